@@ -1,0 +1,6 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  ssr: { resolve: { conditions: ["source"] } },
+  test: { include: ["{packages,apps}/*/test/**/*.test.ts", "test/**/*.test.ts"], testTimeout: 120_000 },
+});
