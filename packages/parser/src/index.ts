@@ -1,1 +1,3 @@
-export {};
+export { dynamicFunctionSource } from "./dynamic-function.ts";
+export { NestingError, ParseError } from "./errors.ts";
+export type * from "./types.ts";
