@@ -1,0 +1,3 @@
+#!/usr/bin/env node
+console.error("flatplane: this build has no command line");
+process.exitCode = 9;

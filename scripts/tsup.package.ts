@@ -1,0 +1,17 @@
+import { defineConfig } from "tsup";
+import { entryPoints } from "./workspace.ts";
+
+/** Builds the package in the current folder: one file, with types, for each of its `exports` under `dist`. */
+export default defineConfig({
+  entry: Object.fromEntries(
+    entryPoints(".").flatMap(({ source, built }) =>
+      built ? [[built.slice("./dist/".length, -".js".length), source]] : [],
+    ),
+  ),
+  format: "esm",
+  target: "es2023",
+  removeNodeProtocol: false,
+  tsconfig: "../../tsconfig.base.json",
+  dts: true,
+  clean: true,
+});
