@@ -1,1 +1,3 @@
-export {};
+export type { Exits } from "./host/exits.ts";
+export * as leaves from "./host/index.ts";
+export * from "./leaf-error.ts";

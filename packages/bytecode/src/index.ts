@@ -1,1 +1,3 @@
-export {};
+export * from "./compiled.ts";
+export * from "./opcodes.ts";
+export * from "./runtime-functions.ts";

@@ -1,1 +1,14 @@
-export {};
+export * from "./define.ts";
+export * from "./feedback.ts";
+export * from "./frames.ts";
+export * from "./instance-types.ts";
+export * from "./layouts/functions.ts";
+export * from "./layouts/primitives.ts";
+export * from "./layouts/receivers.ts";
+export * from "./layouts/shapes.ts";
+export * from "./layouts/storage.ts";
+export * from "./library-slots.ts";
+export * from "./memory-view.ts";
+export * from "./static-memory.ts";
+export * from "./static-objects.ts";
+export * from "./values.ts";

@@ -1,1 +1,2 @@
-export {};
+export * from "./allocation.ts";
+export * from "./barrier.ts";

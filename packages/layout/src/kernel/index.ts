@@ -1,1 +1,3 @@
-export {};
+export * from "./budget.ts";
+export * from "./call-out.ts";
+export * from "./values.ts";

@@ -1,0 +1,7 @@
+/** What the library asks of the engine that hosts it. An exit gets guest values as they are, and may run guest code. */
+export interface Exits {
+  /** Milliseconds since the epoch; virtual in a deterministic isolate. */
+  now(): number;
+  /** A 30-bit seed; from a fixed sequence in a deterministic isolate. */
+  randomSeed(): number;
+}

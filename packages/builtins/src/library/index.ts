@@ -1,0 +1,2 @@
+// The order in which a realm is set up.
+export {};

@@ -1,0 +1,37 @@
+/** What sites record. Each set of bits is even, so that it is a small integer as it stands. */
+
+/** The operands and results of an operator. Zero means small integers only, or that it never ran. */
+export const OperandFeedback = {
+  /** A boxed number that is an int32. */
+  Int32: 2,
+  /** A boxed number that is a uint32 and no int32. */
+  Uint32: 4,
+  /** Any other boxed number. */
+  Double: 8,
+  /** Undefined, null or a boolean. */
+  Oddball: 16,
+  InternedString: 32,
+  String: 64,
+  BigInt: 128,
+  Symbol: 256,
+  Receiver: 512,
+  /** A small integer met something that is not a number. */
+  MixedSmi: 1024,
+} as const;
+
+/** A call site holds zero, then its callee, then the Executable that its callees share, then this. */
+export const MEGAMORPHIC = 2;
+
+/** What JumpIfNotFastArray met. */
+export const IterableFeedback = { FastArray: 2, Other: 4 } as const;
+
+/** What an access by index met. */
+export const ElementFeedback = {
+  Smi: 2,
+  Tagged: 4,
+  Double: 8,
+  /** A hole, or an index past the end. */
+  Absent: 16,
+  /** Anything that is not fast elements. */
+  Other: 32,
+} as const;

@@ -1,0 +1,32 @@
+import { Register } from "@flatplane/bytecode";
+
+const registers = 20;
+
+/**
+ * Offsets from a frame's address. The stack grows upward, and a callee's frame starts where its caller's ends.
+ *
+ * The caller writes `caller`, `argumentCount`, `framesLeft`, `callee`, `newTarget`, `receiver` and the arguments; the
+ * callee does the rest. One that keeps its arguments first moves its frame up, to just past the last of them.
+ * The collector visits from `unit` to the unit's `frameBytes`, and any kept arguments.
+ */
+export const Frame = {
+  /** Zero in the frame at the bottom of the stack. */
+  caller: 0,
+  /** While it is not running: the address of the next instruction or, in an optimized frame, a site's number. */
+  pc: 4,
+  argumentCount: 8,
+  /** One less than the caller's. A negative number is a stack overflow. */
+  framesLeft: 12,
+  /** A Feedback or an OptimizedCode. */
+  unit: 16,
+  registers,
+  callee: registers + 4 * Register.callee,
+  environment: registers + 4 * Register.environment,
+  /** When this is not undefined, a return of anything but an object gives `receiver` instead. */
+  newTarget: registers + 4 * Register.newTarget,
+  receiver: registers + 4 * Register.receiver,
+  arguments: registers + 4 * Register.firstParameter,
+} as const;
+
+/** This much past State.stackLimit may be written: enough for any register list, before the callee checks. */
+export const STACK_SLACK = 2048;

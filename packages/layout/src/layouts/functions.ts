@@ -1,0 +1,133 @@
+import { layout } from "../define.ts";
+
+/** Everything here but Environment, Script and StoredScope never moves. */
+
+export const Environment = layout({ fields: { length: "i32", parent: "value" }, tail: "value" });
+
+export const Script = layout({
+  fields: {
+    id: "i32",
+    flags: "i32",
+    source: "value",
+    name: "value",
+    /** The library's record, for a module; otherwise undefined. */
+    module: "value",
+  },
+});
+
+/** A ScopeInfo of the bytecode generator. `id` keys the host's cache of them. */
+export const StoredScope = layout({ fields: { id: "i32", parent: "value", encoded: "value" } });
+
+/** A function literal, in any realm. */
+export const FunctionInfo = layout({
+  fields: {
+    flags: "i32",
+    start: "i32",
+    end: "i32",
+    parseStart: "i32",
+    length: "u16",
+    /** The frameless kernel function that a call tries first; 0 for none. */
+    entry: "u16",
+    name: "value",
+    script: "value",
+    outerScope: "value",
+    /** A CompiledBody, or undefined before the first call. */
+    body: "value",
+  },
+});
+
+export const CompiledBody = layout({
+  fields: {
+    flags: "i32",
+    feedbackWords: "i32",
+    parameterCount: "u16",
+    registerCount: "u16",
+    /** A ByteArray that never moves. */
+    code: "value",
+    constants: "value",
+    /** A FixedArray of small integers: start, end and target. */
+    handlers: "value",
+    positions: "value",
+  },
+});
+
+/** A function literal in one realm: what all of its closures share, and all that a call reads. */
+export const Executable = layout({
+  fields: {
+    /** Its compiled code's index in the kernel's table; 0 while it is interpreted. */
+    code: "i32",
+    /** Falls as it runs. At zero the tier-up policy is asked. */
+    warmth: "i32",
+    /** ExecutableFlag: zero when a call has nothing special to do. */
+    flags: "u8",
+    /** How many closures were made of it: 0, 1, or 2 for more. */
+    closures: "u8",
+    entry: "u16",
+    info: "value",
+    realm: "value",
+    /** Undefined before the first call. */
+    feedback: "value",
+  },
+});
+
+export const ExecutableFlag = {
+  NeedsFeedback: 1,
+  HasEntry: 2,
+  KeepsArguments: 4,
+  ClassConstructor: 8,
+} as const;
+
+/** What a frame names as its `unit` starts with these, so that the stack can be walked without asking which it is. */
+const unitFields = { length: "i32", frameBytes: "i32", keepsArguments: "i32" } as const;
+
+export const Unit = layout({ fields: unitFields });
+
+/** The unit of an interpreted or baseline frame. The tail is the feedback of its sites. */
+export const Feedback = layout({
+  fields: {
+    ...unitFields,
+    parameterCount: "i32",
+    /** The address of the first instruction. */
+    start: "i32",
+    /** The table index of its baseline code, which runs again when optimized code is dropped; or 0. */
+    baseline: "i32",
+    /** The tier-up policy's own. */
+    history: "i32",
+    executable: "value",
+    realm: "value",
+    constants: "value",
+    /** Its OptimizedCode, or undefined. */
+    optimized: "value",
+  },
+  tail: "value",
+});
+
+/** The unit of an optimized frame. The tail is the pool of objects that the code uses. */
+export const OptimizedCode = layout({
+  fields: {
+    ...unitFields,
+    /** Set when an Assumption that it depends on breaks. */
+    invalidated: "i32",
+    /** Its index in the kernel's table. */
+    code: "i32",
+    feedback: "value",
+    /** A ByteArray that says, for each site, which interpreter frames an activation stands for. */
+    sites: "value",
+  },
+  tail: "value",
+});
+
+/** The tail is the library's top-level variables. */
+export const Realm = layout({
+  fields: {
+    length: "i32",
+    globalObject: "value",
+    /** The top-level let, const and class bindings of scripts. */
+    globalLexicals: "value",
+    objectPrototype: "value",
+    functionPrototype: "value",
+    arrayPrototype: "value",
+    arrayShape: "value",
+  },
+  tail: "value",
+});

@@ -1,0 +1,142 @@
+/** What sits at fixed addresses, at the start of the first page. None of it moves or dies. */
+
+import { enumerate, POINTER_BIAS } from "./define.ts";
+import { DESCRIPTIONS, FIXED_TYPE_NAMES, type FixedTypeName } from "./instance-types.ts";
+import { Feedback } from "./layouts/functions.ts";
+import { HeapNumber, JSSymbol, Latin1String, Oddball } from "./layouts/primitives.ts";
+import { Assumption, Shape } from "./layouts/shapes.ts";
+import { ByteArray, FixedArray } from "./layouts/storage.ts";
+import { NAMES, PROTECTORS, WELL_KNOWN_SYMBOLS } from "./names.ts";
+import type { Value } from "./values.ts";
+
+export const PAGE_BYTES = 512 * 1024;
+/** Each page starts with a word of PageFlag. The rest of its header is the heap's own. */
+export const PAGE_HEADER_BYTES = 128;
+
+/** The write barrier records a store when the object's page has `From` and the value's page has `To`. */
+export const PageFlag = { From: 1, To: 2 } as const;
+
+let next = PAGE_HEADER_BYTES;
+
+function reserve(bytes: number): number {
+  const address = next;
+  next += (bytes + 3) & ~3;
+  return address;
+}
+
+function words<const Name extends string>(names: readonly Name[]): Readonly<Record<Name, number>> {
+  return enumerate(names, reserve(4 * names.length), 4);
+}
+
+const place = (bytes: number): Value => (reserve(bytes) - POINTER_BIAS) as Value;
+
+function placeEach<const Name extends string>(
+  names: readonly Name[],
+  bytesOf: (name: Name) => number,
+): Readonly<Record<Name, Value>> {
+  return Object.fromEntries([...new Set(names)].map((name) => [name, place(bytesOf(name))])) as Record<Name, Value>;
+}
+
+/** The addresses of raw words. */
+export const State = words([
+  /** The window that allocation bumps through, as addresses. */
+  "allocationTop",
+  "allocationLimit",
+  /** Falls at calls and back edges. At or below zero, the next of them is a safepoint. */
+  "budget",
+  /** What `requestSafepoint` took from the budget, and so was not spent. */
+  "unspentBudget",
+  /** The top frame, as of the last exit to the host. */
+  "frame",
+  "stackLimit",
+  /** The bytes of native stack that were left at the last exit to the host. */
+  "nativeRoom",
+  "terminating",
+  "retryBytes",
+  "hashSeed",
+  "nextHash",
+  "internedCount",
+  "nextScriptId",
+  "nextScopeId",
+  /** Which events someone listens to. */
+  "traceFlags",
+]);
+
+export const ROOTS_START = next;
+
+/** The addresses of Values that the collector visits. Each starts as undefined. */
+export const Roots = words([
+  /** The running function's realm. A tier sees that it is right before it calls into the kernel. */
+  "realm",
+  "exception",
+  /** The Feedback or OptimizedCode that last threw, and where: see `throwPlace`. */
+  "throwUnit",
+  "throwPlace",
+  /** Of the top frame, during a safepoint or a pause. */
+  "accumulator",
+  /** A WeakArray. */
+  "internedStrings",
+  /** The startup image's strings, whose hashes are not seeded. */
+  "imageStrings",
+  "numberStrings",
+  "symbolRegistry",
+  "microtasks",
+  "clearedWeakCells",
+  /** A FixedArray of what the host holds. */
+  "handles",
+  "weakHandles",
+]);
+
+export const ROOTS_END = next;
+
+/** The call that a kernel function asks for by returning CALL_OUT. It is made before anything can move. */
+export const CallOut = words(["callee", "receiver", "count", "first", "second", "third", "fourth", "fifth"]);
+
+/** For the heap's own bookkeeping. */
+export const HEAP_STATE = reserve(2048);
+export const SCRATCH_BYTES = 2048;
+/** For one kernel function or host leaf at a time. */
+export const SCRATCH = reserve(SCRATCH_BYTES);
+/** A 16-bit size for each instance type: its layout's SIZE. */
+export const TYPE_SIZES = reserve(2 * DESCRIPTIONS.length);
+
+export const STATIC_OBJECTS_START = next;
+
+// Pairs differ in one bit, so that `(value | ODDBALL_BIT) === NULL` tests for both.
+export const ODDBALL_BIT = Oddball.SIZE;
+next = Math.ceil(next / (2 * ODDBALL_BIT)) * 2 * ODDBALL_BIT + 4;
+export const UNDEFINED = place(Oddball.SIZE);
+export const NULL = place(Oddball.SIZE);
+export const FALSE = place(Oddball.SIZE);
+export const TRUE = place(Oddball.SIZE);
+export const HOLE = place(Oddball.SIZE);
+export const NAN = place(HeapNumber.SIZE);
+
+/** The shape of each fixed type. They ascend with the types, and every guest object's shape lies above them. */
+export const Shapes: Readonly<Record<FixedTypeName, Value>> = placeEach(FIXED_TYPE_NAMES, () => Shape.SIZE);
+export const FIRST_FIXED_SHAPE = Shapes[FIXED_TYPE_NAMES[0]];
+export const LAST_FIXED_SHAPE = Shapes[FIXED_TYPE_NAMES.at(-1)!];
+export const LAST_STRING_SHAPE = Shapes.ForwardUtf16;
+
+export const EMPTY_ARRAY = place(FixedArray.SIZE);
+/** SmiElements of length 0: what `elements` starts as. */
+export const EMPTY_ELEMENTS = place(FixedArray.SIZE);
+export const EMPTY_BYTES = place(ByteArray.SIZE);
+/** The Feedback of the frame at the bottom of the stack. */
+export const BOTTOM_UNIT = place(Feedback.SIZE);
+
+/** Assumptions. Their dependents are roots. */
+export const Protectors = placeEach(PROTECTORS, () => Assumption.SIZE);
+export const Symbols = placeEach(WELL_KNOWN_SYMBOLS, () => JSSymbol.SIZE);
+
+export const STATIC_STRINGS_START = next;
+export const CHARACTER_STRING_BYTES = Latin1String.SIZE + 4;
+/** The 256 strings of one Latin-1 character follow one another. */
+export const CHARACTER_STRINGS = place(256 * CHARACTER_STRING_BYTES);
+export const Names = placeEach(
+  [...NAMES, ...WELL_KNOWN_SYMBOLS.map((name) => `Symbol.${name}` as const)],
+  (name) => Latin1String.SIZE + name.length,
+);
+export const EMPTY_STRING = Names[""];
+
+export const STATIC_END = next;
