@@ -43,6 +43,8 @@ export interface FunctionCode {
   readonly outerScope: ScopeInfo | null;
   /** Absent until its first call. */
   readonly bytecode?: Bytecode;
+  /** Library code only: the fast entry that a call tries first. */
+  readonly entry?: number;
 }
 
 export interface Bytecode {

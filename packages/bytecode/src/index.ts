@@ -1,3 +1,6 @@
 export * from "./compiled.ts";
+export * from "./decode.ts";
 export * from "./opcodes.ts";
+export { findPosition, type SourcePosition } from "./positions.ts";
 export * from "./runtime-functions.ts";
+export type * from "./seam.ts";
