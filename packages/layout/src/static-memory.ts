@@ -78,7 +78,6 @@ export const Roots = words([
   "internedStrings",
   /** The startup image's strings, whose hashes are not seeded. */
   "imageStrings",
-  "numberStrings",
   "symbolRegistry",
   "microtasks",
   "clearedWeakCells",

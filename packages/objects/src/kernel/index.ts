@@ -1,1 +1,3 @@
-export {};
+export * from "./numbers/index.ts";
+export * from "./primitives/index.ts";
+export * from "./strings/index.ts";

@@ -1,0 +1,3 @@
+export * from "./arithmetic.ts";
+export * from "./boxing.ts";
+export * from "./text.ts";

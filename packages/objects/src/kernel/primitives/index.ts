@@ -1,0 +1,2 @@
+export * from "./equality.ts";
+export * from "./truth.ts";
