@@ -1,1 +1,7 @@
-export {};
+export { Atomic } from "./atomic-instructions.ts";
+export { ByteBuffer } from "./byte-buffer.ts";
+export { FunctionBuilder } from "./function-builder.ts";
+export { Access, Instr } from "./instructions.ts";
+export { ModuleBuilder } from "./module-builder.ts";
+export * from "./types.ts";
+export { Lane, LaneAccess, Simd } from "./vector-instructions.ts";

@@ -1,0 +1,74 @@
+const scratch = new DataView(new ArrayBuffer(8));
+const utf8 = new TextEncoder();
+
+/** A growable buffer that writes wasm's encodings of numbers and names. */
+export class ByteBuffer {
+  length = 0;
+  private data: Uint8Array<ArrayBuffer>;
+
+  constructor(capacity = 256) {
+    this.data = new Uint8Array(capacity);
+  }
+
+  byte(value: number): void {
+    if (this.length === this.data.length) this.grow(1);
+    this.data[this.length++] = value;
+  }
+
+  /** Unsigned LEB128. */
+  unsigned(value: number): void {
+    let rest = value >>> 0;
+    for (; rest > 0x7f; rest >>>= 7) this.byte((rest & 0x7f) | 0x80);
+    this.byte(rest);
+  }
+
+  /** Signed LEB128 of the value's low 32 bits. */
+  signed(value: number): void {
+    let rest = value | 0;
+    for (; rest < -64 || rest > 63; rest >>= 7) this.byte((rest & 0x7f) | 0x80);
+    this.byte(rest & 0x7f);
+  }
+
+  signed64(value: bigint): void {
+    let rest = BigInt.asIntN(64, value);
+    for (; rest < -64n || rest > 63n; rest >>= 7n) this.byte(Number(rest & 0x7fn) | 0x80);
+    this.byte(Number(rest & 0x7fn));
+  }
+
+  float32(value: number): void {
+    scratch.setFloat32(0, value, true);
+    for (let at = 0; at < 4; at++) this.byte(scratch.getUint8(at));
+  }
+
+  float64(value: number): void {
+    scratch.setFloat64(0, value, true);
+    for (let at = 0; at < 8; at++) this.byte(scratch.getUint8(at));
+  }
+
+  bytes(values: ArrayLike<number>): void {
+    if (this.length + values.length > this.data.length) this.grow(values.length);
+    this.data.set(values, this.length);
+    this.length += values.length;
+  }
+
+  /** The bytes, after their count. */
+  sized(values: ArrayLike<number>): void {
+    this.unsigned(values.length);
+    this.bytes(values);
+  }
+
+  name(text: string): void {
+    this.sized(utf8.encode(text));
+  }
+
+  /** What has been written so far, without a copy. */
+  view(): Uint8Array<ArrayBuffer> {
+    return this.data.subarray(0, this.length);
+  }
+
+  private grow(extra: number): void {
+    const larger = new Uint8Array(Math.max(this.data.length * 2, this.length + extra));
+    larger.set(this.data);
+    this.data = larger;
+  }
+}

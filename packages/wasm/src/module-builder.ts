@@ -1,0 +1,182 @@
+import { ByteBuffer } from "./byte-buffer.ts";
+import { FunctionBuilder } from "./function-builder.ts";
+import { FUNCREF, I32, type Limits, type ValueType } from "./types.ts";
+
+const Kind = { function: 0, table: 1, memory: 2, global: 3 } as const;
+const HEADER = [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
+
+/** A section that is a counted list of entries. */
+class Section {
+  count = 0;
+  private readonly id: number;
+  private readonly entries = new ByteBuffer(64);
+
+  constructor(id: number) {
+    this.id = id;
+  }
+
+  add(): ByteBuffer {
+    this.count++;
+    return this.entries;
+  }
+
+  writeTo(out: ByteBuffer): void {
+    if (this.count === 0) return;
+    const count = new ByteBuffer(5);
+    count.unsigned(this.count);
+    out.byte(this.id);
+    out.unsigned(count.length + this.entries.length);
+    out.bytes(count.view());
+    out.bytes(this.entries.view());
+  }
+}
+
+function writeLimits(out: ByteBuffer, { minimum, maximum, shared }: Limits): void {
+  out.byte((maximum === undefined ? 0 : 1) | (shared ? 2 : 0));
+  out.unsigned(minimum);
+  if (maximum !== undefined) out.unsigned(maximum);
+}
+
+/** Assembles a module. Imports are numbered first, so those of a kind must all come before its definitions. */
+export class ModuleBuilder {
+  readonly functions: FunctionBuilder[] = [];
+  /** The name of every function, imported or defined, by index. */
+  readonly functionNames: string[] = [];
+  private readonly typeIndices = new Map<string, number>();
+  private readonly types = new Section(1);
+  private readonly imports = new Section(2);
+  private readonly declarations = new Section(3);
+  private readonly tables = new Section(4);
+  private readonly globals = new Section(6);
+  private readonly exports = new Section(7);
+  private tableCount = 0;
+
+  /** The index of a function type, for `callIndirect` and for blocks. */
+  type(parameters: readonly ValueType[], results: readonly ValueType[]): number {
+    const key = String.fromCharCode(...parameters, 0, ...results);
+    let index = this.typeIndices.get(key);
+    if (index === undefined) {
+      index = this.types.count;
+      this.typeIndices.set(key, index);
+      const out = this.types.add();
+      out.byte(0x60);
+      out.sized(parameters);
+      out.sized(results);
+    }
+    return index;
+  }
+
+  importFunction(
+    module: string,
+    name: string,
+    parameters: readonly ValueType[],
+    results: readonly ValueType[],
+  ): number {
+    if (this.functions.length > 0) throw new Error(`${name} is imported after a function was defined`);
+    this.addImport(module, name, Kind.function).unsigned(this.type(parameters, results));
+    return this.functionNames.push(name) - 1;
+  }
+
+  importMemory(module: string, name: string, limits: Limits = { minimum: 0 }): void {
+    writeLimits(this.addImport(module, name, Kind.memory), limits);
+  }
+
+  importTable(module: string, name: string, limits: Limits = { minimum: 0 }): number {
+    if (this.tables.count > 0) throw new Error(`${name} is imported after a table was defined`);
+    return this.writeTable(this.addImport(module, name, Kind.table), limits);
+  }
+
+  addTable(limits: Limits): number {
+    return this.writeTable(this.tables.add(), limits);
+  }
+
+  /** Defines a mutable i32 global. */
+  addGlobal(initial: number): number {
+    const out = this.globals.add();
+    out.bytes([I32, 1, 0x41]);
+    out.signed(initial);
+    out.byte(0x0b);
+    return this.globals.count - 1;
+  }
+
+  /** Declares a function. Its body can be written at any time before `encode`. */
+  addFunction(name: string, parameters: readonly ValueType[], results: readonly ValueType[]): FunctionBuilder {
+    const builder = new FunctionBuilder(this.functionNames.push(name) - 1, name, parameters, results);
+    this.declarations.add().unsigned(this.type(parameters, results));
+    this.functions.push(builder);
+    return builder;
+  }
+
+  exportFunction(name: string, index: number): void {
+    this.addExport(name, Kind.function, index);
+  }
+
+  exportTable(name: string, index: number): void {
+    this.addExport(name, Kind.table, index);
+  }
+
+  exportGlobal(name: string, index: number): void {
+    this.addExport(name, Kind.global, index);
+  }
+
+  /** The binary. `names` adds the section that profilers and stack traces read. */
+  encode({ names = true }: { names?: boolean } = {}): Uint8Array<ArrayBuffer> {
+    const code = new Section(10);
+    const body = new ByteBuffer();
+    for (const builder of this.functions) {
+      body.length = 0;
+      builder.encode(body);
+      code.add().sized(body.view());
+    }
+    const out = new ByteBuffer();
+    out.bytes(HEADER);
+    for (const section of [
+      this.types,
+      this.imports,
+      this.declarations,
+      this.tables,
+      this.globals,
+      this.exports,
+      code,
+    ]) {
+      section.writeTo(out);
+    }
+    if (names) this.writeNames(out);
+    return out.view();
+  }
+
+  private writeNames(out: ByteBuffer): void {
+    const functionNames = new Section(1);
+    this.functionNames.forEach((name, index) => {
+      const entry = functionNames.add();
+      entry.unsigned(index);
+      entry.name(name);
+    });
+    const custom = new ByteBuffer();
+    custom.name("name");
+    functionNames.writeTo(custom);
+    out.byte(0);
+    out.sized(custom.view());
+  }
+
+  private writeTable(out: ByteBuffer, limits: Limits): number {
+    out.byte(FUNCREF);
+    writeLimits(out, limits);
+    return this.tableCount++;
+  }
+
+  private addImport(module: string, name: string, kind: number): ByteBuffer {
+    const out = this.imports.add();
+    out.name(module);
+    out.name(name);
+    out.byte(kind);
+    return out;
+  }
+
+  private addExport(name: string, kind: number, index: number): void {
+    const out = this.exports.add();
+    out.name(name);
+    out.byte(kind);
+    out.unsigned(index);
+  }
+}
