@@ -19,7 +19,40 @@ export function attachMachine(to: WebAssembly.Memory, functions: typeof external
   refreshViews();
 }
 
+type Crossing = readonly [name: string, parameters: readonly string[], result: string];
+type AnyFunction = (...values: unknown[]) => unknown;
+
+const toWasm = (value: unknown, type: string): unknown =>
+  type === "void" || type === "never" ? undefined : type === "f64" ? Number(value) : (value as number) | 0;
+const fromWasm = (value: unknown, type: string): unknown =>
+  type === "boolean" ? toWasm(value, type) !== 0 : toWasm(value, type);
+
+/** Makes the exports of the JavaScript build, converting values at the boundary as wasm does. Not kernel code. */
+export function linkJavaScriptBuild(
+  kernel: Record<string, AnyFunction>,
+  to: WebAssembly.Memory,
+  host: Record<string, AnyFunction>,
+  boundary: { exports: readonly Crossing[]; externals: readonly Crossing[] },
+): Record<string, AnyFunction> {
+  const exports: Record<string, AnyFunction> = {};
+  for (const [name, parameters, result] of boundary.exports) {
+    exports[name] = (...values) => {
+      refreshViews();
+      return toWasm(kernel[name](...parameters.map((type, index) => fromWasm(values[index], type))), result);
+    };
+  }
+  const linked: Record<string, AnyFunction> = {};
+  for (const [name, parameters, result] of boundary.externals) {
+    linked[name] = Object.hasOwn(exports, name)
+      ? kernel[name]
+      : (...values) => fromWasm(host[name](...parameters.map((type, index) => toWasm(values[index], type))), result);
+  }
+  attachMachine(to, linked);
+  return exports;
+}
+
 function refreshViews(): void {
+  if (bytes?.buffer === memory.buffer) return;
   view = new DataView(memory.buffer);
   bytes = new Uint8Array(memory.buffer);
 }
@@ -36,7 +69,8 @@ export function external<Signature extends (...values: never[]) => unknown>(name
   }) as Signature;
 }
 
-// A constant `offset` folds into the instruction, so it and the address must both be non-negative.
+// The constant part of `offset` folds into the instruction, so the rest of the sum must not be negative. The same
+// holds of a constant below 256 that is added to `address`.
 export const load32 = (address: i32, offset: i32 = 0): i32 => view.getInt32(address + offset, true);
 export const loadU16 = (address: i32, offset: i32 = 0): i32 => view.getUint16(address + offset, true);
 export const loadS16 = (address: i32, offset: i32 = 0): i32 => view.getInt16(address + offset, true);
@@ -57,6 +91,11 @@ export function copyBytes(to: i32, from: i32, count: i32): void {
 
 export function fillBytes(to: i32, byte: i32, count: i32): void {
   bytes.fill(byte, to, to + count);
+}
+
+/** Copies 8 bytes with one load and store. */
+export function copy8(to: i32, from: i32): void {
+  copyBytes(to, from, 8);
 }
 
 /** Copies 16 bytes with one vector load and store. */
@@ -106,6 +145,8 @@ export const atomicStore = (address: i32, value: i32): void => void Atomics.stor
 // Each of these returns the word as it was before.
 export const atomicAdd = (address: i32, value: i32): i32 => Atomics.add(words(), address >> 2, value);
 export const atomicOr = (address: i32, value: i32): i32 => Atomics.or(words(), address >> 2, value);
+export const atomicAnd = (address: i32, value: i32): i32 => Atomics.and(words(), address >> 2, value);
+export const atomicExchange = (address: i32, value: i32): i32 => Atomics.exchange(words(), address >> 2, value);
 export const atomicCompareExchange = (address: i32, expected: i32, value: i32): i32 =>
   Atomics.compareExchange(words(), address >> 2, expected, value);
 

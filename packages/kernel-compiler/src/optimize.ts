@@ -1,0 +1,20 @@
+import binaryen from "binaryen";
+
+const { Atomics, BulkMemory, BulkMemoryOpt, NontrappingFPToInt, SIMD128, SignExt, TailCall } =
+  binaryen.Features as typeof binaryen.Features & { BulkMemoryOpt: number };
+
+/** Optimizes a module for speed. It keeps function names, and leaves the choice of what to inline with the source. */
+export function optimize(bytes: Uint8Array): Uint8Array<ArrayBuffer> {
+  const module = binaryen.readBinary(bytes);
+  try {
+    module.setFeatures(Atomics | BulkMemory | BulkMemoryOpt | NontrappingFPToInt | SIMD128 | SignExt | TailCall);
+    binaryen.setDebugInfo(true);
+    binaryen.setOptimizeLevel(2);
+    binaryen.setShrinkLevel(0);
+    binaryen.setOneCallerInlineMaxSize(0);
+    module.optimize();
+    return module.emitBinary().slice();
+  } finally {
+    module.dispose();
+  }
+}
