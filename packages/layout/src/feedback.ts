@@ -22,6 +22,9 @@ export const OperandFeedback = {
 /** A call site holds zero, then its callee, then the Executable that its callees share, then this. */
 export const MEGAMORPHIC = 2;
 
+/** The words of a property site. A named one has the first two. The README of `objects` says what they hold. */
+export const PropertySite = { shape: 0, handler: 1, key: 2, elements: 3 } as const;
+
 /** What JumpIfNotFastArray met. */
 export const IterableFeedback = { FastArray: 2, Other: 4 } as const;
 
@@ -32,6 +35,16 @@ export const ElementFeedback = {
   Double: 8,
   /** A hole, or an index past the end. */
   Absent: 16,
-  /** Anything that is not fast elements. */
+  /** Anything that no other bit names. */
   Other: 32,
+  /** A character of a string. */
+  String: 64,
+  /** A read of FrozenElements. */
+  Frozen: 128,
+  /** A store that needed a larger backing store. */
+  Grew: 256,
+  /** A store that changed the kind of the backing store. */
+  Widened: 512,
+  /** Shifted left by a typed array's type less FIRST_TYPED_ARRAY_TYPE. */
+  FirstTypedArray: 1024,
 } as const;

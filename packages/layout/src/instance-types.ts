@@ -29,6 +29,12 @@ const FIXED_TYPES = {
   SmiElements: storage.FixedArray,
   FixedArray: storage.FixedArray,
   DoubleArray: storage.DoubleArray,
+  /** Tagged elements, none writable or configurable. An empty one only keeps fast paths from adding any. */
+  FrozenElements: storage.FixedArray,
+  /** Tagged elements, of which some are Aliases. */
+  AliasedElements: storage.FixedArray,
+  IndexDictionary: shapes.Dictionary,
+  NameDictionary: shapes.Dictionary,
   ByteArray: storage.ByteArray,
   Cell: storage.Cell,
   WeakArray: storage.WeakArray,
@@ -41,6 +47,9 @@ const FIXED_TYPES = {
   Assumption: shapes.Assumption,
   PropertyCell: shapes.PropertyCell,
   Accessor: shapes.Accessor,
+  Watcher: shapes.Watcher,
+  Alias: shapes.Alias,
+  Handler: shapes.Handler,
 
   Environment: functions.Environment,
   Script: functions.Script,

@@ -50,6 +50,8 @@ export const WELL_KNOWN_SYMBOLS = [
 
 /** Assumptions about built-in objects, in every realm, that fast paths check. */
 export const PROTECTORS = [
+  /** Never breaks: the validity of a handler that depends on no prototype. */
+  "always",
   "arrayIterator",
   "arraySpecies",
   "collectionIterators",

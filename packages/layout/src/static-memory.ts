@@ -84,12 +84,19 @@ export const Roots = words([
   /** A FixedArray of what the host holds. */
   "handles",
   "weakHandles",
+  /** The cache that megamorphic sites share. Setting it to undefined drops it, and is always safe. */
+  "megamorphicTable",
+  /** A shape whose transitions are the root shapes with no prototype. */
+  "orphanShapes",
 ]);
 
 export const ROOTS_END = next;
 
 /** The call that a kernel function asks for by returning CALL_OUT. It is made before anything can move. */
 export const CallOut = words(["callee", "receiver", "count", "first", "second", "third", "fourth", "fifth"]);
+
+/** Where the last lookup of an own property found it. It is read before anything can move. */
+export const Found = words(["place", "holder", "position"]);
 
 /** For the heap's own bookkeeping. */
 export const HEAP_STATE = reserve(2048);

@@ -128,6 +128,14 @@ export const Realm = layout({
     functionPrototype: "value",
     arrayPrototype: "value",
     arrayShape: "value",
+    /** A FixedArray: the root shape of plain objects for each count of in-object properties, or zero. */
+    literalShapes: "value",
+    /** Of arrows, methods and the library's functions. */
+    methodShape: "value",
+    constructorShape: "value",
+    /** Both zero until they are needed. */
+    sloppyArgumentsShape: "value",
+    strictArgumentsShape: "value",
   },
   tail: "value",
 });
