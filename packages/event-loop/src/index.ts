@@ -1,1 +1,17 @@
-export {};
+export type * from "./backend.ts";
+export { browserBackend } from "./backends/browser.ts";
+export { virtualBackend } from "./backends/virtual.ts";
+export type { Callback, LoopError } from "./errors.ts";
+export { EventLoop, type LoopOptions } from "./event-loop.ts";
+export type * from "./file-system.ts";
+export type { Async } from "./handles/async.ts";
+export type { Handle } from "./handles/handle.ts";
+export type { Immediate } from "./handles/immediate.ts";
+export type { PhaseHandle } from "./handles/phase.ts";
+export type { ServerCallbacks, TcpServer } from "./handles/tcp-server.ts";
+export type { TcpSocket } from "./handles/tcp-socket.ts";
+export type { Timer } from "./handles/timer.ts";
+export type { Request } from "./requests.ts";
+export type { RunMode } from "./run.ts";
+export type { Hooks } from "./scheduler.ts";
+export { formatTraceEvent, type Phase, type TraceEvent } from "./trace.ts";

@@ -1,0 +1,4 @@
+declare module "workerpool/src/generated/embeddedWorker.js" {
+  const source: string;
+  export default source;
+}
