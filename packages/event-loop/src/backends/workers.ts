@@ -4,6 +4,11 @@ import type { Workers } from "../backend.ts";
 /** The loop limits how many run at once, and threads start on demand. This is libuv's own ceiling. */
 export const MOST_THREADS = 1024;
 
+/** Returns an error as a result, since the pool sends a thrown one as JSON and loses its class. */
+function settling(work: string): string {
+  return `async (...args) => { try { return { result: await (${work})(...args) }; } catch (error) { return { error }; } }`;
+}
+
 /** `workerpool`, loaded on first use. */
 export function pooledWorkers(createPool: () => Promise<Pool>): Workers {
   let pool: Promise<Pool> | undefined;
@@ -25,9 +30,11 @@ export function pooledWorkers(createPool: () => Promise<Pool>): Workers {
         pool ??= createPool();
         const loaded = await pool;
         signal.throwIfAborted();
-        const task = loaded.exec(work as (...args: unknown[]) => unknown, args);
-        signal.addEventListener("abort", () => task.cancel());
-        return (await task) as Awaited<ReturnType<typeof work>>;
+        const task = loaded.exec("run", [settling(String(work)), args]);
+        signal.addEventListener("abort", () => void task.cancel());
+        const outcome = await task;
+        if ("error" in outcome) throw outcome.error;
+        return outcome.result;
       } finally {
         running--;
         if (releaseRequested) release();
