@@ -147,7 +147,7 @@ export interface Literal extends Range {
   raw: string;
   /** A regular expression has this, and `null` as its value. */
   regex?: { pattern: string; flags: string };
-  /** The digits of a BigInt, in decimal, or as written (`0x…`) when there are very many. */
+  /** The digits of a BigInt, in decimal. */
   bigint?: string;
 }
 export interface ExpressionStatement extends Range {

@@ -42,7 +42,7 @@ export interface ParseOptions {
   parametersEnd?: number;
 
   /** Returns a message, or throws a SyntaxError, if the literal is invalid. Flags are checked without it. */
-  validateRegExp?: (pattern: string, flags: string) => string | undefined | void;
+  validateRegExp?: (pattern: string, flags: string) => unknown;
   /** Deeper nesting throws `NestingError`. Chains (`a + b + c`, `a.b().c`, `else if`) are not nesting. */
   maxDepth?: number;
   /** Called every few thousand tokens with a running estimate of the nodes that are kept. Throw to abort. */
