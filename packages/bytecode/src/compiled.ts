@@ -19,6 +19,8 @@ export const FunctionFlag = {
   Native: 1 << 9,
   /** All of its arguments stay on the stack, below its frame. Only `Bytecode.flags` has this. */
   KeepsArguments: 1 << 10,
+  /** A library function that a guest can name. */
+  Exposed: 1 << 11,
   /** This and the bits above, up to the thirtieth, are the generator's own. */
   FirstPrivate: 1 << 12,
 } as const;

@@ -1,1 +1,2 @@
-export {};
+export * from "./tier.ts";
+export * from "./tier-up.ts";

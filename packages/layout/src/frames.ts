@@ -28,5 +28,7 @@ export const Frame = {
   arguments: registers + 4 * Register.firstParameter,
 } as const;
 
-/** This much past State.stackLimit may be written: enough for any register list, before the callee checks. */
-export const STACK_SLACK = 2048;
+/** The frames that make a stack overflow's RangeError may end this far past State.stackLimit. */
+export const OVERFLOW_BYTES = 8192;
+/** This much past State.stackLimit may be written, since a caller writes its arguments before the callee checks. */
+export const STACK_SLACK = OVERFLOW_BYTES + 2048;

@@ -11,6 +11,7 @@ export const NAMES = [
   "Infinity",
   "lastIndex",
   "length",
+  "Maximum call stack size exceeded",
   "name",
   "NaN",
   "next",

@@ -49,6 +49,12 @@ export const State = words([
   /** The top frame, as of the last exit to the host. */
   "frame",
   "stackLimit",
+  /** From the dispatch loop to its driver: the frame that stopped, and the instruction that it stopped at. */
+  "stoppedFrame",
+  "stoppedPc",
+  /** A new function's warmth is the first of these, plus the second for each byte of its bytecode. */
+  "warmthBase",
+  "warmthPerByte",
   /** The bytes of native stack that were left at the last exit to the host. */
   "nativeRoom",
   "terminating",
@@ -69,9 +75,9 @@ export const Roots = words([
   /** The running function's realm. A tier sees that it is right before it calls into the kernel. */
   "realm",
   "exception",
-  /** The Feedback or OptimizedCode that last threw, and where: see `throwPlace`. */
-  "throwUnit",
-  "throwPlace",
+  /** The guest function that last threw, and the bytecode offset of its Throw. */
+  "thrower",
+  "throwOffset",
   /** Of the top frame, during a safepoint or a pause. */
   "accumulator",
   /** A WeakArray. */
@@ -79,6 +85,8 @@ export const Roots = words([
   /** The startup image's strings, whose hashes are not seeded. */
   "imageStrings",
   "symbolRegistry",
+  /** The FunctionInfo that sets up a realm. */
+  "library",
   "microtasks",
   "clearedWeakCells",
   /** A FixedArray of what the host holds. */
@@ -130,6 +138,8 @@ export const EMPTY_ELEMENTS = place(FixedArray.SIZE);
 export const EMPTY_BYTES = place(ByteArray.SIZE);
 /** The Feedback of the frame at the bottom of the stack. */
 export const BOTTOM_UNIT = place(Feedback.SIZE);
+/** The Feedback of a call that has its arguments but has not begun, while the collector runs. */
+export const WAITING_UNIT = place(Feedback.SIZE);
 
 /** Assumptions. Their dependents are roots. */
 export const Protectors = placeEach(PROTECTORS, () => Assumption.SIZE);

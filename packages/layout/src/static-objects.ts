@@ -58,6 +58,9 @@ export function writeStaticObjects(buffer: ArrayBufferLike): void {
   begin(at.EMPTY_BYTES, Shapes.ByteArray);
   begin(at.BOTTOM_UNIT, Shapes.Feedback);
   word(at.BOTTOM_UNIT + Feedback.frameBytes, Frame.registers);
+  begin(at.WAITING_UNIT, Shapes.Feedback);
+  word(at.WAITING_UNIT + Feedback.frameBytes, Frame.arguments);
+  word(at.WAITING_UNIT + Feedback.keepsArguments, 1);
 
   for (const protector of Object.values(at.Protectors)) {
     begin(protector, Shapes.Assumption);

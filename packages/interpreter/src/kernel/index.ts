@@ -1,1 +1,15 @@
-export {};
+export * from "./calls/arguments.ts";
+export * from "./calls/call-out.ts";
+export { prepareExecutable } from "./calls/enter.ts";
+export * from "./calls/entries.ts";
+export * from "./calls/feedback.ts";
+export * from "./calls/frames.ts";
+export * from "./calls/receiver.ts";
+export * from "./closures.ts";
+export * from "./driver.ts";
+export * from "./exceptions.ts";
+export * from "./exits.ts";
+export * from "./iteration.ts";
+export * from "./operators/arithmetic.ts";
+export * from "./operators/comparison.ts";
+export * from "./stack-trace.ts";

@@ -56,8 +56,6 @@ export const Executable = layout({
   fields: {
     /** Its compiled code's index in the kernel's table; 0 while it is interpreted. */
     code: "i32",
-    /** Falls as it runs. At zero the tier-up policy is asked. */
-    warmth: "i32",
     /** ExecutableFlag: zero when a call has nothing special to do. */
     flags: "u8",
     /** How many closures were made of it: 0, 1, or 2 for more. */
@@ -75,6 +73,8 @@ export const ExecutableFlag = {
   HasEntry: 2,
   KeepsArguments: 4,
   ClassConstructor: 8,
+  /** It grew warm in a loop, and is compiled when it is next called. */
+  WantsTierUp: 16,
 } as const;
 
 /** What a frame names as its `unit` starts with these, so that the stack can be walked without asking which it is. */
@@ -91,6 +91,8 @@ export const Feedback = layout({
     start: "i32",
     /** The table index of its baseline code, which runs again when optimized code is dropped; or 0. */
     baseline: "i32",
+    /** Falls by the bytes of bytecode that run. At zero the tier-up policy is asked. */
+    warmth: "i32",
     /** The tier-up policy's own. */
     history: "i32",
     executable: "value",

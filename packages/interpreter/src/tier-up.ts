@@ -1,0 +1,117 @@
+import { FunctionFlag } from "@flatplane/bytecode";
+import {
+  CompiledBody,
+  Executable,
+  ExecutableFlag,
+  Feedback,
+  FixedArray,
+  FunctionInfo,
+  OptimizedCode,
+  State,
+  UNDEFINED,
+  type Value,
+} from "@flatplane/layout";
+import type { CompileJob, Compiler, Tier, TierHost } from "./tier.ts";
+
+/** How many bytes of bytecode must run before a compilation is worth its time: a base, and so many for each byte. */
+export interface Threshold {
+  readonly base: number;
+  readonly perByte: number;
+}
+
+/** The seam that decides when functions are compiled. */
+export interface TierUpPolicy {
+  readonly baseline: Threshold;
+  readonly optimizing: Threshold;
+  /** A function that has been optimized this often stays in the lower tiers. */
+  readonly maxOptimizations: number;
+}
+
+export const defaultPolicy: TierUpPolicy = {
+  baseline: { base: 60_000, perByte: 200 },
+  optimizing: { base: 250_000, perByte: 1500 },
+  maxOptimizations: 24,
+};
+
+/** Compiles as soon as there is any feedback, for testing. */
+export const eagerPolicy: TierUpPolicy = {
+  baseline: { base: 100, perByte: 1 },
+  optimizing: { base: 400, perByte: 6 },
+  maxOptimizations: 8,
+};
+
+const NEVER = 0x7fff0000;
+/** Feedback.history: this bit, and above it the count of optimizations. */
+const TRIED_BASELINE = 1;
+
+/** Answers a function that has run out of warmth. */
+export class TierUp {
+  private readonly host: TierHost;
+  private readonly policy: TierUpPolicy;
+  private readonly tiers: readonly Tier[];
+  private readonly compilers = new Map<Tier, Compiler>();
+
+  constructor(host: TierHost, tiers: readonly Tier[], policy: TierUpPolicy = defaultPolicy) {
+    this.host = host;
+    this.tiers = tiers;
+    this.policy = policy;
+    const { base, perByte } = this.has("baseline") ? policy.baseline : policy.optimizing;
+    host.view.store32(State.warmthBase, 0, base);
+    host.view.store32(State.warmthPerByte, 0, perByte);
+  }
+
+  onWarm(job: CompileJob): void {
+    const { view } = this.host;
+    const history = view.load32(job.feedback, Feedback.history);
+    let warmth = NEVER;
+    if (this.has("baseline") && !(history & TRIED_BASELINE)) {
+      view.store32(job.feedback, Feedback.history, history | TRIED_BASELINE);
+      this.compile("baseline", job);
+      warmth = this.optimizingWarmth(job.feedback);
+    } else if (this.has("optimizing") && history >> 1 < this.policy.maxOptimizations) {
+      warmth = this.optimize(job);
+    }
+    view.store32(job.feedback, Feedback.warmth, warmth);
+  }
+
+  /** Gives the warmth until the next question. */
+  private optimize(job: CompileJob): number {
+    const { view } = this.host;
+    const { feedback } = job;
+    const warmth = this.optimizingWarmth(feedback);
+    const executable = view.load(feedback, Feedback.executable);
+    const optimized = view.load(feedback, Feedback.optimized);
+    const isOptimized = optimized !== UNDEFINED && view.load32(optimized, OptimizedCode.invalidated) === 0;
+    const flags = view.loadU8(executable, Executable.flags);
+    const isTopLevel = view.load32(view.load(executable, Executable.info), FunctionInfo.flags) & FunctionFlag.TopLevel;
+    if (job.loop === 0 && isOptimized) return warmth;
+    // A loop is taken over only when the function shows no sign of being called again.
+    if (job.loop !== 0 && !isOptimized && !isTopLevel && !(flags & ExecutableFlag.WantsTierUp)) {
+      view.bytes[executable + Executable.flags] = flags | ExecutableFlag.WantsTierUp;
+      return warmth >> 1;
+    }
+    view.store32(feedback, Feedback.history, view.load32(feedback, Feedback.history) + 2);
+    return this.compile("optimizing", job) ? warmth : NEVER;
+  }
+
+  private optimizingWarmth(feedback: Value): number {
+    const { view } = this.host;
+    const info = view.load(view.load(feedback, Feedback.executable), Executable.info);
+    const bytes = view.load32(view.load(view.load(info, FunctionInfo.body), CompiledBody.code), FixedArray.length);
+    const { base, perByte } = this.policy.optimizing;
+    return Math.min(base + perByte * bytes, NEVER);
+  }
+
+  private has(kind: Tier["kind"]): boolean {
+    return this.tiers.some((tier) => tier.kind === kind);
+  }
+
+  /** The first tier of that kind that will take the job gets it. */
+  private compile(kind: Tier["kind"], job: CompileJob): boolean {
+    return this.tiers.some((tier) => {
+      if (tier.kind !== kind) return false;
+      if (!this.compilers.has(tier)) this.compilers.set(tier, tier.attach(this.host));
+      return this.compilers.get(tier)!.compile(job);
+    });
+  }
+}

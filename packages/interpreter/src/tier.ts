@@ -1,0 +1,70 @@
+import type { MemoryView, Value } from "@flatplane/layout";
+
+/** A kernel function's annotations, as written. */
+export interface KernelSignature {
+  readonly name: string;
+  readonly parameters: readonly string[];
+  readonly result: string;
+}
+
+/** What the linker decided. Every function that is named here is an export of the kernel. */
+export interface Linkage {
+  /** By CallIntrinsic's index. Parameters that the call leaves to their defaults are left out. */
+  readonly intrinsics: readonly KernelSignature[];
+  /** By Executable.entry. Zero has none. */
+  readonly entries: readonly (KernelSignature | null)[];
+  /** By CallHost's index. */
+  readonly hostFunctions: readonly string[];
+  /** The name of each slot of a realm. */
+  readonly librarySlots: readonly string[];
+  /** The slots that change after a realm is set up. */
+  readonly mutableSlots: readonly number[];
+  /** Each export's wasm type, as in "iid:i", with `d` for f64. */
+  readonly wasmTypes: Readonly<Record<string, string>>;
+}
+
+/** The kernel's exports. Booleans cross as 0 and 1. */
+export type KernelExports = Readonly<Record<string, (...values: number[]) => Value>>;
+
+/** What an isolate offers its compilers. Nothing moves while they run. */
+export interface TierHost {
+  readonly view: MemoryView;
+  readonly kernel: KernelExports;
+  readonly linkage: Linkage;
+  /** Engine flags by their command-line names, such as "trace-opt". A print flag's value may filter by name. */
+  readonly flags: Readonly<Record<string, string | boolean | undefined>>;
+  /** Links a module to `env.memory`, to the kernel's exports as `kernel`, and to any other modules in `imports`. */
+  instantiate(bytes: Uint8Array<ArrayBuffer>, imports?: WebAssembly.Imports): WebAssembly.Exports;
+  /** Puts an exported `(frame, room) => Value` in the kernel's table, and gives its index. */
+  install(code: WebAssembly.ExportValue, bytes: number): number;
+  readString(string: Value): string;
+  /** The script, line and column of a bytecode offset in a FunctionInfo. */
+  locate(info: Value, offset: number): { script: string; line: number; column: number; source: string };
+  print(text: string): void;
+  isListening(event: string): boolean;
+  emit(event: string, data: object): void;
+}
+
+export interface CompileJob {
+  readonly feedback: Value;
+  /** The frame that asked. At a function's entry, only what its caller wrote is there. */
+  readonly frame: number;
+  /** To take over a running loop: the address of its JumpLoop. Otherwise zero. */
+  readonly loop: number;
+}
+
+export interface Compiler {
+  /**
+   * Compiles and installs: sets Executable.code, and Feedback.baseline or Feedback.optimized; or, for a loop, its
+   * site, to a table index or an OptimizedCode. Returns false if it will not compile this.
+   */
+  compile(job: CompileJob): boolean;
+}
+
+/** The seam for compilers. A baseline tier keeps interpreter frames and gathers feedback; an optimizing one uses it. */
+export interface Tier {
+  readonly name: string;
+  readonly kind: "baseline" | "optimizing";
+  /** Called once for each isolate, when its first function grows warm. */
+  attach(host: TierHost): Compiler;
+}
