@@ -4,7 +4,14 @@ import { enumerate } from "./define.ts";
 /** The library's exports that the kernel or the host uses. The linker gives each its slot in every realm. */
 const USED_FROM_OUTSIDE = [
   "AddSlow",
+  "ArrayIteratorNext",
+  "ArrayIteratorShape",
   "ArrayPrototypeValues",
+  "MapIteratorNext",
+  "MapIteratorShape",
+  "SetIteratorNext",
+  "SetIteratorShape",
+  "StringIteratorNext",
   "AsyncFunctionPrototype",
   "AsyncGeneratorFunctionPrototype",
   "AsyncGeneratorPrototype",

@@ -1,0 +1,126 @@
+/** https://tc39.es/ecma262/#sec-operations-on-iterator-objects */
+
+import { Symbols } from "@flatplane/layout";
+import { iteratorStepEntry } from "../../kernel/iterators.ts";
+import { Call, fastEntry, type GuestValue, hole, IsObject, kernel } from "../macros.ts";
+import { describe, describeQuoted, typeError } from "./errors.ts";
+import { GetMethod } from "./functions.ts";
+import { append } from "./lists.ts";
+
+export interface IteratorRecord {
+  readonly iterator: GuestValue;
+  readonly next: GuestValue;
+}
+
+/** https://tc39.es/ecma262/#sec-getiteratordirect */
+export function GetIteratorDirect(iterator: GuestValue): IteratorRecord {
+  return { iterator, next: iterator.next };
+}
+
+/** https://tc39.es/ecma262/#sec-getiteratorfrommethod */
+export function GetIteratorFromMethod(iterable: unknown, method: unknown): IteratorRecord {
+  const iterator = Call(method, iterable);
+  if (!IsObject(iterator)) throw typeError("Result of the Symbol.iterator method is not an object");
+  return GetIteratorDirect(iterator);
+}
+
+/** The synchronous kind. https://tc39.es/ecma262/#sec-getiterator */
+export function GetIterator(iterable: GuestValue): IteratorRecord {
+  const method = iterable === undefined || iterable === null ? undefined : iterable[Symbols.iterator];
+  if (typeof method !== "function") throw typeError(`${describeQuoted(iterable)} is not iterable`);
+  return GetIteratorFromMethod(iterable, method);
+}
+
+export function requireIteratorResult(result: unknown): GuestValue {
+  if (!IsObject(result)) throw typeError(`Iterator result ${describe(result)} is not an object`);
+  return result;
+}
+
+/** The hole stands for the end. https://tc39.es/ecma262/#sec-iteratorstepvalue */
+export function IteratorStepValue(iterator: unknown, next: unknown): GuestValue {
+  fastEntry(iteratorStepEntry);
+  const result: GuestValue = Call(next, iterator);
+  if (!IsObject(result as unknown)) requireIteratorResult(result);
+  return result.done ? hole() : result.value;
+}
+
+/** Steps without reading the value, and says whether there was one. https://tc39.es/ecma262/#sec-iteratorstep */
+export function IteratorSkip(iterator: unknown, next: unknown): boolean {
+  return !requireIteratorResult(Call(next, iterator)).done;
+}
+
+/** For a normal completion. https://tc39.es/ecma262/#sec-iteratorclose */
+export function IteratorClose(iterator: unknown): void {
+  const method = GetMethod(iterator, "return");
+  if (method !== undefined) requireIteratorResult(Call(method, iterator));
+}
+
+/** IteratorClose for a throw completion, as in `throw closeOnThrow(iterator, error)`. */
+export function closeOnThrow(iterator: unknown, error: unknown): unknown {
+  try {
+    const method = GetMethod(iterator, "return");
+    if (method !== undefined) Call(method, iterator);
+  } catch {
+    // The first error wins.
+  }
+  return error;
+}
+
+/** https://tc39.es/ecma262/#sec-createiteratorresultobject */
+export function CreateIteratorResultObject(value: unknown, done: boolean): IteratorResult<GuestValue> {
+  return { value, done } as IteratorResult<GuestValue>;
+}
+
+/** The result object for a value, or for the hole that ends an iteration. */
+export function resultOfStep(value: unknown): IteratorResult<GuestValue> {
+  const done = value === hole();
+  return { value: done ? undefined : value, done } as IteratorResult<GuestValue>;
+}
+
+export type Visitor = (value: GuestValue, index: number) => void;
+
+/** Visits the values that are left, and closes the iterator if `visit` throws. */
+export function iterateRecord(record: IteratorRecord, visit: Visitor): void {
+  const { iterator, next } = record;
+  for (let index = 0; ; index++) {
+    const value = IteratorStepValue(iterator, next);
+    if (value === hole()) return;
+    try {
+      visit(value, index);
+    } catch (error) {
+      throw closeOnThrow(iterator, error);
+    }
+  }
+}
+
+/** The library's `for…of`. */
+export function iterate(iterable: GuestValue, visit: Visitor): void {
+  if (!kernel.isFastIterableArray(iterable)) iterateRecord(GetIterator(iterable), visit);
+  else for (let index = 0; index < iterable.length; index++) visit(iterable[index], index);
+}
+
+/** https://tc39.es/ecma262/#sec-iteratortolist */
+export function IteratorToList(record: IteratorRecord): GuestValue[] {
+  const list: unknown[] = [];
+  appendRest(list, record);
+  return list;
+}
+
+function appendRest(list: unknown[], record: IteratorRecord): void {
+  const { iterator, next } = record;
+  if (kernel.drainIterator(list, iterator, next)) return;
+  for (let value = IteratorStepValue(iterator, next); value !== hole(); value = IteratorStepValue(iterator, next)) {
+    append(list, value);
+  }
+}
+
+/** What `...iterable` does in an array literal or a call. */
+export function appendIterable(list: unknown[], iterable: unknown): void {
+  if (!kernel.appendIterableArray(list, iterable)) appendRest(list, GetIterator(iterable));
+}
+
+export function IterableToList(iterable: unknown): GuestValue[] {
+  const list: unknown[] = [];
+  appendIterable(list, iterable);
+  return list;
+}
