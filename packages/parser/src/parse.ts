@@ -5,7 +5,7 @@ import { Modifier } from "./grammar/literals.ts";
 import { parseModuleItems } from "./grammar/modules.ts";
 import { Position, parseDirectives, parseStatement } from "./grammar/statements.ts";
 import { Char } from "./scanner/characters.ts";
-import { next } from "./scanner/scanner.ts";
+import { next, peek } from "./scanner/scanner.ts";
 import { Token } from "./scanner/tokens.ts";
 import { Context, createState, fail, type State } from "./state.ts";
 import type { FunctionLocation, FunctionNode, ParseOptions, Program, Statement } from "./types.ts";
@@ -68,22 +68,18 @@ function checkDynamicFunction(source: string, [first]: Statement[]): void {
  * `summaries` has them, and preparsed where it does not.
  */
 export function parseFunction(source: string, location: FunctionLocation, options: ParseOptions = {}): FunctionNode {
+  const { start, end, kind, strict } = location;
   // The code was checked in its real context, so the most lenient one will do.
-  const context =
-    Context.NewTarget | Context.SuperProperty | Context.SuperCall | (location.strict ? Context.Strict : 0);
-  const isArrow = location.kind === "arrow";
-  const node = reparse(source, location, options, context);
-  // The arrow of `for (var f = () => a in b);` ends before the `in`.
-  return isArrow && node.end !== location.end ? reparse(source, location, options, context | Context.NoIn) : node;
-}
-
-function reparse(source: string, location: FunctionLocation, options: ParseOptions, context: Context): FunctionNode {
-  const { start, end, kind } = location;
+  const context = Context.NewTarget | Context.SuperProperty | Context.SuperCall | (strict ? Context.Strict : 0);
   const p = createState(source, start, end, options);
+  // The arrow of `for (var f = () => a in b);` ends before the `in`.
+  p.end = end;
+  const noIn = kind === "arrow" && peek(p, false) === Token.In ? Context.NoIn : Context.None;
+  p.end = start;
   p.reparsing = true;
   p.eagerStart = start;
   next(p);
-  if (kind === "arrow") return parseAssignment(p, context) as FunctionNode;
+  if (kind === "arrow") return parseAssignment(p, context | noIn) as FunctionNode;
   if (kind === "method") {
     const modifiers = (location.async ? Modifier.Async : 0) | (location.generator ? Modifier.Generator : 0);
     return parseMethod(p, context, modifiers, Context.SuperCall);

@@ -44,7 +44,7 @@ export enum Usage {
 /** What a construct adds to the depth. The right side of `=` or `:` takes little stack, and real code chains them. */
 export enum Depth {
   Tail = 1,
-  Level = 4,
+  Level = 2,
 }
 
 export interface Label {
@@ -99,6 +99,8 @@ export interface State {
   restricted: Set<number> | null;
   /** Object literals that are valid only if they become patterns. */
   coverErrors: Map<Node, { message: string; start: number; end: number }> | null;
+  /** Whether any reference to `eval` was seen. Until then, no callee needs a look. */
+  sawEval: boolean;
   /** Whether the latest function body was strict. */
   bodyWasStrict: boolean;
 
@@ -150,6 +152,7 @@ export function createState(source: string, start: number, end: number, options:
     arrowEnd: -1,
     restricted: null,
     coverErrors: null,
+    sawEval: false,
     bodyWasStrict: false,
     lazy: options.lazy === true,
     discarding: false,

@@ -228,7 +228,7 @@ export function parseSubscripts(
       object = { type: "MemberExpression", start, end: p.lastEnd, object, property, computed: false, optional };
     } else if (token === Token.LeftParen) {
       if (!allowCalls) break;
-      object = finishCall(p, start, object, parseArguments(p, context), optional);
+      object = finishCall(p, start, object, parseArguments(p, context, !p.discarding), optional);
     } else if (token === Token.LeftBracket) {
       next(p);
       const property = parseExpression(p, context);
@@ -251,16 +251,20 @@ export function finishCall(
   args: (Expression | SpreadElement)[],
   optional: boolean,
 ): CallExpression {
-  if (p.lazy && !optional && callee.type === "Identifier" && callee.name === "eval") p.usage |= Usage.Eval;
+  if (p.sawEval && !optional && callee.type === "Identifier" && callee.name === "eval") p.usage |= Usage.Eval;
   return { type: "CallExpression", start, end: p.lastEnd, callee, arguments: args, optional };
 }
 
-export function parseArguments(p: State, context: Context): (Expression | SpreadElement)[] {
+/** Without `needsAll`, only the first is kept. */
+export function parseArguments(p: State, context: Context, needsAll = true): (Expression | SpreadElement)[] {
   next(p);
   if (eat(p, Token.RightParen)) return [];
   // Most lists have one item, and an array that starts empty grows to seventeen.
   const items = [parseElement(p, context)];
-  while (eat(p, Token.Comma) && p.token !== Token.RightParen) items.push(parseElement(p, context));
+  while (eat(p, Token.Comma) && p.token !== Token.RightParen) {
+    const item = parseElement(p, context);
+    if (needsAll) items.push(item);
+  }
   if (p.token !== Token.RightParen) failHere(p, "missing ) after argument list");
   next(p);
   return items;

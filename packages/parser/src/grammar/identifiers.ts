@@ -38,7 +38,8 @@ export function checkNotReserved(p: State, context: Context, name: Name, start: 
 
 /** Checks and records a word that refers to a variable. */
 export function noteReference(p: State, context: Context, name: Name, node: Identifier): void {
-  if (name.token >= Token.Arguments) {
+  if (name.token >= Token.Eval) {
+    if (name.token === Token.Eval) p.sawEval = true;
     checkNotReserved(p, context, name, node.start, node.end);
     if (name.token === Token.Arguments) {
       if (context & Context.NoArguments) {

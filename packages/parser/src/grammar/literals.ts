@@ -117,7 +117,8 @@ function requirePattern(p: State, object: ObjectExpression, culprit: Range, mess
 
 export function isNamed(key: Expression | PrivateIdentifier, computed: boolean, name: string): boolean {
   if (computed) return false;
-  return key.type === "Identifier" ? key.name === name : key.type === "Literal" && key.value === name;
+  const type = key.type;
+  return type === "Identifier" ? key.name === name : type === "Literal" && key.value === name;
 }
 
 export function parsePropertyKey(p: State, context: Context): Expression {

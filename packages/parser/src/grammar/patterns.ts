@@ -43,20 +43,22 @@ export function checkSimpleTarget(
   allowCall: boolean,
   message: string,
 ): AssignmentTarget {
-  if (node.type === "MemberExpression") return node;
-  if (node.type === "Identifier") {
+  const type = node.type;
+  if (type === "MemberExpression") return node;
+  if (type === "Identifier") {
     const strict = context & Context.Strict;
     if (strict && (node.name === "eval" || node.name === "arguments")) failAt(node, STRICT_EVAL_OR_ARGUMENTS);
     if (p.lazy) (p.name.text === node.name ? p.name : intern(p, node.name)).use!.assigned = true;
     return node;
   }
-  if (node.type === "CallExpression" && allowCall && !(context & Context.Strict)) return node;
+  if (type === "CallExpression" && allowCall && !(context & Context.Strict)) return node;
   failAt(node, message);
 }
 
 /** The left side of `=`, `in` or `of`. */
 export function toAssignmentTarget(p: State, context: Context, node: Expression, message: string): AssignmentTarget {
-  const isPattern = (node.type === "ObjectExpression" || node.type === "ArrayExpression") && node.end === p.lastEnd;
+  const type = node.type;
+  const isPattern = (type === "ObjectExpression" || type === "ArrayExpression") && node.end === p.lastEnd;
   return isPattern ? toPattern(p, context, node) : checkSimpleTarget(p, context, node, true, message);
 }
 

@@ -1,6 +1,7 @@
 // Primary expressions, among them the parenthesized lists that may turn out to be an arrow's parameters.
 import { next, peek } from "../scanner/scanner.ts";
 import { isIdentifier, Token } from "../scanner/tokens.ts";
+import { recordUse } from "../scopes.ts";
 import { Context, Depth, type State, Usage } from "../state.ts";
 import type { Expression, Identifier, SpreadElement, Super } from "../types.ts";
 import { parseClass } from "./classes.ts";
@@ -28,7 +29,8 @@ export function parsePrimary(p: State, context: Context): Expression {
       checkNotReserved(p, context, name, start, end);
       return parseArrow(p, context, start, [node], false, Usage.None);
     }
-    if (p.lazy || token !== Token.Identifier) noteReference(p, context, name, node);
+    if (token !== Token.Identifier) noteReference(p, context, name, node);
+    else if (p.lazy) recordUse(p, name, start);
     return node;
   }
   switch (token) {

@@ -53,9 +53,10 @@ export enum Char {
   LastAscii = 127,
   LineSeparator = 0x2028,
   ParagraphSeparator = 0x2029,
-  /** Or-ing this into an ASCII letter makes it lower case. */
-  LowerCaseBit = 0x20,
 }
+
+/** Or-ing this into an ASCII letter makes it lower case. */
+export const LOWER_CASE_BIT = 0x20;
 
 // Built from strings, on first use: the host spends milliseconds on reading a Unicode property in a literal.
 let idStart: RegExp | undefined;
@@ -73,7 +74,7 @@ export function isDigit(code: number): boolean {
 /** The value of a hexadecimal digit, or 16. */
 export function digitValue(code: number): number {
   if (isDigit(code)) return code - Char.Zero;
-  const lower = code | Char.LowerCaseBit;
+  const lower = code | LOWER_CASE_BIT;
   return lower >= Char.A && lower <= Char.F ? lower - Char.A + 10 : 16;
 }
 

@@ -1,6 +1,6 @@
 import { fail, type State } from "../state.ts";
 import type { TemplateElement } from "../types.ts";
-import { Char, digitValue, isDigit, isIdentifierPart, isLineTerminator } from "./characters.ts";
+import { Char, digitValue, isDigit, isIdentifierPart, isLineTerminator, LOWER_CASE_BIT } from "./characters.ts";
 import { Token } from "./tokens.ts";
 
 /** The host converts BigInt digits in more than linear time, and cannot be interrupted meanwhile. */
@@ -33,7 +33,7 @@ export function scanNumber(p: State): Token {
 function scanAnyNumber(p: State): Token {
   const { source, start } = p;
   const second = source.charCodeAt(start) === Char.Zero ? source.charCodeAt(start + 1) : 0;
-  const letter = second | Char.LowerCaseBit;
+  const letter = second | LOWER_CASE_BIT;
   const radix = letter === Char.X ? 16 : letter === Char.O ? 8 : letter === Char.B ? 2 : 10;
   let prefix = "";
   let canBeBigInt = true;
@@ -67,7 +67,7 @@ function scanFractionAndExponent(p: State): boolean {
     p.end++;
     scanDigits(p, 10, false);
   }
-  if ((source.charCodeAt(p.end) | Char.LowerCaseBit) === Char.E) {
+  if ((source.charCodeAt(p.end) | LOWER_CASE_BIT) === Char.E) {
     const sign = source.charCodeAt(++p.end);
     if (sign === Char.Plus || sign === Char.Minus) p.end++;
     scanDigits(p, 10, true);

@@ -43,7 +43,7 @@ export function next(p: State): void {
   const length = source.length;
   while (position < length) {
     let code = source.charCodeAt(position);
-    if (code === Char.Space) {
+    if (code === Char.Space || code === Char.Tab) {
       position++;
       continue;
     }
@@ -86,7 +86,9 @@ export function next(p: State): void {
       return;
     }
     p.end = position;
-    p.token = token === Token.End ? scanOther(p, code) : token;
+    p.token = token;
+    if (token !== Token.End) return;
+    p.token = scanOther(p, code);
     if (p.token !== Token.End) return;
     position = p.end;
   }
@@ -133,8 +135,7 @@ function scanOther(p: State, code: number): Token {
     case Char.Quote:
     case Char.DoubleQuote:
       return scanString(p, code);
-    case Char.Tab:
-      return Token.End;
+
     case Char.Return:
       p.newline = true;
       return Token.End;
