@@ -1,1 +1,3 @@
-export {};
+export { type CompiledRegExp, compileRegExp } from "./compile.ts";
+export { FLAG_LETTERS, Flag, MatchStatus } from "./program.ts";
+export { MAX_PATTERN_DEPTH, MAX_PATTERN_LENGTH, parseFlags, validateRegExp } from "./syntax.ts";
