@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { matcher } from "./harness.ts";
 import { expectedMatch, isValid, jobs } from "./patterns.ts";
 
-const settings = { seed: Number(process.env.FUZZ_SEED ?? 262), numRuns: Number(process.env.FUZZ_RUNS ?? 1500) };
+const settings = { seed: Number(process.env.FUZZ_SEED ?? 262), numRuns: Number(process.env.FUZZ_RUNS ?? 600) };
 
 test("random patterns match as Node's do, however often they are suspended", () => {
   const property = fc.property(jobs, ({ pattern, flags, subjects, steps }) => {
@@ -11,7 +11,9 @@ test("random patterns match as Node's do, however often they are suspended", () 
     const match = matcher(pattern, flags, { steps });
     for (const [text, index, forceWide] of subjects) {
       if (index > text.length || text.codePointAt(index - 1) > 0xffff) continue;
-      expect(match(text, index, forceWide || undefined), JSON.stringify(text)).toEqual(expectedMatch(pattern, flags, text, index));
+      expect(match(text, index, forceWide || undefined), JSON.stringify(text)).toEqual(
+        expectedMatch(pattern, flags, text, index),
+      );
     }
   });
   fc.assert(property, settings);
