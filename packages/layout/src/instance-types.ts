@@ -40,6 +40,7 @@ const FIXED_TYPES = {
   WeakArray: storage.WeakArray,
   EphemeronTable: storage.EphemeronTable,
   WeakCell: storage.WeakCell,
+  Job: storage.Job,
   Filler: storage.Filler,
   WordFiller: storage.WordFiller,
 

@@ -108,6 +108,8 @@ export const Found = words(["place", "holder", "position"]);
 
 /** For the heap's own bookkeeping. */
 export const HEAP_STATE = reserve(2048);
+/** The four words of `Math.random`. All zero, as in an image, means not seeded yet. */
+export const RANDOM_STATE = reserve(16);
 export const SCRATCH_BYTES = 2048;
 /** For one kernel function or host leaf at a time. */
 export const SCRATCH = reserve(SCRATCH_BYTES);

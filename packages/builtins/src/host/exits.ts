@@ -4,4 +4,6 @@ export interface Exits {
   now(): number;
   /** A 30-bit seed; from a fixed sequence in a deterministic isolate. */
   randomSeed(): number;
+  /** A promise was rejected with no handler, or, with `handled`, such a promise has now got one. */
+  trackRejection(promise: object, handled: boolean): void;
 }

@@ -49,5 +49,7 @@ export function callLibrary(
   store32(CallOut.third, 0, third);
   store32(CallOut.fourth, 0, fourth);
   store32(CallOut.fifth, 0, fifth);
-  return callFunction(libraryValue(slot), UNDEFINED, 5, first, second);
+  // A fast entry is tried only for three arguments or fewer.
+  const count = fourth === UNDEFINED && fifth === UNDEFINED ? 3 : 5;
+  return callFunction(libraryValue(slot), UNDEFINED, count, first, second);
 }

@@ -31,4 +31,5 @@ export const SymbolFlag = {
 export const HeapNumber = layout({ fields: { value: "f64" } });
 /** The magnitude, least significant limb first, with no leading zero limb. */
 export const JSBigInt = layout({ fields: { length: "i32", negative: "i32" }, tail: "i32" });
+export const MAX_BIGINT_BITS = 2 ** 20;
 export const Oddball = layout({ fields: { number: "f64", text: "value" } });

@@ -37,6 +37,7 @@ export const JSRegExp = receiver({ source: "value", flags: "value", program: "va
 export const JSCollection = receiver({ table: "value" });
 export const JSIterator = receiver({ subject: "value", position: "value", kind: "value" });
 export const JSPromise = receiver({ state: "value", result: "value", reactions: "value", handled: "value" });
+export const PromiseState = { Pending: 0, Fulfilled: 1, Rejected: 2 } as const;
 /** Also the activation of an async function or a module. `registers` is a FixedArray. */
 export const JSGenerator = receiver({
   function: "value",

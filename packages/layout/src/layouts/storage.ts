@@ -23,6 +23,15 @@ export const EphemeronTable = layout({ fields: { length: "i32", used: "i32" }, t
  */
 export const WeakCell = layout({ fields: { target: "value", registry: "value", held: "value", next: "value" } });
 
+/**
+ * A microtask, or a reaction that becomes one when `promise` settles. Jobs wait in rings, each held by its last job.
+ * With a `run`, it calls that with the next three fields and the promise. Without, it calls `first` or `second`, as
+ * the promise was fulfilled or rejected, with `third` and the promise's result.
+ */
+export const Job = layout({
+  fields: { next: "value", run: "value", first: "value", second: "value", third: "value", promise: "value" },
+});
+
 /** Free space. One of a single word has no length. */
 export const Filler = layout({ fields: { length: "i32" }, tail: "u8" });
 export const WordFiller = layout({ fields: {} });

@@ -1,0 +1,148 @@
+/** Schoolbook arithmetic. Each function gives a BigInt, RETRY, or undefined for what it leaves to the library. */
+
+import {
+  type f64,
+  type i32,
+  lessUnsigned,
+  multiplyHighUnsigned,
+  unsignedToF64,
+  wrapToI32,
+} from "@flatplane/kernel-compiler/machine";
+import { UNDEFINED, type Value } from "@flatplane/layout";
+import { charge, isSentinel, lengthOf } from "@flatplane/layout/kernel";
+import {
+  allocateLimbs,
+  compareMagnitudes,
+  finishLimbs,
+  isNegativeBigInt,
+  limbAt,
+  limbOrZero,
+  setLimb,
+} from "./limbs.ts";
+
+/** Past this many products of limbs, the host's subquadratic methods repay the cost of reaching them. */
+const MAX_PRODUCTS = 200_000;
+const LIMB_BASE: f64 = 2 ** 32;
+const MAX_LIMB: f64 = 2 ** 32 - 1;
+
+/** `left` plus the magnitude of `right` with the given sign. */
+export function addBigInts(left: Value, right: Value, rightNegative: boolean): Value {
+  const negative = isNegativeBigInt(left);
+  if (negative === rightNegative) return addMagnitudes(left, right, negative);
+  if (compareMagnitudes(left, right) >= 0) return subtractMagnitudes(left, right, negative);
+  return subtractMagnitudes(right, left, rightNegative);
+}
+
+function addMagnitudes(left: Value, right: Value, negative: boolean): Value {
+  const count = Math.max(lengthOf(left), lengthOf(right));
+  const mayCarry = (limbOrZero(left, count - 1) | limbOrZero(right, count - 1)) < 0;
+  const sum = allocateLimbs(mayCarry ? count + 1 : count);
+  if (isSentinel(sum)) return sum;
+  let carry = 0;
+  for (let index = 0; index < count; index++) {
+    const first = limbOrZero(left, index);
+    const second = limbOrZero(right, index);
+    const limb = (first + second + carry) | 0;
+    carry = ((first & second) | ((first | second) & ~limb)) >>> 31;
+    setLimb(sum, index, limb);
+  }
+  if (mayCarry) setLimb(sum, count, carry);
+  return finishLimbs(sum, negative);
+}
+
+function subtractMagnitudes(larger: Value, smaller: Value, negative: boolean): Value {
+  const count = lengthOf(larger);
+  const difference = allocateLimbs(count);
+  if (isSentinel(difference)) return difference;
+  let borrow = 0;
+  for (let index = 0; index < count; index++) {
+    const first = limbAt(larger, index);
+    const second = limbOrZero(smaller, index);
+    const limb = (first - second - borrow) | 0;
+    borrow = ((~first & second) | ((~first | second) & limb)) >>> 31;
+    setLimb(difference, index, limb);
+  }
+  return finishLimbs(difference, negative);
+}
+
+/** Adds `source * factor` to the limbs of `target` from `offset`, and gives the limb that is carried out. */
+function addProduct(target: Value, offset: i32, source: Value, factor: i32): i32 {
+  const count = lengthOf(source);
+  let carry = 0;
+  for (let index = 0; index < count; index++) {
+    const limb = limbAt(source, index);
+    const low = (Math.imul(limb, factor) + carry) | 0;
+    const sum = (low + limbAt(target, offset + index)) | 0;
+    carry =
+      (multiplyHighUnsigned(limb, factor) + (lessUnsigned(low, carry) ? 1 : 0) + (lessUnsigned(sum, low) ? 1 : 0)) | 0;
+    setLimb(target, offset + index, sum);
+  }
+  return carry;
+}
+
+/** As `addProduct`, but subtracts, and gives the limb that is borrowed. */
+function subtractProduct(target: Value, offset: i32, source: Value, factor: i32): i32 {
+  const count = lengthOf(source);
+  let borrow = 0;
+  for (let index = 0; index < count; index++) {
+    const limb = limbAt(source, index);
+    const low = (Math.imul(limb, factor) + borrow) | 0;
+    const before = limbAt(target, offset + index);
+    borrow =
+      (multiplyHighUnsigned(limb, factor) + (lessUnsigned(low, borrow) ? 1 : 0) + (lessUnsigned(before, low) ? 1 : 0)) |
+      0;
+    setLimb(target, offset + index, (before - low) | 0);
+  }
+  return borrow;
+}
+
+export function multiplyBigInts(left: Value, right: Value): Value {
+  const count = lengthOf(left);
+  const rows = lengthOf(right);
+  if (rows > count) return multiplyBigInts(right, left);
+  if (rows === 0) return right;
+  if (count * rows > MAX_PRODUCTS) return UNDEFINED;
+  const product = allocateLimbs(count + rows);
+  if (isSentinel(product)) return product;
+  charge((count * rows) >> 1);
+  for (let index = 0; index < count; index++) setLimb(product, index, 0);
+  for (let row = 0; row < rows; row++)
+    setLimb(product, count + row, addProduct(product, row, left, limbAt(right, row)));
+  return finishLimbs(product, isNegativeBigInt(left) !== isNegativeBigInt(right));
+}
+
+/** The value of three limbs, from `top` down, rounded. @inline */
+function leadingValue(value: Value, top: i32): f64 {
+  const upper = unsignedToF64(limbOrZero(value, top)) * LIMB_BASE + unsignedToF64(limbOrZero(value, top - 1));
+  return upper * LIMB_BASE + unsignedToF64(limbOrZero(value, top - 2));
+}
+
+/**
+ * Long division, toward zero. Doubles estimate each limb of the quotient to within 2 ** -18, so with a small bias
+ * upward the estimate is right or, rarely, one too large.
+ */
+export function divideBigInts(dividend: Value, divisor: Value, wantsRemainder: boolean): Value {
+  const count = lengthOf(divisor);
+  const steps = lengthOf(dividend) - count + 1;
+  if (count === 0 || count * steps > MAX_PRODUCTS) return UNDEFINED;
+  if (steps <= 0) return wantsRemainder ? dividend : allocateLimbs(0);
+  const rest = allocateLimbs(count + steps);
+  if (isSentinel(rest)) return rest;
+  const quotient = wantsRemainder ? rest : allocateLimbs(steps);
+  if (isSentinel(quotient)) return quotient;
+  charge(count * steps);
+  for (let index = 0; index < count + steps; index++) setLimb(rest, index, limbOrZero(dividend, index));
+  const scale = 1.0 / leadingValue(divisor, count - 1);
+  for (let step = steps - 1; step >= 0; step--) {
+    const top = limbAt(rest, step + count);
+    const leading = unsignedToF64(top) * LIMB_BASE * LIMB_BASE * LIMB_BASE + leadingValue(rest, step + count - 1);
+    let digit = wrapToI32(Math.min(leading * scale + 0.0001, MAX_LIMB));
+    if (subtractProduct(rest, step, divisor, digit) !== top) {
+      addProduct(rest, step, divisor, 1);
+      digit = (digit - 1) | 0;
+    }
+    setLimb(rest, step + count, 0);
+    if (!wantsRemainder) setLimb(quotient, step, digit);
+  }
+  return finishLimbs(quotient, isNegativeBigInt(dividend) !== (!wantsRemainder && isNegativeBigInt(divisor)));
+}

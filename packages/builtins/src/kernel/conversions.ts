@@ -1,0 +1,43 @@
+/** Entries for the conversions, which most often find that there is nothing to do. */
+
+import type { f64 } from "@flatplane/kernel-compiler/machine";
+import { JSArray, MISS, Shapes, Type, UNDEFINED, type Value } from "@flatplane/layout";
+import { hasShape, hasType, isReceiver, isSmi, isString, load, smi } from "@flatplane/layout/kernel";
+
+/** ToIntegerOrInfinity of a number. Adding zero turns -0 into 0. */
+export function integerOrInfinity(value: f64): f64 {
+  return Number.isNaN(value) ? 0.0 : Math.trunc(value) + 0.0;
+}
+
+export function toObjectEntry(_receiver: Value, value: Value): Value {
+  return isReceiver(value) ? value : MISS;
+}
+
+export function toStringEntry(_receiver: Value, value: Value): Value {
+  return isString(value) ? value : MISS;
+}
+
+export function toPropertyKeyEntry(_receiver: Value, value: Value): Value {
+  return isString(value) || hasShape(value, Shapes.Symbol) ? value : MISS;
+}
+
+export function toIntegerEntry(_receiver: Value, value: Value): Value {
+  if (isSmi(value)) return value;
+  return value === UNDEFINED ? smi(0) : MISS;
+}
+
+export function toIndexEntry(_receiver: Value, value: Value): Value {
+  if (isSmi(value) && value >= 0) return value;
+  return value === UNDEFINED ? smi(0) : MISS;
+}
+
+export function relativeIndexEntry(_receiver: Value, value: Value, length: Value): Value {
+  if (value === UNDEFINED) return smi(0);
+  if (!isSmi(value) || !isSmi(length)) return MISS;
+  if (value >= 0) return value < length ? value : length;
+  return value + length > 0 ? ((value + length) as Value) : smi(0);
+}
+
+export function arrayLengthEntry(_receiver: Value, object: Value): Value {
+  return hasType(object, Type.JSArray) ? load(object, JSArray.length) : MISS;
+}

@@ -1,0 +1,55 @@
+import { FunctionFlag } from "@flatplane/bytecode";
+import { store } from "@flatplane/heap/kernel";
+import { type i32, lessUnsigned, load32, store32 } from "@flatplane/kernel-compiler/machine";
+import { Executable, FunctionInfo, JSFunction, MISS, Realm, Script, UNDEFINED, type Value } from "@flatplane/layout";
+import { currentRealm, isCallable, isSentinel, lengthOf, load, loadItem } from "@flatplane/layout/kernel";
+import { codeUnitAt, type FlatString, flatten, type Key, substring } from "@flatplane/objects/kernel";
+
+/** @inline */
+function infoOf(callable: Value): Value {
+  return load(load(callable, JSFunction.executable), Executable.info);
+}
+
+/** `flag` is a FunctionFlag. A bound function or a proxy has the flags of a library function. */
+export function hasFunctionFlag(callable: Value, flag: i32): boolean {
+  return (load32(infoOf(callable), FunctionInfo.flags) & flag) !== 0;
+}
+
+/** Names a library function's literal. False when another closure of it has taken a different name. */
+export function exposeFunction(method: Value, name: Key): boolean {
+  const info = infoOf(method);
+  if (hasFunctionFlag(method, FunctionFlag.Exposed)) return load(info, FunctionInfo.name) === name;
+  store32(info, FunctionInfo.flags, load32(info, FunctionInfo.flags) | FunctionFlag.Exposed);
+  store(info, FunctionInfo.name, name);
+  return true;
+}
+
+export function sourceTextOf(guestFunction: Value): Value {
+  const info = infoOf(guestFunction);
+  const source = flatten(load(load(info, FunctionInfo.script), Script.source));
+  if (isSentinel(source)) return source;
+  return substring(source, load32(info, FunctionInfo.start), load32(info, FunctionInfo.end));
+}
+
+/** What another realm has in the top-level variable that holds `intrinsic` in this one. */
+export function counterpartIn(realm: Value, intrinsic: Value): Value {
+  const own = currentRealm();
+  if (realm === own) return intrinsic;
+  for (let slot = 0; slot < lengthOf(own); slot++) {
+    if (loadItem(own, slot, Realm.TAIL) === intrinsic) return loadItem(realm, slot, Realm.TAIL);
+  }
+  return intrinsic;
+}
+
+export function requireCallableEntry(_receiver: Value, value: Value): Value {
+  return isCallable(value) ? UNDEFINED : MISS;
+}
+
+/** Whether it has only letters, and digits after the first. */
+export function isAsciiWord(text: FlatString): boolean {
+  for (let index = 0; index < lengthOf(text); index++) {
+    const unit = codeUnitAt(text, index);
+    if (!lessUnsigned((unit | 0x20) - 0x61, 26) && (index === 0 || !lessUnsigned(unit - 0x30, 10))) return false;
+  }
+  return lengthOf(text) > 0;
+}
