@@ -1,13 +1,12 @@
 import binaryen from "binaryen";
 
-const { Atomics, BulkMemory, BulkMemoryOpt, NontrappingFPToInt, SIMD128, SignExt, TailCall } =
-  binaryen.Features as typeof binaryen.Features & { BulkMemoryOpt: number };
+const FEATURES = ["Atomics", "BulkMemory", "BulkMemoryOpt", "NontrappingFPToInt", "SIMD128", "SignExt", "TailCall"];
 
 /** Optimizes a module for speed. It keeps function names, and leaves the choice of what to inline with the source. */
 export function optimize(bytes: Uint8Array): Uint8Array<ArrayBuffer> {
   const module = binaryen.readBinary(bytes);
   try {
-    module.setFeatures(Atomics | BulkMemory | BulkMemoryOpt | NontrappingFPToInt | SIMD128 | SignExt | TailCall);
+    module.setFeatures(FEATURES.reduce((all, name) => all | Reflect.get(binaryen.Features, name), 0));
     binaryen.setDebugInfo(true);
     binaryen.setOptimizeLevel(2);
     binaryen.setShrinkLevel(0);

@@ -10,7 +10,9 @@ import { NAMES, PROTECTORS, WELL_KNOWN_SYMBOLS } from "./names.ts";
 import type { Value } from "./values.ts";
 
 export const PAGE_BYTES = 512 * 1024;
-/** Each page starts with a word of PageFlag. The rest of its header is the heap's own. */
+export const PAGE_SHIFT = 19;
+export const MAX_PAGES = 4096;
+/** The heap's own. */
 export const PAGE_HEADER_BYTES = 128;
 
 /** The write barrier records a store when the object's page has `From` and the value's page has `To`. */
@@ -106,6 +108,8 @@ export const CallOut = words(["callee", "receiver", "count", "first", "second", 
 /** Where the last lookup of an own property found it. It is read before anything can move. */
 export const Found = words(["place", "holder", "position"]);
 
+/** A byte of PageFlag for each page. In page headers they would all compete for one set of the processor's cache. */
+export const PAGE_FLAGS = reserve(MAX_PAGES);
 /** For the heap's own bookkeeping. */
 export const HEAP_STATE = reserve(2048);
 /** The four words of `Math.random`. All zero, as in an image, means not seeded yet. */

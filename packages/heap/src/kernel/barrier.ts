@@ -1,5 +1,5 @@
-import { external, type i32, load32, store32 } from "@flatplane/kernel-compiler/machine";
-import { type Field, FixedArray, PAGE_BYTES, PageFlag, POINTER_BIAS, type Value } from "@flatplane/layout";
+import { external, type i32, loadU8, store32 } from "@flatplane/kernel-compiler/machine";
+import { type Field, FixedArray, PAGE_FLAGS, PAGE_SHIFT, PageFlag, POINTER_BIAS, type Value } from "@flatplane/layout";
 import { isPointer } from "@flatplane/layout/kernel";
 
 export const recordWrite = external<(slot: i32, value: Value) => void>("recordWrite");
@@ -8,7 +8,7 @@ export const recordWrites = external<(object: Value, start: i32, end: i32) => vo
 
 /** @inline */
 export function pageFlagsOf(object: Value): i32 {
-  return load32(object & -PAGE_BYTES);
+  return loadU8(object >>> PAGE_SHIFT, PAGE_FLAGS);
 }
 
 /** @inline */
