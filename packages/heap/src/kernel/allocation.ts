@@ -3,14 +3,41 @@
  * Sizes are multiples of four. The caller fills in every Value before the next safepoint.
  */
 
-import { external, type i32, load32, store32 } from "@flatplane/kernel-compiler/machine";
-import { POINTER_BIAS, State, type Value } from "@flatplane/layout";
+import { fillBytes, type i32, lessUnsigned, load32, store32 } from "@flatplane/kernel-compiler/machine";
+import { PAGE_BYTES, PAGE_HEADER_BYTES, POINTER_BIAS, RETRY, State, type Value } from "@flatplane/layout";
+import { HeapState, MARKS_OFFSET, MAX_SMALL_BYTES, PageKind, Space, Spaces } from "../state.ts";
+import { firstValueOffset, objectAt } from "./extent.ts";
+import { largeCharge, tryAllocateLarge } from "./spaces/large-objects.ts";
+import { allocateIn } from "./spaces/old-spaces.ts";
+import { acquireObjectPage, limitAllows } from "./spaces/pages.ts";
+import { addToWord, requestCollector, setWord } from "./words.ts";
 
 /** The most that the forms which cannot fail may be asked for. */
 export const MAX_BOUNDED_BYTES = 16 * 1024;
 
 /** Opens a new window, and returns the address of `bytes` at its start. */
-export const allocateInNewWindow = external<(bytes: i32) => i32>("allocateInNewWindow");
+export function allocateInNewWindow(bytes: i32): i32 {
+  let address = load32(State.allocationTop);
+  let counted = load32(State.allocationLimit);
+  if (address + bytes > load32(HeapState.nurseryEnd)) {
+    const page = acquireObjectPage(PageKind.Nursery);
+    setWord(HeapState.nurseryEnd, page + MARKS_OFFSET);
+    address = page + PAGE_HEADER_BYTES;
+    counted = address;
+  }
+  const limit = Math.min(address + bytes + load32(HeapState.windowBytes), load32(HeapState.nurseryEnd));
+  setWord(State.allocationTop, address + bytes);
+  setWord(State.allocationLimit, limit);
+  countYoung(limit - counted);
+  return address;
+}
+
+function countYoung(bytes: i32): void {
+  addToWord(HeapState.youngBytes, bytes);
+  addToWord(HeapState.recentBytes, bytes);
+  const isFull = load32(HeapState.youngBytes) > load32(HeapState.youngCapacity);
+  if (isFull || load32(HeapState.stepping) !== 0 || !limitAllows(0)) requestCollector();
+}
 
 /** A young object, whose fields need no barrier until the next safepoint. @inline */
 export function allocate(shape: Value, bytes: i32): Value {
@@ -22,11 +49,46 @@ export function allocate(shape: Value, bytes: i32): Value {
 }
 
 /** For a size that the guest picks: as `allocate`, but RETRY when the memory limit has no room for it. */
-export const tryAllocate = external<(shape: Value, bytes: i32) => Value>("tryAllocate");
+export function tryAllocate(shape: Value, bytes: i32): Value {
+  if (lessUnsigned(MAX_SMALL_BYTES, bytes)) return tryAllocateOwnPages(shape, bytes, PageKind.YoungLarge);
+  const needsPage = load32(State.allocationTop) + bytes > load32(HeapState.nurseryEnd);
+  return needsPage && !limitAllows(PAGE_BYTES) ? retry(PAGE_BYTES) : allocate(shape, bytes);
+}
+
+function retry(bytes: i32): Value {
+  setWord(State.retryBytes, bytes);
+  return RETRY;
+}
+
+function tryAllocateOwnPages(shape: Value, bytes: i32, kind: i32): Value {
+  const holdsValues = firstValueOffset(shape) !== 0;
+  const address = tryAllocateLarge(bytes, holdsValues, kind);
+  if (address === 0) return retry(largeCharge(bytes, holdsValues));
+  if (kind === PageKind.Large) return finishFixed(address, shape, bytes);
+  countYoung(bytes);
+  setWord(address, shape);
+  return objectAt(address);
+}
+
 /** An object that never moves. It is zeroed, and old, so stores into it need the barrier. */
-export const allocateFixed = external<(shape: Value, bytes: i32) => Value>("allocateFixed");
-export const tryAllocateFixed = external<(shape: Value, bytes: i32) => Value>("tryAllocateFixed");
-/** Gives up the end of an object. Call it before its length or shape changes. */
-export const shrinkObject = external<(object: Value, oldBytes: i32, newBytes: i32) => void>("shrinkObject");
-/** Drops the first items of a FixedArray or DoubleArray in constant time. Returns the new pointer, or MISS. */
-export const trimStart = external<(array: Value, count: i32) => Value>("trimStart");
+export function allocateFixed(shape: Value, bytes: i32): Value {
+  return finishFixed(allocateIn(Spaces.fixed, bytes), shape, bytes);
+}
+
+export function tryAllocateFixed(shape: Value, bytes: i32): Value {
+  if (lessUnsigned(MAX_SMALL_BYTES, bytes)) return tryAllocateOwnPages(shape, bytes, PageKind.Large);
+  const needsChunk = load32(Spaces.fixed, Space.top) + bytes > load32(Spaces.fixed, Space.limit);
+  return needsChunk && !limitAllows(PAGE_BYTES) ? retry(PAGE_BYTES) : allocateFixed(shape, bytes);
+}
+
+function finishFixed(address: i32, shape: Value, bytes: i32): Value {
+  fillBytes(address, 0, bytes);
+  setWord(address, shape);
+  addToWord(HeapState.recentBytes, bytes);
+  const isDue =
+    load32(HeapState.stepping) !== 0
+      ? load32(HeapState.recentBytes) > load32(HeapState.windowBytes)
+      : load32(HeapState.oldBytes) > load32(HeapState.oldTrigger);
+  if (isDue || !limitAllows(0)) requestCollector();
+  return objectAt(address);
+}

@@ -1,10 +1,27 @@
-import { external, type i32, loadU8, store32 } from "@flatplane/kernel-compiler/machine";
-import { type Field, FixedArray, PAGE_FLAGS, PAGE_SHIFT, PageFlag, POINTER_BIAS, type Value } from "@flatplane/layout";
-import { isPointer } from "@flatplane/layout/kernel";
+/** The write barrier. It remembers old slots that point to young objects, and shades what is stored during marking. */
 
-export const recordWrite = external<(slot: i32, value: Value) => void>("recordWrite");
+import { type i32, loadU8, store32 } from "@flatplane/kernel-compiler/machine";
+import { type Field, FixedArray, PAGE_FLAGS, PAGE_SHIFT, PageFlag, POINTER_BIAS, type Value } from "@flatplane/layout";
+import { isPointer, loadAt } from "@flatplane/layout/kernel";
+import { PageEntry, PageKind } from "../state.ts";
+import { shade } from "./shading.ts";
+import { rememberSlot } from "./spaces/bitmaps.ts";
+import { kindAt } from "./spaces/pages.ts";
+
+/** The slow path, for a slot on a `From` page and a pointer to a `To` page. */
+export function recordWrite(slot: i32, value: Value): void {
+  if (kindAt(value) >= PageKind.ToSpace) rememberSlot(slot, PageEntry.youngChunks);
+  else shade(slot, value);
+}
+
 /** The barrier for Values that were copied in bulk into `object`, from address `start` up to `end`. */
-export const recordWrites = external<(object: Value, start: i32, end: i32) => void>("recordWrites");
+export function recordWrites(object: Value, start: i32, end: i32): void {
+  if ((pageFlagsOf(object) & PageFlag.From) === 0) return;
+  for (let slot = start; slot < end; slot += 4) {
+    const value = loadAt(slot);
+    if (isPointer(value) && (pageFlagsOf(value) & PageFlag.To) !== 0) recordWrite(slot, value);
+  }
+}
 
 /** @inline */
 export function pageFlagsOf(object: Value): i32 {

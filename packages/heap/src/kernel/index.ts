@@ -1,2 +1,3 @@
 export * from "./allocation.ts";
 export * from "./barrier.ts";
+export * from "./resizing.ts";

@@ -1,0 +1,18 @@
+/** Compiles the collector's kernel into `generated/collector.ts`. */
+import { mkdirSync, writeFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { compileKernel } from "@flatplane/kernel-compiler";
+
+const entry = fileURLToPath(new URL("../src/kernel/collector/index.ts", import.meta.url));
+const output = new URL("../generated/collector.ts", import.meta.url);
+
+let source = "";
+for (const [name, sharedMemory] of [
+  ["COLLECTOR_WASM", false],
+  ["SHARED_COLLECTOR_WASM", true],
+] as const) {
+  const { bytes } = await compileKernel({ entry, sharedMemory });
+  source += `export const ${name}: string = "${Buffer.from(bytes).toString("base64")}";\n`;
+}
+mkdirSync(new URL(".", output), { recursive: true });
+writeFileSync(output, source);

@@ -1,0 +1,187 @@
+/** The default collector's policy: when to scavenge, when marking starts, and how fast it goes. */
+
+import { PAGE_BYTES } from "@flatplane/layout";
+import type { AttachedCollector, CollectionKind, Collector } from "../collector.ts";
+import type { Heap } from "../heap.ts";
+import { AREA_BYTES } from "../state.ts";
+import { type Compaction, OldGeneration, UNLIMITED } from "./old-generation.ts";
+import { StressSchedule } from "./stress.ts";
+import { YoungGeneration } from "./young-generation.ts";
+
+export interface GenerationalOptions {
+  /** Marks and sweeps in steps between allocations. Without it, each collection of the old generation is one pause. */
+  readonly incremental?: boolean;
+  readonly maxYoungBytes?: number;
+}
+
+const MIB = 2 ** 20;
+/** Marking starts when the old generation has grown by this share of what was live, or by the minimum. */
+const GROWTH = 0.6;
+const MIN_GROWTH_BYTES = 16 * MIB;
+/** Bytes marked for each byte allocated. */
+const MIN_MARKING_RATE = 4;
+const MAX_MARKING_RATE = 24;
+const PAGES_SWEPT_PER_STEP = 2;
+const IDLE_STEP_BYTES = 128 * 1024;
+/** A heap with less than this share of its limit free after a full collection would do little but collect. */
+const MIN_FREE_SHARE = 1 / 32;
+
+const ROUTINE: Compaction = { maxOccupancy: 0.5, maxMovedBytes: 2 * MIB, minPagesFreed: 2 };
+
+export function generationalCollector(options: GenerationalOptions = {}): Collector {
+  return { name: "generational", attach: (heap) => new Generational(heap, options) };
+}
+
+class Generational implements AttachedCollector {
+  private readonly young: YoungGeneration;
+  private readonly old: OldGeneration;
+  private readonly incremental: boolean;
+  private readonly stress: StressSchedule | undefined;
+  private markingRate = MIN_MARKING_RATE;
+  /** Bytes of marking that allocation has earned and that have not been done. */
+  private markingDebt = 0;
+  private finishAttempts = 0;
+
+  constructor(
+    private readonly heap: Heap,
+    { incremental = true, maxYoungBytes = 8 * MIB }: GenerationalOptions,
+  ) {
+    this.incremental = incremental;
+    this.young = new YoungGeneration(heap, Math.min(maxYoungBytes, heap.limitBytes / 12));
+    this.old = new OldGeneration(heap);
+    this.stress = heap.stress ? new StressSchedule(heap, this.young, this.old) : undefined;
+  }
+
+  step(): void {
+    const { heap, young, old } = this;
+    const allocated = heap.get("recentBytes");
+    heap.set("recentBytes", 0);
+    if (this.stress) return this.stress.step();
+    if (old.phase === "marking") this.markingDebt += allocated * this.markingRate;
+    if (young.isFull) young.collect("young generation full");
+    else if (old.phase === "marking") this.payMarkingDebt();
+    else if (old.phase === "sweeping") heap.pause("sweep-step", "allocation", () => old.sweep(PAGES_SWEPT_PER_STEP));
+    if (old.phase !== "marking" && heap.get("oldBytes") > heap.get("oldTrigger")) this.begin("old generation grew");
+    else if (old.phase === "marking" && this.markingDebt > heap.get("oldBytes")) this.payMarkingDebt();
+    this.plan();
+  }
+
+  makeRoom(bytes: number): boolean {
+    const { heap, old } = this;
+    const reason = "memory limit";
+    const needed = Math.max(bytes, PAGE_BYTES);
+    const comfortable = needed + heap.limitBytes * MIN_FREE_SHARE;
+    // If the limit had room, then the address space had no run of pages, and only a full collection can help.
+    const lacksRun = bytes > 0 && heap.hasRoomFor(bytes);
+    const isEnough = (): boolean => !lacksRun && heap.hasRoomFor(comfortable);
+    heap.pause("scavenge", reason, () => this.young.scavenge(true));
+    if (!isEnough() && old.phase === "marking") this.finish(reason);
+    if (!isEnough()) this.collectAtOnce(reason, ROUTINE);
+    const tight: Compaction = { maxOccupancy: 0.93, maxMovedBytes: heap.limitBytes / 8 + MIB, minPagesFreed: 1 };
+    const couldFit = old.liveBytes + comfortable <= heap.limitBytes;
+    for (let before = UNLIMITED; couldFit && !isEnough() && heap.get("committedBytes") < before; ) {
+      before = heap.get("committedBytes");
+      if (old.findCandidates(tight).length > 0) this.collectAtOnce(reason, tight);
+    }
+    this.plan();
+    return couldFit && heap.hasRoomFor(needed);
+  }
+
+  collect(reason: string, compact: boolean): void {
+    const { heap, old } = this;
+    // What a marking in progress has marked may have died since.
+    if (old.phase === "marking") this.finish(reason);
+    this.collectAtOnce(reason, ROUTINE);
+    const thorough: Compaction = {
+      maxOccupancy: compact ? 0.9 : 0.5,
+      maxMovedBytes: heap.limitBytes / 8 + MIB,
+      minPagesFreed: compact ? 0 : 4,
+    };
+    if (old.findCandidates(thorough).length > 0) this.collectAtOnce(reason, thorough);
+    heap.pause("sweep-step", reason, () => old.sweep(UNLIMITED));
+    this.plan();
+  }
+
+  idle(deadline: number): boolean {
+    const { heap, old } = this;
+    const isHalfway = heap.get("oldBytes") > (old.liveBytes + heap.get("oldTrigger")) / 2;
+    if (heap.get("youngBytes") > heap.get("youngCapacity") * 0.75) this.young.collect("idle");
+    if (old.phase === "idle" && isHalfway && this.incremental) this.begin("idle");
+    while (old.phase !== "idle" && performance.now() < deadline) {
+      if (old.phase === "marking") this.mark("idle", IDLE_STEP_BYTES);
+      else heap.pause("sweep-step", "idle", () => old.sweep(PAGES_SWEPT_PER_STEP));
+    }
+    this.plan();
+    return old.phase !== "idle";
+  }
+
+  private begin(reason: string): void {
+    const { heap, old } = this;
+    if (!this.incremental) return this.collectAtOnce(reason, ROUTINE);
+    heap.pause("mark-start", reason, () => old.startMarking(ROUTINE));
+    // Fast enough to end before half of the room that is left has gone, even if all that is allocated survives.
+    const oldBytes = heap.get("oldBytes");
+    const rate = oldBytes / Math.max((this.oldCapacity() - oldBytes) / 2, 1) + 1;
+    this.markingRate = Math.min(Math.max(rate, MIN_MARKING_RATE), MAX_MARKING_RATE);
+    this.markingDebt = 0;
+    this.finishAttempts = 0;
+  }
+
+  /** The debt of a large allocation is spread over the steps that follow. */
+  private payMarkingDebt(): void {
+    const usual = this.heap.get("windowBytes") * this.markingRate;
+    const isFarBehind = this.markingDebt > this.heap.get("oldBytes");
+    const budget = Math.min(this.markingDebt, isFarBehind ? UNLIMITED : 2 * usual);
+    this.markingDebt -= budget;
+    this.mark("allocation", budget);
+  }
+
+  private mark(reason: string, budget: number): void {
+    const { heap } = this;
+    heap.pause("mark-step", reason, (): CollectionKind | undefined => {
+      // The attempt to finish gets a pause of its own.
+      if (!heap.kernel.markStep(0) && !(heap.kernel.markStep(budget) && budget < IDLE_STEP_BYTES * 8)) return undefined;
+      this.young.scavenge(true);
+      const allowance = Math.min(MIB * 2 ** (this.finishAttempts++ / 2), UNLIMITED);
+      if (!this.old.tryToFinish(allowance)) return undefined;
+      this.setTrigger();
+      return "mark-compact";
+    });
+  }
+
+  private finish(reason: string): void {
+    this.heap.pause("mark-compact", reason, () => {
+      this.young.scavenge(true);
+      this.old.tryToFinish(UNLIMITED);
+    });
+    this.setTrigger();
+  }
+
+  private collectAtOnce(reason: string, compaction: Compaction): void {
+    this.heap.pause("mark-compact", reason, () => {
+      this.young.scavenge(true);
+      this.old.startMarking(compaction);
+      this.old.tryToFinish(UNLIMITED);
+    });
+    this.setTrigger();
+    if (this.stress) this.heap.verify();
+  }
+
+  /** The bytes of old objects that the limit has room for. */
+  private oldCapacity(): number {
+    const { heap } = this;
+    return (heap.limitBytes - heap.externalBytes - heap.get("youngCapacity")) * (AREA_BYTES / PAGE_BYTES);
+  }
+
+  private setTrigger(): void {
+    const live = this.old.liveBytes;
+    const growth = Math.min(Math.max(live * GROWTH, MIN_GROWTH_BYTES), (this.oldCapacity() - live) / 2);
+    this.heap.set("oldTrigger", live + Math.max(growth, PAGE_BYTES));
+  }
+
+  private plan(): void {
+    if (this.stress) return;
+    this.heap.set("stepping", Number(this.old.phase !== "idle"));
+    this.young.fitWithinLimit();
+  }
+}

@@ -1,0 +1,35 @@
+import type { MemoryView, Value } from "@flatplane/layout";
+import { COLLECTOR_WASM, SHARED_COLLECTOR_WASM } from "../../generated/collector.ts";
+import { HeapCorruptionError } from "../faults.ts";
+import type * as operations from "../kernel/collector/index.ts";
+
+type Lowered<T> = T extends boolean ? number : T;
+
+/** The exports of the collector's wasm module. Booleans are 0 and 1. */
+export type CollectorKernel = {
+  [Name in keyof typeof operations]: (typeof operations)[Name] extends (...values: infer Values) => infer Result
+    ? (...values: { [Index in keyof Values]: Lowered<Values[Index]> }) => Lowered<Result>
+    : never;
+};
+
+const modules = new Map<string, WebAssembly.Module>();
+
+function compile(base64: string): WebAssembly.Module {
+  let module = modules.get(base64);
+  if (!module) {
+    module = new WebAssembly.Module(Uint8Array.from(atob(base64), (character) => character.charCodeAt(0)));
+    modules.set(base64, module);
+  }
+  return module;
+}
+
+export function instantiateCollectorKernel(view: MemoryView): CollectorKernel {
+  const host = {
+    memoryGrew: () => view.refresh(),
+    reportFault(fault: number, holder: Value, slot: number): never {
+      throw new HeapCorruptionError(view, fault, holder, slot);
+    },
+  };
+  const module = compile(view.memory.buffer instanceof ArrayBuffer ? COLLECTOR_WASM : SHARED_COLLECTOR_WASM);
+  return new WebAssembly.Instance(module, { env: { memory: view.memory }, host }).exports as CollectorKernel;
+}

@@ -1,0 +1,74 @@
+import type { Heap } from "../heap.ts";
+import { listPages } from "../page-table.ts";
+import { AREA_BYTES, PageHeader, PageKind } from "../state.ts";
+
+export const UNLIMITED = 0x7fffffff;
+/** Rounds of rescanning every ephemeron table, before they are indexed by key instead. */
+const EPHEMERON_ROUNDS = 3;
+
+/** Which pages a marking will empty: the emptiest, up to these bounds. */
+export interface Compaction {
+  /** The share of a page that may be in use. */
+  readonly maxOccupancy: number;
+  readonly maxMovedBytes: number;
+  /** How many pages it must win to be worth doing. */
+  readonly minPagesFreed: number;
+}
+
+/** The phases of one collection of the old generation. */
+export class OldGeneration {
+  phase: "idle" | "marking" | "sweeping" = "idle";
+  /** As of the last marking. */
+  liveBytes: number;
+
+  constructor(private readonly heap: Heap) {
+    this.liveBytes = heap.get("oldBytes");
+  }
+
+  /** The pages that a marking would empty if it started now. */
+  findCandidates({ maxOccupancy, maxMovedBytes, minPagesFreed }: Compaction): number[] {
+    const { view } = this.heap;
+    const pages = listPages(view)
+      .filter(({ kind }) => kind === PageKind.Old)
+      .map(({ address }) => ({ address, used: view.load32(address, PageHeader.usedBytes) }))
+      .sort((left, right) => left.used - right.used);
+    const candidates: number[] = [];
+    let moved = 0;
+    for (const { address, used } of pages) {
+      if (used > maxOccupancy * AREA_BYTES || moved + used > maxMovedBytes) break;
+      moved += used;
+      candidates.push(address);
+    }
+    return candidates.length - Math.ceil(moved / AREA_BYTES) >= minPagesFreed ? candidates : [];
+  }
+
+  startMarking(compaction: Compaction): void {
+    const { kernel } = this.heap;
+    this.sweep(UNLIMITED);
+    for (const page of this.findCandidates(compaction)) kernel.addCandidate(page);
+    kernel.startMarking();
+    this.phase = "marking";
+  }
+
+  /** With the young generation empty: ends the marking if about `budget` bytes of scanning complete it. */
+  tryToFinish(budget: number): boolean {
+    const { kernel } = this.heap;
+    kernel.shadeRoots();
+    for (let round = 0; ; round++) {
+      if (!kernel.markStep(budget)) return false;
+      if (round === EPHEMERON_ROUNDS) {
+        kernel.indexEphemerons();
+        kernel.markStep(UNLIMITED);
+      } else kernel.shadeEphemerons();
+      if (kernel.markStep(0)) break;
+    }
+    kernel.reclaim();
+    this.liveBytes = this.heap.get("oldBytes");
+    this.phase = "sweeping";
+    return true;
+  }
+
+  sweep(pages: number): void {
+    if (this.phase === "sweeping" && this.heap.kernel.sweepStep(pages)) this.phase = "idle";
+  }
+}

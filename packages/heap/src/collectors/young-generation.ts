@@ -1,0 +1,67 @@
+import type { Heap } from "../heap.ts";
+import { AREA_BYTES } from "../state.ts";
+
+/** Above these shares of survivors the nursery grows, copying once is skipped, and whole pages are made old unread. */
+const GROW_ABOVE = 0.04;
+const PROMOTE_AT_ONCE_ABOVE = 0.4;
+const TENURE_ABOVE = 0.85;
+const SHRINK_BELOW = 0.005;
+/** Survival is measured again after at most this many collections that did not look. */
+const MAX_TENURE_STREAK = 8;
+
+/** Sizes the young generation, and picks how to empty it, by how much of it survived last time. */
+export class YoungGeneration {
+  private capacity = AREA_BYTES;
+  private survivorBytes = 0;
+  private survival = 0;
+  private tenureStreak = 0;
+  private tenuresLeft = 0;
+
+  constructor(
+    private readonly heap: Heap,
+    private readonly maxBytes: number,
+  ) {}
+
+  get isFull(): boolean {
+    return this.heap.get("youngBytes") > this.heap.get("youngCapacity");
+  }
+
+  collect(reason: string): void {
+    const { heap } = this;
+    if (this.tenuresLeft > 0 && heap.hasRoomFor(4 * this.capacity)) {
+      this.tenuresLeft--;
+      this.survivorBytes = 0;
+      heap.pause("tenure", reason, () => heap.kernel.tenureYoungPages());
+    } else {
+      heap.pause("scavenge", reason, () => this.scavenge(this.survival > PROMOTE_AT_ONCE_ABOVE));
+      this.adapt();
+    }
+    this.fitWithinLimit();
+  }
+
+  scavenge(promoteAll: boolean): void {
+    const { heap } = this;
+    const [allocated, oldBefore, survivorsBefore] = [heap.get("youngBytes"), heap.get("oldBytes"), this.survivorBytes];
+    this.survivorBytes = heap.kernel.scavenge(Number(promoteAll));
+    const promoted = heap.get("oldBytes") - oldBefore;
+    if (allocated < this.capacity / 2) return;
+    this.survival = promoteAll ? promoted / (allocated + survivorsBefore) : this.survivorBytes / allocated;
+  }
+
+  /** A scavenge may need as much again as the generation holds. */
+  fitWithinLimit(): void {
+    const room = this.heap.limitBytes - this.heap.get("committedBytes");
+    const pages = Math.floor(Math.min(this.capacity, room / 3) / AREA_BYTES);
+    // A safepoint is requested when the last window opens, and the rest of that window is the reserve.
+    this.heap.set("youngCapacity", Math.max(pages, 1) * AREA_BYTES - 1);
+  }
+
+  private adapt(): void {
+    const isAtMost = this.capacity >= this.maxBytes;
+    if (this.survival > GROW_ABOVE) this.capacity = Math.min(this.capacity * 2, this.maxBytes);
+    else if (this.survival < SHRINK_BELOW) this.capacity = Math.max(this.capacity * 0.9, 2 * AREA_BYTES);
+    const tenures = isAtMost && this.survival > TENURE_ABOVE;
+    this.tenureStreak = tenures ? Math.min(this.tenureStreak * 2 + 1, MAX_TENURE_STREAK) : 0;
+    this.tenuresLeft = this.tenureStreak;
+  }
+}

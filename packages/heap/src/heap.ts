@@ -1,0 +1,203 @@
+import { type MemoryView, PAGE_BYTES, State } from "@flatplane/layout";
+import type { AttachedCollector, CollectionEvent, CollectionKind, Collector, HeapStatistics } from "./collector.ts";
+import { generationalCollector } from "./collectors/generational.ts";
+import { type CollectorKernel, instantiateCollectorKernel } from "./collectors/kernel.ts";
+import { type HeapImage, restoreImage, saveImage, writeEmptyHeap } from "./image.ts";
+import { measureSpaces, reserveStack } from "./page-table.ts";
+import { AREA_BYTES, HeapState, MAX_GUEST_PAGES, MAX_LIMIT_BYTES } from "./state.ts";
+
+export interface HeapOptions {
+  /** The default, and the most, is 1,920 MiB. The stack does not count against it. */
+  readonly limitBytes?: number;
+  readonly stackBytes?: number;
+  readonly collector?: Collector;
+  /** Collects as often as a program can bear, with the heap verified and freed memory overwritten. */
+  readonly stress?: boolean;
+}
+
+export type HeapWord = keyof typeof HeapState;
+
+const DEFAULT_STACK_BYTES = 2 * PAGE_BYTES;
+const FIRST_OLD_TRIGGER_BYTES = 8 * 2 ** 20;
+const WINDOW_BYTES = AREA_BYTES / 4;
+/** An operation that fails this often with no safepoint between needs more at once than there is. */
+const MAX_RETRIES = 8;
+
+/** The host's side of an isolate's heap. Whatever may move objects must be called at a safepoint. */
+export class Heap {
+  readonly view: MemoryView;
+  readonly limitBytes: number;
+  readonly stress: boolean;
+  readonly stackStart: number;
+  readonly stackEnd: number;
+  /** What the host holds for the guest: see `chargeExternal`. */
+  externalBytes = 0;
+  onCollection: ((event: CollectionEvent) => void) | undefined;
+  private readonly collector: Collector;
+  private attachment: AttachedCollector | undefined;
+  private kernelInstance: CollectorKernel | undefined;
+
+  private retries = 0;
+  private totalPauseMs = 0;
+  private longestPauseMs = 0;
+  private readonly pauses: Record<CollectionKind, number> = {
+    scavenge: 0,
+    tenure: 0,
+    "mark-start": 0,
+    "mark-step": 0,
+    "mark-compact": 0,
+    "sweep-step": 0,
+  };
+
+  /** A heap of the static objects alone, in a zeroed memory. */
+  static create(view: MemoryView, options: HeapOptions = {}): Heap {
+    writeEmptyHeap(view);
+    return new Heap(view, options);
+  }
+
+  /** A copy of a saved heap. The memory need not be zeroed. */
+  static restore(view: MemoryView, image: HeapImage, options: HeapOptions = {}): Heap {
+    restoreImage(view, image);
+    return new Heap(view, options);
+  }
+
+  private constructor(view: MemoryView, options: HeapOptions) {
+    this.view = view;
+    this.limitBytes = Math.floor(Math.min(options.limitBytes ?? MAX_LIMIT_BYTES, MAX_LIMIT_BYTES));
+    this.stress = options.stress ?? false;
+    this.collector = options.collector ?? generationalCollector();
+    const stackPages = Math.ceil((options.stackBytes ?? DEFAULT_STACK_BYTES) / PAGE_BYTES);
+    this.stackStart = reserveStack(view, stackPages);
+    this.stackEnd = this.stackStart + stackPages * PAGE_BYTES;
+    view.store32(State.frame, 0, 0);
+    this.set("limitBytes", this.limitBytes);
+    this.set("youngCapacity", this.stress ? 0 : AREA_BYTES);
+    this.set("windowBytes", this.stress ? 0 : WINDOW_BYTES);
+    this.set("oldTrigger", Math.min(this.limitBytes / 2, 2 * this.get("oldBytes") + FIRST_OLD_TRIGGER_BYTES));
+    this.set("poisoning", Number(this.stress));
+    for (const word of ["stepping", "requested", "recentBytes"] as const) this.set(word, 0);
+  }
+
+  /** The host functions that the allocator's kernel imports. */
+  get imports(): { memoryGrew(): void } {
+    return { memoryGrew: () => this.view.refresh() };
+  }
+
+  /** How often old objects may have died or moved. */
+  get majorCollections(): number {
+    return this.pauses["mark-compact"];
+  }
+
+  /** Call at every safepoint, and after a RETRY. Returns false when the guest is out of memory. */
+  safepoint(): boolean {
+    const wanted = this.view.load32(State.retryBytes);
+    if (wanted !== 0) return this.prepareRetry(wanted);
+    this.retries = 0;
+    if (this.get("requested") === 0) return true;
+    this.set("requested", 0);
+    this.attached.step();
+    return this.hasRoomFor(0) || this.attached.makeRoom(0);
+  }
+
+  /** Frees everything that is unreachable. */
+  collect(reason = "requested"): void {
+    this.attached.collect(reason, false);
+  }
+
+  /** Spends up to about `ms` on work that would otherwise pause the guest later. Says whether more is left. */
+  idle(ms: number): boolean {
+    return this.attachment?.idle?.(performance.now() + ms) ?? false;
+  }
+
+  /** Collects, compacts and copies the heap. No guest code may be running. */
+  save(): HeapImage {
+    this.attached.collect("snapshot", true);
+    const external = this.externalBytes;
+    this.chargeExternal(-external);
+    const image = saveImage(this.view);
+    this.chargeExternal(external);
+    return image;
+  }
+
+  /** Counts memory that the host holds for the guest against the limit; negative to give it back. Nothing moves. */
+  chargeExternal(bytes: number): void {
+    this.externalBytes += bytes;
+    this.set("committedBytes", this.get("committedBytes") + bytes);
+    if (!this.hasRoomFor(0)) this.set("requested", 1);
+  }
+
+  hasRoomFor(bytes: number): boolean {
+    return this.get("committedBytes") + bytes <= this.limitBytes && this.get("pagesInUse") <= MAX_GUEST_PAGES;
+  }
+
+  /** Collects until `bytes` more fit within the limit, and says whether they do. */
+  makeRoom(bytes: number): boolean {
+    return this.hasRoomFor(bytes) || this.attached.makeRoom(bytes);
+  }
+
+  /** Throws a HeapCorruptionError for the first bad pointer. Returns the bytes that can be reached. */
+  verify(): number {
+    return this.kernel.verify();
+  }
+
+  statistics(): HeapStatistics {
+    return {
+      ...measureSpaces(this.view),
+      collector: this.collector.name,
+      limit: this.limitBytes,
+      external: this.externalBytes,
+      youngCapacity: this.get("youngCapacity"),
+      pagesInUse: this.get("pagesInUse"),
+      reserved: this.view.bytes.length,
+      marking: this.get("marking") !== 0,
+      pauses: { ...this.pauses },
+      totalPauseMs: this.totalPauseMs,
+      longestPauseMs: this.longestPauseMs,
+    };
+  }
+
+  /** For collectors: the operations from which the built-in ones are made. */
+  get kernel(): CollectorKernel {
+    this.kernelInstance ??= instantiateCollectorKernel(this.view);
+    return this.kernelInstance;
+  }
+
+  /** For collectors: a word of the heap's bookkeeping. */
+  get(word: HeapWord): number {
+    return this.view.load32(HeapState[word]);
+  }
+
+  set(word: HeapWord, value: number): void {
+    this.view.store32(HeapState[word], 0, value);
+  }
+
+  /** For collectors: times and reports one piece of work, which may say that it turned out to be of another kind. */
+  pause(kind: CollectionKind, reason: string, work: () => CollectionKind | undefined | void): void {
+    const listener = this.onCollection;
+    const before = listener && measureSpaces(this.view);
+    const start = performance.now();
+    const done = work() ?? kind;
+    const pauseMs = performance.now() - start;
+    this.pauses[done]++;
+    this.totalPauseMs += pauseMs;
+    this.longestPauseMs = Math.max(this.longestPauseMs, pauseMs);
+    if (before) listener({ kind: done, reason, pauseMs, before, after: measureSpaces(this.view) });
+  }
+
+  private get attached(): AttachedCollector {
+    this.attachment ??= this.collector.attach(this);
+    return this.attachment;
+  }
+
+  private prepareRetry(bytes: number): boolean {
+    const { view } = this;
+    view.store32(State.retryBytes, 0, 0);
+    // The next call or back edge becomes a safepoint, which shows that the operation has succeeded.
+    const budget = Math.max(view.load32(State.budget), 0);
+    view.store32(State.unspentBudget, 0, view.load32(State.unspentBudget) + budget);
+    view.store32(State.budget, 0, view.load32(State.budget) - budget);
+    if (++this.retries <= MAX_RETRIES && bytes <= this.limitBytes && this.attached.makeRoom(bytes)) return true;
+    this.retries = 0;
+    return false;
+  }
+}

@@ -1,0 +1,8 @@
+/** The collector's own wasm module. `collectors/generational.ts` decides when each of these runs. */
+
+export { addCandidate } from "./compactor.ts";
+export { markStep, shadeRoots, startMarking } from "./marker.ts";
+export { reclaim, sweepStep } from "./reclaim.ts";
+export { scavenge, tenureYoungPages } from "./scavenger.ts";
+export { verify } from "./verifier.ts";
+export { indexEphemerons, shadeEphemerons } from "./weak.ts";

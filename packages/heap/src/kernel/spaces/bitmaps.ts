@@ -1,0 +1,101 @@
+/** Mark bits, and the remembered slots. Both have one bit for each word of a page. */
+
+import { countTrailingZeros, type i32, load32, matchWords, store32 } from "@flatplane/kernel-compiler/machine";
+import { PAGE_BYTES, type Value } from "@flatplane/layout";
+import { BITMAP_BYTES, MARKS_OFFSET, PageEntry } from "../../state.ts";
+import { addressOf, objectAt } from "../extent.ts";
+import { entryAt, pageOf, setEntry } from "./pages.ts";
+
+const CHUNK_SHIFT = 14;
+const CHUNK_BITMAP_BYTES = BITMAP_BYTES / 32;
+
+/** @inline */
+function offsetInBitmap(address: i32): i32 {
+  return (address >>> 5) & (BITMAP_BYTES - 4);
+}
+
+/** A shift takes its count modulo 32. @inline */
+export function bitOf(address: i32): i32 {
+  return 1 << (address >>> 2);
+}
+
+/** The address of the word that holds a small object's mark bit. @inline */
+export function markWordOf(address: i32): i32 {
+  return pageOf(address) + offsetInBitmap(address) + MARKS_OFFSET;
+}
+
+/** @inline */
+export function hasMarkBit(object: Value): boolean {
+  return (load32(markWordOf(addressOf(object))) & bitOf(addressOf(object))) !== 0;
+}
+
+/** Sets a small object's mark bit, and says whether it was clear. @inline */
+export function claimMarkBit(object: Value): boolean {
+  const word = markWordOf(addressOf(object));
+  const bits = load32(word);
+  const bit = bitOf(addressOf(object));
+  if ((bits & bit) !== 0) return false;
+  store32(word, 0, bits | bit);
+  return true;
+}
+
+/** Visits a page's marked objects in order. `visit` turns one `state` into the next; the last is returned. @inline */
+export function foldMarked(page: i32, visit: (object: Value, state: i32) => i32, initial: i32): i32 {
+  let state = initial;
+  for (let offset = 0; offset < MARKS_OFFSET >> 5; offset += 4) {
+    for (let bits = load32(page + offset, MARKS_OFFSET); bits !== 0; bits &= bits - 1) {
+      state = visit(objectAt(page + (offset << 5) + (countTrailingZeros(bits) << 2)), state);
+    }
+  }
+  return state;
+}
+
+/** @inline */
+function slotWordOf(slot: i32): i32 {
+  return entryAt(slot, PageEntry.slots) + offsetInBitmap(slot);
+}
+
+/** `chunks` is PageEntry.youngChunks or PageEntry.candidateChunks. @inline */
+export function rememberSlot(slot: i32, chunks: i32): void {
+  const word = slotWordOf(slot);
+  store32(word, 0, load32(word) | bitOf(slot));
+  setEntry(slot, chunks, entryAt(slot, chunks) | (1 << (slot >>> CHUNK_SHIFT)));
+}
+
+/** @inline */
+export function forgetSlot(slot: i32): void {
+  const word = slotWordOf(slot);
+  store32(word, 0, load32(word) & ~bitOf(slot));
+}
+
+export function isRemembered(slot: i32, chunks: i32): boolean {
+  return (
+    (load32(slotWordOf(slot)) & bitOf(slot)) !== 0 && (entryAt(slot, chunks) & (1 << (slot >>> CHUNK_SHIFT))) !== 0
+  );
+}
+
+/**
+ * Forgets and visits the remembered slots in those parts of a page that `chunks` names. They may be of either sort, and
+ * may since have been overwritten; `visit` remembers again those that still matter. @inline
+ */
+export function takeSlots(page: i32, chunks: i32, visit: (slot: i32) => void): void {
+  let pending = entryAt(page, chunks);
+  setEntry(page, chunks, 0);
+  const bitmap = entryAt(page, PageEntry.slots);
+  for (; pending !== 0; pending &= pending - 1) {
+    const start = countTrailingZeros(pending) * CHUNK_BITMAP_BYTES;
+    for (let block = start; block < start + CHUNK_BITMAP_BYTES; block += 16) {
+      for (let lanes = matchWords(bitmap + block, 0) ^ 15; lanes !== 0; lanes &= lanes - 1) {
+        const offset = block + (countTrailingZeros(lanes) << 2);
+        let bits = load32(bitmap + offset);
+        store32(bitmap + offset, 0, 0);
+        for (; bits !== 0; bits &= bits - 1) visit(page + (offset << 5) + (countTrailingZeros(bits) << 2));
+      }
+    }
+  }
+}
+
+/** The bytes of slot bitmap that cover `bytes` at the start of a run of pages, in whole chunks. @inline */
+export function slotBitmapBytes(bytes: i32): i32 {
+  return ((bytes >>> CHUNK_SHIFT) + 1) * (PAGE_BYTES >> 10);
+}

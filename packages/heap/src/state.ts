@@ -1,0 +1,124 @@
+/** The heap's bookkeeping in memory, which the mutator's kernel, the collector and the host all read. */
+
+import { enumerate, HEAP_STATE, MAX_PAGES, PAGE_BYTES, PAGE_HEADER_BYTES, STATIC_END } from "@flatplane/layout";
+
+/** What a page is used for. The order makes ranges. */
+export const PageKind = {
+  Old: 0,
+  /** Old, and never moved. */
+  Fixed: 1,
+  /** Old, and to be emptied when the current marking ends. */
+  Candidate: 2,
+  /** Any page of an old large object. */
+  Large: 3,
+  Free: 4,
+  Stack: 5,
+  /** The collector's worklists. */
+  Scratch: 6,
+  /** Being filled by the running scavenge. */
+  ToSpace: 7,
+  Nursery: 8,
+  /** Its objects have been copied once. */
+  Survivor: 9,
+  YoungLarge: 10,
+} as const;
+
+/** Beside the barrier's PageFlag bits: the page's mark bits are those of the last marking. */
+export const UNSWEPT = 4;
+
+/** A bitmap has one bit for each word of a page. */
+export const BITMAP_BYTES = PAGE_BYTES / 32;
+/** A page of small objects is a header, the objects, the mark bitmap and the slot bitmap. */
+export const MARKS_OFFSET = PAGE_BYTES - 2 * BITMAP_BYTES;
+export const SLOTS_OFFSET = PAGE_BYTES - BITMAP_BYTES;
+export const AREA_BYTES = MARKS_OFFSET - PAGE_HEADER_BYTES;
+/** Anything larger gets pages of its own. */
+export const MAX_SMALL_BYTES = (AREA_BYTES / 4) & ~3;
+/** The pages above these are kept for a collection to work in. */
+export const MAX_GUEST_PAGES = MAX_PAGES - 256;
+export const MAX_LIMIT_BYTES = MAX_GUEST_PAGES * PAGE_BYTES;
+
+/** Offsets in the header of an old or fixed page. */
+export const PageHeader = { usedBytes: 0 } as const;
+/** Offsets in the header of a large object's first page. Its slot bitmap follows, and then the object. */
+export const LargeHeader = enumerate(["object", "pages", "chargedBytes", "marked", "scannedTo"], 0, 4);
+
+/** A byte of PageKind for each page. */
+export const PAGE_KINDS = (STATIC_END + 15) & ~15;
+export const PAGE_ENTRIES = PAGE_KINDS + MAX_PAGES;
+export const PAGE_ENTRY_BYTES = 16;
+
+/** The addresses of the fields of the first page's entry. */
+export const PageEntry = enumerate(
+  [
+    /** The address of its slot bitmap, which holds the slots that point to young objects or to candidates. */
+    "slots",
+    /** One bit for each 32nd of the page that may have a slot of the one sort, and of the other. */
+    "youngChunks",
+    "candidateChunks",
+    /** The bytes marked on it; for a large object's page, the address of the first. */
+    "liveBytes",
+  ],
+  PAGE_ENTRIES,
+  4,
+);
+
+/** The rest of the first page is fixed space. */
+export const FIRST_AREA_START = PAGE_ENTRIES + MAX_PAGES * PAGE_ENTRY_BYTES;
+
+/** The addresses of raw words. */
+export const HeapState = enumerate(
+  [
+    /** How many pages the tables describe. */
+    "pageCount",
+    "pagesInUse",
+    /** No page below this index is free. */
+    "firstFreePage",
+    "limitBytes",
+    /** What counts against the limit: the pages of every space, and what the host has charged. */
+    "committedBytes",
+    /** The bytes of old, fixed and large objects that were marked last time or have come since. */
+    "oldBytes",
+    /** A safepoint is requested when `oldBytes` passes this. */
+    "oldTrigger",
+    /** The bytes of the young generation that have been handed out since the last scavenge. */
+    "youngBytes",
+    "youngCapacity",
+    "nurseryEnd",
+    /** How much more than was asked for a new allocation window holds. */
+    "windowBytes",
+    /** Whether every new window requests a safepoint, for a step of marking or sweeping. */
+    "stepping",
+    /** The bytes allocated since the collector last took note. */
+    "recentBytes",
+    "requested",
+    "marking",
+    /** Whether freed memory is overwritten. */
+    "poisoning",
+    "freeSegments",
+    "scratchTop",
+    "toSpaceTop",
+    "toSpaceLimit",
+    /** The verifier's bitmap. */
+    "visitedBits",
+    /** The page of buckets that finds ephemerons by key, while there is one. */
+    "ephemeronIndex",
+    "ephemeronTop",
+  ],
+  HEAP_STATE,
+  4,
+);
+
+/** Offsets in the record of a worklist. */
+export const Worklist = { top: 0, fullSegments: 4 } as const;
+export const Worklists = enumerate(["marking", "copied", "weak", "ephemerons"], HEAP_STATE + 256, 8);
+
+export const SIZE_CLASSES = 32;
+/** Offsets in the record of a space that allocates from free lists. */
+export const Space = enumerate(["kind", "top", "limit", "nonEmptyClasses", "sweepCursor", "freeLists"], 0, 4);
+export const Spaces = enumerate(["old", "fixed"], HEAP_STATE + 512, Space.freeLists + 4 * SIZE_CLASSES);
+/** Offsets in a run of free bytes. */
+export const FreeChunk = { next: 0, bytes: 4, SIZE: 8 } as const;
+
+/** Four of these make a pointer beyond any memory, so that the first use of a freed object traps. */
+export const POISON_BYTE = 0xdf;
