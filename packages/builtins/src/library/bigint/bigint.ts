@@ -39,10 +39,10 @@ function asUintN(bits: unknown, value: unknown): bigint {
   return truncate(bits, value, false);
 }
 
-function toLocaleString(this: unknown, locales: unknown = undefined, options: unknown = undefined): string {
+function bigIntToLocaleString(this: unknown, locales: unknown = undefined, options: unknown = undefined): string {
   const value = thisPrimitive(this, "bigint", "BigInt", "toLocaleString");
   kernel.charge(kernel.lengthOf(value) * HOST_COST_PER_LIMB);
-  return host.formatLocaleNumber(value, localeList(locales), localeOptions(options, host.numberOptionNames()));
+  return host.formatLocaleNumber(value, localeList(locales), localeOptions(options));
 }
 
 function bigIntToString(this: unknown, radix: unknown = undefined): string {
@@ -55,6 +55,6 @@ function bigIntValueOf(this: unknown): bigint {
 
 defineConstructor(BigIntConstructor, "BigInt", BigIntPrototype);
 defineMethods(BigIntConstructor, { asUintN, asIntN });
-defineMethods(BigIntPrototype, { toLocaleString, toString: bigIntToString, valueOf: bigIntValueOf });
+defineMethods(BigIntPrototype, { toLocaleString: bigIntToLocaleString, toString: bigIntToString, valueOf: bigIntValueOf });
 defineToStringTag(BigIntPrototype, "BigInt");
 defineGlobal("BigInt", BigIntConstructor);

@@ -1,0 +1,36 @@
+/** The `toLocale…` methods, in the host's words. */
+
+import { LeafError } from "../leaf-error.ts";
+
+type OptionList = readonly (string | number | boolean | null | undefined)[];
+
+/** The most that the host prints in a few milliseconds. */
+const MAX_LOCALE_BIGINT = 1n << 65_536n;
+
+/** Runs `format` with the arguments that the guest gave, and passes on the host's objections to them. */
+function withLocale(
+  locales: readonly string[],
+  list: OptionList,
+  format: (locales: readonly string[] | undefined, options: object | undefined) => string,
+): string {
+  const options: Record<string, unknown> = Object.create(null);
+  for (let index = 0; index < list.length; index += 2) options[String(list[index])] = list[index + 1];
+  try {
+    return format(locales.length > 0 ? locales : undefined, list.length > 0 ? options : undefined);
+  } catch (error) {
+    throw new LeafError(error instanceof TypeError ? "TypeError" : "RangeError", (error as Error).message);
+  }
+}
+
+export function formatLocaleNumber(value: number | bigint, locales: readonly string[], options: OptionList): string {
+  if (typeof value === "bigint" && (value > MAX_LOCALE_BIGINT || -value > MAX_LOCALE_BIGINT)) {
+    throw new LeafError("RangeError", "The BigInt is too large for toLocaleString");
+  }
+  return withLocale(locales, options, (tags, settings) => value.toLocaleString(tags, settings));
+}
+
+export type LocaleDateMethod = "toLocaleString" | "toLocaleDateString" | "toLocaleTimeString";
+
+export function formatLocaleDate(time: number, method: LocaleDateMethod, locales: readonly string[], options: OptionList): string {
+  return withLocale(locales, options, (tags, settings) => new Date(time)[method](tags, settings));
+}

@@ -1,0 +1,3 @@
+export * from "./elementary.ts";
+export * from "./random.ts";
+export * from "./transcendental.ts";

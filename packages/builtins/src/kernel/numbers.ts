@@ -1,0 +1,45 @@
+/** Entries for the tests and conversions of Number and Boolean. */
+
+import type { f64 } from "@flatplane/kernel-compiler/machine";
+import { FALSE, MISS, Shapes, type Value } from "@flatplane/layout";
+import { booleanValue, hasShape, isNumber, isSentinel, isString } from "@flatplane/layout/kernel";
+import { flatten, isNaNValue, isTruthy, numberValue, stringToNumber, toF64Value } from "@flatplane/objects/kernel";
+import { bigIntToNumber } from "./bigint/numbers.ts";
+
+const MAX_SAFE_INTEGER: f64 = 2 ** 53 - 1;
+
+export function numberEntry(_receiver: Value, value: Value): Value {
+  if (isNumber(value)) return value;
+  if (hasShape(value, Shapes.BigInt)) return toF64Value(bigIntToNumber(value));
+  if (!isString(value)) return MISS;
+  const flat = flatten(value);
+  return isSentinel(flat) ? MISS : toF64Value(stringToNumber(flat));
+}
+
+export function booleanEntry(_receiver: Value, value: Value): Value {
+  return booleanValue(isTruthy(value));
+}
+
+export function numberIsNaNEntry(_receiver: Value, value: Value): Value {
+  return booleanValue(isNaNValue(value));
+}
+
+export function numberIsFiniteEntry(_receiver: Value, value: Value): Value {
+  return booleanValue(isNumber(value) && Math.abs(numberValue(value)) < Number.POSITIVE_INFINITY);
+}
+
+export function numberIsIntegerEntry(_receiver: Value, value: Value): Value {
+  return booleanValue(isNumber(value) && numberValue(value) - Math.floor(numberValue(value)) === 0);
+}
+
+export function numberIsSafeIntegerEntry(receiver: Value, value: Value): Value {
+  return isNumber(value) && Math.abs(numberValue(value)) <= MAX_SAFE_INTEGER ? numberIsIntegerEntry(receiver, value) : FALSE;
+}
+
+export function globalIsNaNEntry(receiver: Value, value: Value): Value {
+  return isNumber(value) ? numberIsNaNEntry(receiver, value) : MISS;
+}
+
+export function globalIsFiniteEntry(receiver: Value, value: Value): Value {
+  return isNumber(value) ? numberIsFiniteEntry(receiver, value) : MISS;
+}

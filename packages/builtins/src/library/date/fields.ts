@@ -1,0 +1,71 @@
+/** Date.prototype's getters and setters, which differ only in their field and their zone. */
+
+import { DateField, JSDate, Type } from "@flatplane/layout";
+import { getField, hasType, kernel, setField } from "../macros.ts";
+import { isNaNNumber } from "../number/number.ts";
+import { defineMethods, defineReadOnly } from "../operations/define.ts";
+import { typeError } from "../operations/errors.ts";
+
+export function thisTime(receiver: unknown): number {
+  if (!hasType(receiver, Type.JSDate)) throw typeError("this is not a Date object.");
+  return getField(receiver, JSDate.time);
+}
+
+export function setTimeValue(date: unknown, time: number): number {
+  const clipped = kernel.timeClip(time);
+  setField(date, JSDate.time, clipped);
+  return clipped;
+}
+
+/** https://tc39.es/ecma262/#sec-makefullyear */
+export function MakeFullYear(year: number): number {
+  return year > -1 && year < 100 ? 1900 + kernel.mathTrunc(year) : year;
+}
+
+/** `fields` has a number for each DateField up to the milliseconds. */
+export function timeOfFields(fields: readonly number[]): number {
+  return kernel.makeDate(kernel.makeDay(fields[0], fields[1], fields[2]), fields[3], fields[4], fields[5], fields[6]);
+}
+
+export function readField(receiver: unknown, field: number, local: boolean): number {
+  const time = thisTime(receiver);
+  return isNaNNumber(time) ? NaN : kernel.timeField(local ? kernel.localTime(time) : time, field);
+}
+
+/** Replaces `count` fields from `first`, or as many as there are values but at least one. */
+export function writeFields(receiver: unknown, time: number, first: number, count: number, values: number[], local: boolean): number {
+  const given = values.length < count ? values.length : count;
+  const fields = [0, 0, 0, 0, 0, 0, 0];
+  fields[first] = NaN;
+  for (let index = 0; index < given; index++) fields[first + index] = +values[index];
+  if (isNaNNumber(time) && first !== DateField.FullYear) return NaN;
+  const base = isNaNNumber(time) ? 0 : local ? kernel.localTime(time) : time;
+  for (let field = 0; field <= DateField.Milliseconds; field++) {
+    if (field < first || field >= first + (given || 1)) fields[field] = kernel.timeField(base, field);
+  }
+  const changed = timeOfFields(fields);
+  return setTimeValue(receiver, local ? kernel.universalTime(changed) : changed);
+}
+
+function defineField(prototype: object, name: string, field: number, local: boolean): void {
+  const stem = local ? name : `UTC${name}`;
+  function getter(this: unknown): number {
+    return readField(this, field, local);
+  }
+  defineMethods(prototype, { [`get${stem}`]: getter });
+  if (field === DateField.Day) return;
+  const count = (field <= DateField.Date ? DateField.Date : DateField.Milliseconds) - field + 1;
+  function setter(this: unknown, ...values: number[]): number {
+    return writeFields(this, thisTime(this), field, count, values, local);
+  }
+  defineMethods(prototype, { [`set${stem}`]: setter });
+  defineReadOnly(setter, "length", count);
+}
+
+export function defineFields(prototype: object): void {
+  const names = ["FullYear", "Month", "Date", "Hours", "Minutes", "Seconds", "Milliseconds", "Day"];
+  for (let field = 0; field < names.length; field++) {
+    defineField(prototype, names[field], field, true);
+    defineField(prototype, names[field], field, false);
+  }
+}
