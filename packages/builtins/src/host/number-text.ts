@@ -16,10 +16,6 @@ export function formatPrecision(value: number, precision: number): string {
   return value.toPrecision(precision);
 }
 
-export function parseDigits(digits: string, radix: number): number {
-  return Number.parseInt(digits, radix);
-}
-
 /** Pads with zeros to `width`. */
 export function formatBigInt(value: bigint, radix: number, width: number): string {
   return value.toString(radix).padStart(width, "0");

@@ -1,2 +1,12 @@
 // The order in which a realm is set up.
-export {};
+import "./intrinsics.ts";
+import "./function/function.ts";
+import "./error/error.ts";
+import "./global/global.ts";
+import "./symbol/symbol.ts";
+import "./boolean/boolean.ts";
+import "./number/number.ts";
+import "./bigint/bigint.ts";
+import "./math/math.ts";
+import "./date/date.ts";
+import "./promise/promise.ts";
