@@ -91,6 +91,8 @@ export const Roots = words([
   "library",
   "microtasks",
   "clearedWeakCells",
+  /** The arrays that `join` is inside of. Termination resets it. */
+  "joining",
   /** A FixedArray of what the host holds. */
   "handles",
   "weakHandles",

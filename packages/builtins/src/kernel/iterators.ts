@@ -198,3 +198,7 @@ export function drainIterator(list: Value, iterator: Value, next: Value): Value 
   charge(count);
   return TRUE;
 }
+
+export function arrayValuesEntry(array: Value): Value {
+  return isReceiver(array) ? createIterator(libraryValue(Library.ArrayIteratorShape), array, IterationKind.Values) : MISS;
+}

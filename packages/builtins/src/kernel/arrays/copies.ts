@@ -1,0 +1,139 @@
+/** Makes arrays from parts of fast arrays. What the library calls gives undefined or FALSE where it does not apply. */
+
+import type { i32 } from "@flatplane/kernel-compiler/machine";
+import { EMPTY_ELEMENTS, FALSE, FIRST_RECEIVER_TYPE, LAST_LIBRARY_EXOTIC_TYPE, MISS, Protectors, Shapes, Symbols, TRUE, Type, UNDEFINED, type Value } from "@flatplane/layout";
+import { charge, hasType, holds, isReceiver, isSentinel, isSmi, loadItem, shapeOf, smiValue } from "@flatplane/layout/kernel";
+import { allocateElements, createArrayOfLength, createArrayWith, elementsShapeFor, hasProperty, isFastArray, isFastIterableArray, loadFastElement, storeFastElement } from "@flatplane/objects/kernel";
+import { arrayLength, canCopy, copyElements, elementsOf, hasDefaultSpecies, hasHoles, isPlainArray, MAX_BULK_LENGTH, prepareElements, relativePosition, setArrayLength, widerShape } from "./elements.ts";
+import { resizeRange } from "./ends.ts";
+
+/** A new array of a range of the fast elements of any object. May be RETRY. */
+export function sliceElements(object: Value, start: i32, end: i32): Value {
+  if (end <= start) return createArrayWith(EMPTY_ELEMENTS, 0);
+  const elements = allocateElements(shapeOf(elementsOf(object)), end - start);
+  if (isSentinel(elements)) return elements;
+  copyElements(elements, 0, elementsOf(object), start, end - start);
+  return createArrayWith(elements, end - start);
+}
+
+export function arraySliceEntry(object: Value, from: Value, to: Value): Value {
+  if (!isPlainList(object) || (isFastArray(object) && !hasDefaultSpecies(object))) return MISS;
+  const length: i32 = listLength(object);
+  if (length > lengthOf(elementsOf(object))) return MISS;
+  const start = relativePosition(from, length, 0);
+  const end = relativePosition(to, length, length);
+  return start < 0 || end < 0 ? MISS : sliceElements(object, start, end);
+}
+
+/** A copy of a fast array that has no hole, or undefined. May be RETRY. */
+export function copyPackedArray(array: Value): Value {
+  if (!isFastArray(array) || hasHoles(elementsOf(array), arrayLength(array))) return UNDEFINED;
+  return sliceElements(array, 0, arrayLength(array));
+}
+
+/** Puts the elements of the fast array `items` in place of a range of a plain array. TRUE, FALSE or RETRY. */
+export function replaceRange(array: Value, start: i32, removed: i32, items: Value): Value {
+  const added = arrayLength(items);
+  const shape = shapeOf(elementsOf(items));
+  if (!canCopy(widerShape(shapeOf(elementsOf(array)), shape), elementsOf(items), added)) return FALSE;
+  const elements = prepareElements(array, arrayLength(array) - removed + added, shape);
+  if (isSentinel(elements)) return elements === MISS ? FALSE : elements;
+  resizeRange(array, start, removed, added);
+  copyElements(elementsOf(array), start, elementsOf(items), 0, added);
+  return TRUE;
+}
+
+/** `[...list, ...iterable]` in place, for an array that iterates as its elements. TRUE, FALSE or RETRY. */
+export function appendIterableArray(list: Value, iterable: Value): Value {
+  if (!isFastArray(list) || !isFastIterableArray(iterable) || !isFastArray(iterable)) return FALSE;
+  return hasHoles(elementsOf(iterable), arrayLength(iterable)) ? FALSE : replaceRange(list, arrayLength(list), 0, iterable);
+}
+
+export function arraySpliceEntry(array: Value, from: Value, howMany: Value, item: Value, count: i32): Value {
+  if (count === 0 || !isPlainArray(array) || !hasDefaultSpecies(array)) return MISS;
+  const length = arrayLength(array);
+  const start = relativePosition(from, length, 0);
+  if (start < 0 || (count > 1 && !isSmi(howMany))) return MISS;
+  const removed = count === 1 ? length - start : Math.min(Math.max(smiValue(howMany), 0), length - start);
+  const result = sliceElements(array, start, start + removed);
+  if (isSentinel(result)) return MISS;
+  if (count < 3) {
+    resizeRange(array, start, removed, 0);
+    return result;
+  }
+  if (isSentinel(prepareElements(array, length - removed + 1, elementsShapeFor(Shapes.SmiElements, item)))) return MISS;
+  resizeRange(array, start, removed, 1);
+  storeFastElement(elementsOf(array), start, item);
+  return result;
+}
+
+/** How many elements `concat` takes from an argument; -1 when finding out might run guest code. */
+function concatenatedCount(item: Value): i32 {
+  if (!isReceiver(item)) return 1;
+  const isOrdinaryArray = shapeOf(item) === load(currentRealm(), Realm.arrayShape) && holds(Protectors.concatSpreadable);
+  if (!isOrdinaryArray && hasProperty(item, Symbols.isConcatSpreadable) !== FALSE) return -1;
+  if (hasTypeIn(item, FIRST_RECEIVER_TYPE, LAST_LIBRARY_EXOTIC_TYPE)) return -1;
+  if (!hasType(item, Type.JSArray)) return 1;
+  return isPlainArray(item) && arrayLength(item) <= MAX_BULK_LENGTH ? arrayLength(item) : -1;
+}
+
+/** @inline */
+function concatenatedShape(shape: Value, item: Value): Value {
+  return hasType(item, Type.JSArray) ? widerShape(shape, shapeOf(elementsOf(item))) : elementsShapeFor(shape, item);
+}
+
+/** Concatenates a receiver with `count` Values at an address. An array, RETRY or MISS. */
+function concatenateValues(array: Value, items: i32, count: i32): Value {
+  if (!isFastArray(array) || !hasDefaultSpecies(array)) return MISS;
+  let total = 0;
+  let doubles = 0;
+  let shape: Value = Shapes.SmiElements;
+  for (let index = -1; index < count; index++) {
+    const item = index < 0 ? array : loadAt(items + (index << 2));
+    const added = concatenatedCount(item);
+    total += added;
+    if (added < 0 || total > MAX_BULK_LENGTH) return MISS;
+    shape = concatenatedShape(shape, item);
+    if (hasType(item, Type.JSArray) && shapeOf(elementsOf(item)) === Shapes.DoubleArray) doubles += added;
+  }
+  charge(count);
+  if (shape === Shapes.FixedArray && doubles > MAX_BOXED) return MISS;
+  if (total === 0) return createArrayWith(EMPTY_ELEMENTS, 0);
+  const elements = allocateElements(shape, total);
+  if (isSentinel(elements)) return elements;
+  let length = 0;
+  for (let index = -1; index < count; index++) {
+    const item = index < 0 ? array : loadAt(items + (index << 2));
+    if (hasType(item, Type.JSArray)) {
+      copyElements(elements, length, elementsOf(item), 0, arrayLength(item));
+      length += arrayLength(item);
+    } else {
+      storeFastElement(elements, length, item);
+      length++;
+    }
+  }
+  return createArrayWith(elements, total);
+}
+
+export function arrayConcatEntry(array: Value, first: Value, second: Value, third: Value, count: i32): Value {
+  store32(SCRATCH, 0, first);
+  store32(SCRATCH, 4, second);
+  store32(SCRATCH, 8, third);
+  return concatenateValues(array, SCRATCH, count);
+}
+
+/** `concat` with a list of arguments. An array, undefined or RETRY. */
+export function concatenateList(array: Value, list: Value): Value {
+  if (shapeOf(elementsOf(list)) === Shapes.DoubleArray) return UNDEFINED;
+  const result = concatenateValues(array, itemAddress(elementsOf(list), 0), arrayLength(list));
+  return result === MISS ? UNDEFINED : result;
+}
+
+export function arraySpeciesCreateEntry(_receiver: Value, original: Value, length: Value): Value {
+  if (!hasType(original, Type.JSArray) || !hasDefaultSpecies(original) || !isSmi(length)) return MISS;
+  return createArrayOfLength(smiValue(length));
+}
+
+export function isArrayEntry(_receiver: Value, value: Value): Value {
+  return hasType(value, Type.JSProxy) ? MISS : booleanValue(hasType(value, Type.JSArray));
+}

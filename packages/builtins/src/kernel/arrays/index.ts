@@ -1,0 +1,6 @@
+export * from "./copies.ts";
+export * from "./elements.ts";
+export * from "./ends.ts";
+export * from "./join.ts";
+export * from "./reorder.ts";
+export * from "./search.ts";

@@ -1,0 +1,100 @@
+/** Overwrites and permutes the elements of fast arrays. */
+
+import { copy8, copyBytes, type i32, load32, loadF64, store32, storeF64 } from "@flatplane/kernel-compiler/machine";
+import { MISS, SCRATCH, Shapes, type Value } from "@flatplane/layout";
+import { charge, isPointer, isSentinel, loadItem } from "@flatplane/layout/kernel";
+import { elementsShapeFor, storeFastElement } from "@flatplane/objects/kernel";
+import { repeatItem, reverseItems } from "../bulk.ts";
+import { arrayLength, copyElements, elementsOf, isPlainArray, itemAddress, itemShift, prepareElements, recordRange, relativePosition } from "./elements.ts";
+
+export function arrayFillEntry(array: Value, value: Value, from: Value, to: Value): Value {
+  if (!isPlainArray(array)) return MISS;
+  const length = arrayLength(array);
+  const start = relativePosition(from, length, 0);
+  const end = relativePosition(to, length, length);
+  if (start < 0 || end < 0) return MISS;
+  if (end <= start) return array;
+  const elements = prepareElements(array, length, elementsShapeFor(Shapes.SmiElements, value));
+  if (isSentinel(elements)) return elements;
+  storeFastElement(elements, start, value);
+  repeatItem(itemAddress(elements, start), itemShift(elements), end - start);
+  if (isPointer(value)) recordRange(elements, start, end);
+  return array;
+}
+
+/** Of a fast array. */
+export function reverseElements(array: Value, start: i32, end: i32): void {
+  const elements = elementsOf(array);
+  reverseItems(itemAddress(elements, start), itemShift(elements), end - start);
+  recordRange(elements, start, end);
+}
+
+export function arrayReverseEntry(array: Value): Value {
+  if (!isPlainArray(array)) return MISS;
+  reverseElements(array, 0, arrayLength(array));
+  return array;
+}
+
+/** Between fast arrays whose elements are of one kind, and in bounds. */
+export function copyRange(to: Value, toIndex: i32, from: Value, fromIndex: i32, count: i32): void {
+  copyElements(elementsOf(to), toIndex, elementsOf(from), fromIndex, count);
+}
+
+/** Moves an element of a list of tagged values down to `to`, and those that it passes up by one. */
+export function sinkElement(list: Value, from: i32, to: i32): void {
+  const elements = elementsOf(list);
+  const value = loadItem(elements, from);
+  copyElements(elements, to + 1, elements, to, from - to);
+  storeItem(elements, to, value);
+}
+
+/** Boxes the numbers of a list once, so that reading them does not. Undefined or RETRY. */
+export function makeTagged(list: Value): Value {
+  const elements = prepareElements(list, 0, Shapes.FixedArray);
+  return isSentinel(elements) ? elements : UNDEFINED;
+}
+
+/** Stable, by code units. `texts` has a string for each of the tagged `values`. Undefined, RETRY or EXCEPTION. */
+export function sortByTexts(values: Value, texts: Value): Value {
+  const count = arrayLength(values);
+  // Two runs of pairs of text and value. They are garbage by the next safepoint, so they need no tracing.
+  const buffer = tryAllocateBytes(count << 4);
+  if (isSentinel(buffer)) return buffer;
+  let from = buffer + ByteArray.TAIL;
+  let to = from + (count << 3);
+  for (let index = 0; index < count; index++) {
+    const text = flatten(loadItem(elementsOf(texts), index));
+    if (isSentinel(text)) return text;
+    store32(from + (index << 3), 0, text);
+    store32(from + (index << 3), 4, loadItem(elementsOf(values), index));
+  }
+  const bytes = count << 3;
+  for (let width = 8; width < bytes; width <<= 1) {
+    for (let start = 0; start < bytes; start += width << 1) {
+      const middle = Math.min(start + width, bytes);
+      if (!mergePairs(to + start, from + start, from + middle, from + Math.min(middle + width, bytes))) return EXCEPTION;
+    }
+    const merged = to;
+    to = from;
+    from = merged;
+  }
+  for (let index = 0; index < count; index++) storeItem(elementsOf(values), index, loadAt(from + (index << 3), 4));
+  return UNDEFINED;
+}
+
+/** False when the guest was terminated. */
+function mergePairs(destination: i32, start: i32, middle: i32, end: i32): boolean {
+  let left = start;
+  let right = middle;
+  for (let to = destination; left < middle || right < end; to += 8) {
+    if (left === middle || (right < end && compareStrings(loadAt(right), loadAt(left)) < 0)) {
+      copy8(to, right);
+      right += 8;
+    } else {
+      copy8(to, left);
+      left += 8;
+    }
+    if (chargeAndPoll(1)) return false;
+  }
+  return true;
+}

@@ -1,0 +1,75 @@
+import { countTrailingZeros, type f64, type i32, loadF64, matchWords } from "@flatplane/kernel-compiler/machine";
+import { FALSE, HOLE, MISS, Shapes, TRUE, UNDEFINED, type Value } from "@flatplane/layout";
+import { booleanValue, charge, chargeAndPoll, hasShape, isNumber, isSentinel, isSmi, isString, loadItem, shapeOf, smi, smiValue } from "@flatplane/layout/kernel";
+import { isNaNValue, numberValue, strictEquals } from "@flatplane/objects/kernel";
+import { arrayLength, elementOrUndefined, elementsOf, isPlainArray, itemAddress, relativePosition } from "./elements.ts";
+
+const ABSENT = -2 as Value;
+
+function findWord(elements: Value, start: i32, end: i32, word: Value): Value {
+  const items = itemAddress(elements, 0);
+  let index = start;
+  for (; index < end; index += 4) {
+    const matches = matchWords(items + (index << 2), word);
+    if (matches === 0) continue;
+    index += countTrailingZeros(matches);
+    break;
+  }
+  charge((index - start) >> 2);
+  return index < end ? smi(index) : ABSENT;
+}
+
+/** Searches from `start` by `step`, short of `end`, by strict equality. An index or -1 as a Value, RETRY or EXCEPTION. */
+function findElement(elements: Value, start: i32, end: i32, step: i32, target: Value): Value {
+  if (shapeOf(elements) === Shapes.DoubleArray) {
+    if (!isNumber(target)) return ABSENT;
+    const number: f64 = numberValue(target);
+    let index = start;
+    while (index !== end && loadF64(itemAddress(elements, index)) !== number) index += step;
+    charge(Math.abs(index - start) >> 1);
+    return index === end ? ABSENT : smi(index);
+  }
+  const hasTwins = isSmi(target)
+    ? target === 0 && shapeOf(elements) !== Shapes.SmiElements
+    : isString(target) || hasShape(target, Shapes.HeapNumber) || hasShape(target, Shapes.BigInt);
+  if (!hasTwins && step > 0) return findWord(elements, start, end, target);
+  const text = isString(target);
+  for (let index = start; index !== end; index += step) {
+    const candidate = loadItem(elements, index);
+    charge(1);
+    if (text && candidate !== target && !(isString(candidate) && lengthOf(candidate) === lengthOf(target))) continue;
+    const equal = strictEquals(candidate, target);
+    if (equal !== FALSE) return equal === TRUE ? smi(index) : equal;
+    if (chargeAndPoll(0)) return EXCEPTION;
+  }
+  return ABSENT;
+}
+
+export function arrayIndexOfEntry(array: Value, target: Value, from: Value): Value {
+  if (!isPlainArray(array)) return MISS;
+  const start = relativePosition(from, arrayLength(array), 0);
+  return start < 0 ? MISS : findElement(elementsOf(array), start, arrayLength(array), 1, target);
+}
+
+export function arrayLastIndexOfEntry(array: Value, target: Value, _from: Value, _third: Value, count: i32): Value {
+  if (!isPlainArray(array) || count > 1) return MISS;
+  return findElement(elementsOf(array), arrayLength(array) - 1, -1, -1, target);
+}
+
+export function arrayIncludesEntry(array: Value, target: Value, from: Value): Value {
+  // Only for these two does `includes` differ from `indexOf`.
+  if (target === UNDEFINED || isNaNValue(target)) return MISS;
+  const index = arrayIndexOfEntry(array, target, from);
+  return isSentinel(index) ? index : booleanValue(index >= 0);
+}
+
+export function arrayAtEntry(array: Value, position: Value): Value {
+  if (!isPlainArray(array) || !isSmi(position)) return MISS;
+  const index = position < 0 ? arrayLength(array) + smiValue(position) : smiValue(position);
+  return index < 0 || index >= arrayLength(array) ? UNDEFINED : elementOrUndefined(elementsOf(array), index);
+}
+
+/** Of a fast array. A hole does not count. */
+export function holdsUndefined(array: Value): boolean {
+  return findElement(elementsOf(array), 0, arrayLength(array), 1, UNDEFINED) !== ABSENT;
+}

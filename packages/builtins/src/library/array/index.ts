@@ -1,0 +1,10 @@
+import "./constructor.ts";
+import "./from-async.ts";
+import "./search.ts";
+import "./mutation.ts";
+import "./copies.ts";
+import "./sort.ts";
+import "./text.ts";
+import "./iterator.ts";
+import "./callbacks.ts";
+import "./unscopables.ts";

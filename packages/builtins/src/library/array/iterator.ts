@@ -1,0 +1,62 @@
+/** https://tc39.es/ecma262/#sec-array-iterator-objects */
+
+import { FIRST_TYPED_ARRAY_TYPE, JSIterator, LAST_TYPED_ARRAY_TYPE, Protectors, Symbols, Type } from "@flatplane/layout";
+import { IterationKind } from "../../kernel/iteration-kind.ts";
+import { arrayValuesEntry, stepArrayIteratorEntry } from "../../kernel/iterators.ts";
+
+const ArrayIteratorPrototype = OrdinaryObjectCreate(IteratorPrototype);
+export const ArrayIteratorShape = kernel.createShape(ArrayIteratorPrototype, Type.JSArrayIterator, 0, 0);
+
+/** https://tc39.es/ecma262/#sec-createarrayiterator */
+export function CreateArrayIterator(subject: object, kind: number): GuestValue {
+  return kernel.createIterator(ArrayIteratorShape, subject, kind);
+}
+
+function step(iterator: unknown): unknown {
+  fastEntry(stepArrayIteratorEntry);
+  const subject = getField(iterator, JSIterator.subject);
+  if (subject === undefined) return hole();
+  const index = getField<number>(iterator, JSIterator.position);
+  const isTyped = hasType(subject, FIRST_TYPED_ARRAY_TYPE, LAST_TYPED_ARRAY_TYPE);
+  if (index >= (isTyped ? ValidateTypedArray(subject, "Array Iterator.prototype.next") : LengthOfArrayLike(subject))) {
+    setField(iterator, JSIterator.subject, undefined);
+    return hole();
+  }
+  setField(iterator, JSIterator.position, index + 1);
+  const kind = getField<number>(iterator, JSIterator.kind);
+  if (kind === IterationKind.Keys) return index;
+  return kind === IterationKind.Values ? subject[index] : [index, subject[index]];
+}
+
+/** https://tc39.es/ecma262/#sec-%arrayiteratorprototype%.next */
+export function ArrayIteratorNext(this: unknown): unknown {
+  if (!hasType(this, Type.JSArrayIterator)) throw incompatibleReceiver("Array Iterator.prototype.next", this);
+  return resultOfStep(step(this));
+}
+
+/** https://tc39.es/ecma262/#sec-array.prototype.values */
+export function ArrayPrototypeValues(this: unknown): unknown {
+  fastEntry(arrayValuesEntry);
+  return CreateArrayIterator(ToObject(this), IterationKind.Values);
+}
+
+/** https://tc39.es/ecma262/#sec-array.prototype.keys */
+function keys(this: unknown): unknown {
+  return CreateArrayIterator(ToObject(this), IterationKind.Keys);
+}
+
+/** https://tc39.es/ecma262/#sec-array.prototype.entries */
+function entries(this: unknown): unknown {
+  return CreateArrayIterator(ToObject(this), IterationKind.Entries);
+}
+
+defineMethods(ArrayIteratorPrototype, { next: ArrayIteratorNext });
+defineToStringTag(ArrayIteratorPrototype, "Array Iterator");
+defineMethods(ArrayPrototype, { keys, entries, values: ArrayPrototypeValues });
+defineHidden(ArrayPrototype, Symbols.iterator, ArrayPrototypeValues);
+
+kernel.protect(ArrayPrototype, Symbols.iterator, Protectors.arrayIterator);
+kernel.protect(ArrayIteratorPrototype, "next", Protectors.arrayIterator);
+kernel.protect(ArrayIteratorPrototype, "return", Protectors.arrayIterator);
+kernel.protect(IteratorPrototype, "return", Protectors.arrayIterator);
+kernel.protect(ObjectPrototype, "return", Protectors.arrayIterator);

@@ -1,0 +1,48 @@
+import { MAX_STRING_LENGTH } from "@flatplane/layout";
+import { arrayJoinEntry } from "../../kernel/arrays/join.ts";
+
+/** Texts are joined this many at a time, which makes few ropes and keeps no long list. */
+const BATCH = 1024;
+
+/** `join`, or with `locale` (its two arguments) `toLocaleString`. An object that holds itself is blank there, as in V8. */
+export function joinElements(object: GuestValue, length: number, separator: string, locale: unknown[] | undefined): string {
+  if ((length - 1) * separator.length > MAX_STRING_LENGTH) ThrowInvalidStringLength();
+  if (!kernel.enterJoin(object)) return "";
+  try {
+    let result = "";
+    for (let start = 0; start < length; start += BATCH) {
+      const texts: string[] = [];
+      for (let index = start; index < length && index < start + BATCH; index++) {
+        const value = object[index];
+        if (value === undefined || value === null) append(texts, "");
+        else append(texts, `${locale === undefined ? value : Invoke(value, "toLocaleString", locale[0], locale[1])}`);
+      }
+      result += start === 0 ? kernel.joinTexts(texts, separator) : separator + kernel.joinTexts(texts, separator);
+    }
+    return result;
+  } finally {
+    kernel.leaveJoin();
+  }
+}
+
+/** https://tc39.es/ecma262/#sec-array.prototype.join */
+function join(this: unknown, separator: unknown): string {
+  fastEntry(arrayJoinEntry);
+  const object = ToObject(this);
+  return joinElements(object, LengthOfArrayLike(object), separator === undefined ? "," : `${separator}`, undefined);
+}
+
+/** https://tc39.es/ecma402/#sup-array.prototype.tolocalestring */
+function toLocaleString(this: unknown, locales: unknown = undefined, options: unknown = undefined): string {
+  const object = ToObject(this);
+  return joinElements(object, LengthOfArrayLike(object), ",", [locales, options]);
+}
+
+/** https://tc39.es/ecma262/#sec-array.prototype.tostring */
+export function ArrayPrototypeToString(this: unknown): unknown {
+  const object = ToObject(this);
+  const method = object.join;
+  return Call(typeof method === "function" ? method : ObjectPrototypeToString, object);
+}
+
+defineMethods(ArrayPrototype, { join, toLocaleString, toString: ArrayPrototypeToString });
