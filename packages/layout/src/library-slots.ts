@@ -41,6 +41,7 @@ const USED_FROM_OUTSIDE = [
   "SymbolPrototype",
   "TestInSlow",
   "ThrowClassCall",
+  "ThrowCollectionFull",
   "ThrowConstAssignment",
   "ThrowInvalidStringLength",
   "ThrowNamedError",

@@ -93,6 +93,8 @@ export const Roots = words([
   "clearedWeakCells",
   /** The arrays that `join` is inside of. Termination resets it. */
   "joining",
+  /** A Set of what WeakRefs gave out, until the job queue is empty. */
+  "keptObjects",
   /** A FixedArray of what the host holds. */
   "handles",
   "weakHandles",

@@ -202,3 +202,7 @@ export function drainIterator(list: Value, iterator: Value, next: Value): Value 
 export function arrayValuesEntry(array: Value): Value {
   return isReceiver(array) ? createIterator(libraryValue(Library.ArrayIteratorShape), array, IterationKind.Values) : MISS;
 }
+
+export function receiverEntry(receiver: Value): Value {
+  return receiver;
+}

@@ -6,7 +6,7 @@ import { flatten, hashOfName, hashOfString, identityHash } from "@flatplane/obje
 const GOLDEN_RATIO = 0x9e3779b1 | 0;
 
 /** @inline */
-function scramble(word: i32): i32 {
+export function scramble(word: i32): i32 {
   const product = Math.imul(word ^ load32(State.hashSeed), GOLDEN_RATIO);
   return product ^ (product >> 16);
 }

@@ -71,6 +71,7 @@ defineConstructor(ArrayConstructor, "Array", ArrayPrototype);
 defineReadOnly(ArrayConstructor, "length", 1);
 defineMethods(ArrayConstructor, { isArray, from, of });
 defineSpecies(ArrayConstructor);
+defineGlobal("Array", ArrayConstructor);
 kernel.protect(ArrayConstructor, Symbols.species, Protectors.arraySpecies);
 kernel.protect(ArrayPrototype, "constructor", Protectors.arraySpecies);
 kernel.protect(ArrayPrototype, Symbols.isConcatSpreadable, Protectors.concatSpreadable);

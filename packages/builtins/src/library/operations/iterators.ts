@@ -66,6 +66,23 @@ export function closeOnThrow(iterator: unknown, error: unknown): unknown {
   return error;
 }
 
+/** Closes the first `count`, last first, for a throw completion. */
+export function closeAllOnThrow(records: (IteratorRecord | undefined)[], count: number, error: unknown): unknown {
+  for (let index = count - 1; index >= 0; index--) if (records[index] !== undefined) closeOnThrow(records[index]!.iterator, error);
+  return error;
+}
+
+/** Last first, for a normal completion. https://tc39.es/proposal-joint-iteration/#sec-closeall */
+export function IteratorCloseAll(records: (IteratorRecord | undefined)[]): void {
+  for (let index = records.length - 1; index >= 0; index--) {
+    try {
+      if (records[index] !== undefined) IteratorClose(records[index]!.iterator);
+    } catch (error) {
+      throw closeAllOnThrow(records, index, error);
+    }
+  }
+}
+
 /** https://tc39.es/ecma262/#sec-createiteratorresultobject */
 export function CreateIteratorResultObject(value: unknown, done: boolean): IteratorResult<GuestValue> {
   return { value, done } as IteratorResult<GuestValue>;
@@ -78,6 +95,24 @@ export function resultOfStep(value: unknown): IteratorResult<GuestValue> {
 }
 
 export type Visitor = (value: GuestValue, index: number) => void;
+
+export type Test = (value: GuestValue, index: number) => unknown;
+
+/** The first value that passes, or the hole. Closes the iterator unless it ends or fails by itself. */
+export function findInRecord(record: IteratorRecord, test: Test): GuestValue {
+  const { iterator, next } = record;
+  for (let index = 0; ; index++) {
+    const value = IteratorStepValue(iterator, next);
+    if (value === hole()) return value;
+    try {
+      if (!test(value, index)) continue;
+    } catch (error) {
+      throw closeOnThrow(iterator, error);
+    }
+    IteratorClose(iterator);
+    return value;
+  }
+}
 
 /** Visits the values that are left, and closes the iterator if `visit` throws. */
 export function iterateRecord(record: IteratorRecord, visit: Visitor): void {

@@ -1,0 +1,61 @@
+/** The frameless entries of the collections' methods. */
+
+export function mapGetEntry(map: Value, key: Value): Value {
+  return hasType(map, Type.JSMap) ? collectionGet(map, key, UNDEFINED) : MISS;
+}
+
+export function mapSetEntry(map: Value, key: Value, value: Value): Value {
+  return hasType(map, Type.JSMap) ? mapSet(map, key, value) : MISS;
+}
+
+export function setAddEntry(set: Value, key: Value): Value {
+  return hasType(set, Type.JSSet) ? setAdd(set, key) : MISS;
+}
+
+export function mapHasEntry(map: Value, key: Value): Value {
+  return hasType(map, Type.JSMap) ? collectionHas(map, key) : MISS;
+}
+
+export function mapDeleteEntry(map: Value, key: Value): Value {
+  return hasType(map, Type.JSMap) ? collectionDelete(map, key) : MISS;
+}
+
+export function mapSizeEntry(map: Value): Value {
+  return hasType(map, Type.JSMap) ? collectionSize(map) : MISS;
+}
+
+export function setHasEntry(set: Value, key: Value): Value {
+  return hasType(set, Type.JSSet) ? collectionHas(set, key) : MISS;
+}
+
+export function setDeleteEntry(set: Value, key: Value): Value {
+  return hasType(set, Type.JSSet) ? collectionDelete(set, key) : MISS;
+}
+
+export function setSizeEntry(set: Value): Value {
+  return hasType(set, Type.JSSet) ? collectionSize(set) : MISS;
+}
+
+export function mapEntriesEntry(map: Value): Value {
+  return hasType(map, Type.JSMap) ? createCollectionIterator(map, IterationKind.Entries) : MISS;
+}
+
+export function setValuesEntry(set: Value): Value {
+  return hasType(set, Type.JSSet) ? createCollectionIterator(set, IterationKind.Keys) : MISS;
+}
+
+export function weakMapGetEntry(map: Value, key: Value): Value {
+  return hasType(map, Type.JSWeakMap) ? weakGet(map, key, UNDEFINED) : MISS;
+}
+
+export function weakMapHasEntry(map: Value, key: Value): Value {
+  return hasType(map, Type.JSWeakMap) ? booleanValue(weakGet(map, key, HOLE) !== HOLE) : MISS;
+}
+
+export function weakSetHasEntry(set: Value, key: Value): Value {
+  return hasType(set, Type.JSWeakSet) ? booleanValue(weakGet(set, key, HOLE) !== HOLE) : MISS;
+}
+
+export function weakMapSetEntry(map: Value, key: Value, value: Value): Value {
+  return hasType(map, Type.JSWeakMap) && canBeHeldWeakly(key) ? weakSet(map, key, value) : MISS;
+}

@@ -1,0 +1,3 @@
+export * from "./entries.ts";
+export * from "./operations.ts";
+export * from "./weak.ts";

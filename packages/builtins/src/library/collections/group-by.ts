@@ -1,0 +1,31 @@
+/** A Map of keys to lists. https://tc39.es/ecma262/#sec-groupby */
+function GroupBy(items: unknown, callback: unknown, byProperty: boolean): GuestValue {
+  RequireObjectCoercible(items, byProperty ? "Object.groupBy" : "Map.groupBy");
+  requireCallable(callback);
+  const groups = createCollection(MapPrototype, Type.JSMap);
+  iterate(items, (value, index) => {
+    const given = Call(callback, undefined, value, index);
+    const key = byProperty ? ToPropertyKey(given) : given;
+    const group = kernel.collectionGet(groups, key, undefined);
+    if (group === undefined) kernel.mapSet(groups, key, [value]);
+    else append(group, value);
+  });
+  return groups;
+}
+
+/** https://tc39.es/ecma262/#sec-map.groupby */
+function groupInMap(items: unknown, callback: unknown): unknown {
+  return GroupBy(items, callback, false);
+}
+
+/** https://tc39.es/ecma262/#sec-object.groupby */
+function groupInObject(items: unknown, callback: unknown): unknown {
+  const result = OrdinaryObjectCreate(null);
+  forEachEntry(GroupBy(items, callback, true), (group: unknown, key: PropertyKey) => {
+    result[key] = group;
+  }, undefined);
+  return result;
+}
+
+defineMethods(MapConstructor, { groupBy: groupInMap });
+defineMethods(globalObject.Object, { groupBy: groupInObject });

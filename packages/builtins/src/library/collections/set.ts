@@ -1,0 +1,81 @@
+export const SetPrototype = OrdinaryObjectCreate(ObjectPrototype);
+const SetIteratorPrototype = OrdinaryObjectCreate(IteratorPrototype);
+export const SetIteratorShape = kernel.createShape(SetIteratorPrototype, Type.JSSetIterator, 0, 0);
+
+/** https://tc39.es/ecma262/#sec-set-iterable */
+export function SetConstructor(iterable: unknown = undefined): unknown {
+  requireNew(new.target, "Set");
+  return addValues(createCollection(GetPrototypeFromConstructor(new.target, SetPrototype), Type.JSSet), iterable);
+}
+
+export function requireSet(value: unknown, method: string): void {
+  if (!hasType(value, Type.JSSet)) throw incompatibleReceiver(`Set.prototype.${method}`, value);
+}
+
+/** https://tc39.es/ecma262/#sec-set.prototype.add */
+function add(this: unknown, value: unknown): unknown {
+  fastEntry(setAddEntry);
+  requireSet(this, "add");
+  return kernel.setAdd(this, value);
+}
+
+/** https://tc39.es/ecma262/#sec-set.prototype.has */
+function has(this: unknown, key: unknown): boolean {
+  fastEntry(setHasEntry);
+  requireSet(this, "has");
+  return kernel.collectionHas(this, key);
+}
+
+/** https://tc39.es/ecma262/#sec-set.prototype.delete */
+function remove(this: unknown, key: unknown): boolean {
+  fastEntry(setDeleteEntry);
+  requireSet(this, "delete");
+  return kernel.collectionDelete(this, key);
+}
+
+/** https://tc39.es/ecma262/#sec-set.prototype.clear */
+function clear(this: unknown): void {
+  requireSet(this, "clear");
+  kernel.clearCollection(this);
+}
+
+/** https://tc39.es/ecma262/#sec-get-set.prototype.size */
+function size(this: unknown): number {
+  fastEntry(setSizeEntry);
+  requireSet(this, "size");
+  return kernel.collectionSize(this);
+}
+
+/** https://tc39.es/ecma262/#sec-set.prototype.foreach */
+function forEach(this: unknown, callback: unknown, thisArg: unknown = undefined): void {
+  requireSet(this, "forEach");
+  forEachEntry(this, callback, thisArg);
+}
+
+/** https://tc39.es/ecma262/#sec-set.prototype.entries */
+function entries(this: unknown): unknown {
+  requireSet(this, "entries");
+  return kernel.createCollectionIterator(this, IterationKind.Entries);
+}
+
+/** https://tc39.es/ecma262/#sec-set.prototype.values */
+function values(this: unknown): unknown {
+  fastEntry(setValuesEntry);
+  requireSet(this, "values");
+  return kernel.createCollectionIterator(this, IterationKind.Keys);
+}
+
+/** https://tc39.es/ecma262/#sec-%setiteratorprototype%.next */
+export function SetIteratorNext(this: unknown): unknown {
+  if (!hasType(this, Type.JSSetIterator)) throw incompatibleReceiver("Set Iterator.prototype.next", this);
+  return resultOfStep(kernel.stepCollectionIterator(this));
+}
+
+defineCollection(SetConstructor, "Set", SetPrototype);
+defineSpecies(SetConstructor);
+defineMethods(SetPrototype, { has, add, delete: remove, clear, entries, forEach, values });
+defineHidden(SetPrototype, "keys", values);
+defineHidden(SetPrototype, Symbols.iterator, values);
+defineGetters(SetPrototype, { size });
+defineMethods(SetIteratorPrototype, { next: SetIteratorNext });
+defineToStringTag(SetIteratorPrototype, "Set Iterator");

@@ -1,0 +1,28 @@
+const WeakRefPrototype = OrdinaryObjectCreate(ObjectPrototype);
+
+/** https://tc39.es/ecma262/#sec-addtokeptobjects */
+function AddToKeptObjects(target: unknown): void {
+  if (kernel.keptObjects() === undefined) kernel.setKeptObjects(createSet());
+  kernel.setAdd(kernel.keptObjects(), target);
+}
+
+/** https://tc39.es/ecma262/#sec-weak-ref-target */
+function WeakRefConstructor(target: unknown): unknown {
+  requireNew(new.target, "WeakRef");
+  if (!kernel.canBeHeldWeakly(target)) throw typeError(`Invalid WeakRef: ${describe(target)} cannot be held weakly`);
+  const reference = OrdinaryCreateFromConstructor(new.target, WeakRefPrototype, Type.JSWeakRef);
+  AddToKeptObjects(target);
+  setField(reference, JSRecordHolder.record, kernel.createWeakCell(target, undefined, undefined));
+  return reference;
+}
+
+/** https://tc39.es/ecma262/#sec-weak-ref.prototype.deref */
+function deref(this: unknown): unknown {
+  if (!hasType(this, Type.JSWeakRef)) throw incompatibleReceiver("WeakRef.prototype.deref", this);
+  const target = getField(getField(this, JSRecordHolder.record), WeakCell.target);
+  if (target !== undefined) AddToKeptObjects(target);
+  return target;
+}
+
+defineCollection(WeakRefConstructor, "WeakRef", WeakRefPrototype);
+defineMethods(WeakRefPrototype, { deref });

@@ -1,0 +1,6 @@
+import "./iterator.ts";
+import "./helper.ts";
+import "./lazy.ts";
+import "./eager.ts";
+import "./combine.ts";
+import "./string-iterator.ts";
