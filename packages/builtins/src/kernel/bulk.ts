@@ -1,7 +1,17 @@
 /** Runs of raw items at addresses. An item is `1 << shift` bytes. */
 
 import { tryAllocate } from "@flatplane/heap/kernel";
-import { copyBytes, fillBytes, type i32, load32, loadU8, loadU16, store8, store16, store32 } from "@flatplane/kernel-compiler/machine";
+import {
+  copy8,
+  fill16,
+  type i32,
+  load32,
+  loadU8,
+  loadU16,
+  store8,
+  store16,
+  store32,
+} from "@flatplane/kernel-compiler/machine";
 import { ByteArray, Shapes, type Value } from "@flatplane/layout";
 import { charge, isSentinel } from "@flatplane/layout/kernel";
 

@@ -25,6 +25,7 @@ import {
   initialize,
   initializeItem,
   isPointer,
+  isReceiver,
   isSentinel,
   isSmi,
   lengthOf,
@@ -200,7 +201,9 @@ export function drainIterator(list: Value, iterator: Value, next: Value): Value 
 }
 
 export function arrayValuesEntry(array: Value): Value {
-  return isReceiver(array) ? createIterator(libraryValue(Library.ArrayIteratorShape), array, IterationKind.Values) : MISS;
+  return isReceiver(array)
+    ? createIterator(libraryValue(Library.ArrayIteratorShape), array, IterationKind.Values)
+    : MISS;
 }
 
 export function receiverEntry(receiver: Value): Value {

@@ -10,3 +10,6 @@ import "./bigint/bigint.ts";
 import "./math/math.ts";
 import "./date/date.ts";
 import "./promise/promise.ts";
+import "./array/index.ts";
+import "./iterator/index.ts";
+import "./collections/index.ts";

@@ -1,10 +1,64 @@
 /** Makes arrays from parts of fast arrays. What the library calls gives undefined or FALSE where it does not apply. */
 
-import type { i32 } from "@flatplane/kernel-compiler/machine";
-import { EMPTY_ELEMENTS, FALSE, FIRST_RECEIVER_TYPE, LAST_LIBRARY_EXOTIC_TYPE, MISS, Protectors, Shapes, Symbols, TRUE, Type, UNDEFINED, type Value } from "@flatplane/layout";
-import { charge, hasType, holds, isReceiver, isSentinel, isSmi, loadItem, shapeOf, smiValue } from "@flatplane/layout/kernel";
-import { allocateElements, createArrayOfLength, createArrayWith, elementsShapeFor, hasProperty, isFastArray, isFastIterableArray, loadFastElement, storeFastElement } from "@flatplane/objects/kernel";
-import { arrayLength, canCopy, copyElements, elementsOf, hasDefaultSpecies, hasHoles, isPlainArray, MAX_BULK_LENGTH, prepareElements, relativePosition, setArrayLength, widerShape } from "./elements.ts";
+import { isPlainList, listLength } from "@flatplane/interpreter/kernel";
+import { type i32, store32 } from "@flatplane/kernel-compiler/machine";
+import {
+  EMPTY_ELEMENTS,
+  FALSE,
+  FIRST_RECEIVER_TYPE,
+  LAST_LIBRARY_EXOTIC_TYPE,
+  MISS,
+  Protectors,
+  Realm,
+  SCRATCH,
+  Shapes,
+  Symbols,
+  TRUE,
+  Type,
+  UNDEFINED,
+  type Value,
+} from "@flatplane/layout";
+import {
+  booleanValue,
+  charge,
+  currentRealm,
+  hasType,
+  hasTypeIn,
+  holds,
+  isReceiver,
+  isSentinel,
+  isSmi,
+  lengthOf,
+  load,
+  loadAt,
+  shapeOf,
+  smiValue,
+} from "@flatplane/layout/kernel";
+import {
+  allocateElements,
+  createArrayOfLength,
+  createArrayWith,
+  elementsShapeFor,
+  hasProperty,
+  isFastArray,
+  isFastIterableArray,
+  storeFastElement,
+} from "@flatplane/objects/kernel";
+import {
+  arrayLength,
+  canCopy,
+  copyElements,
+  elementsOf,
+  hasDefaultSpecies,
+  hasHoles,
+  isPlainArray,
+  itemAddress,
+  MAX_BOXED,
+  MAX_BULK_LENGTH,
+  prepareElements,
+  relativePosition,
+  widerShape,
+} from "./elements.ts";
 import { resizeRange } from "./ends.ts";
 
 /** A new array of a range of the fast elements of any object. May be RETRY. */
@@ -46,7 +100,9 @@ export function replaceRange(array: Value, start: i32, removed: i32, items: Valu
 /** `[...list, ...iterable]` in place, for an array that iterates as its elements. TRUE, FALSE or RETRY. */
 export function appendIterableArray(list: Value, iterable: Value): Value {
   if (!isFastArray(list) || !isFastIterableArray(iterable) || !isFastArray(iterable)) return FALSE;
-  return hasHoles(elementsOf(iterable), arrayLength(iterable)) ? FALSE : replaceRange(list, arrayLength(list), 0, iterable);
+  return hasHoles(elementsOf(iterable), arrayLength(iterable))
+    ? FALSE
+    : replaceRange(list, arrayLength(list), 0, iterable);
 }
 
 export function arraySpliceEntry(array: Value, from: Value, howMany: Value, item: Value, count: i32): Value {
@@ -70,7 +126,8 @@ export function arraySpliceEntry(array: Value, from: Value, howMany: Value, item
 /** How many elements `concat` takes from an argument; -1 when finding out might run guest code. */
 function concatenatedCount(item: Value): i32 {
   if (!isReceiver(item)) return 1;
-  const isOrdinaryArray = shapeOf(item) === load(currentRealm(), Realm.arrayShape) && holds(Protectors.concatSpreadable);
+  const isOrdinaryArray =
+    shapeOf(item) === load(currentRealm(), Realm.arrayShape) && holds(Protectors.concatSpreadable);
   if (!isOrdinaryArray && hasProperty(item, Symbols.isConcatSpreadable) !== FALSE) return -1;
   if (hasTypeIn(item, FIRST_RECEIVER_TYPE, LAST_LIBRARY_EXOTIC_TYPE)) return -1;
   if (!hasType(item, Type.JSArray)) return 1;

@@ -3,9 +3,18 @@
 import { store, trimStart } from "@flatplane/heap/kernel";
 import type { i32 } from "@flatplane/kernel-compiler/machine";
 import { JSArray, MISS, Shapes, UNDEFINED, type Value } from "@flatplane/layout";
-import { isSentinel, isSmi, lengthOf, shapeOf, smi, smiValue } from "@flatplane/layout/kernel";
+import { isSentinel, isSmi, smi, smiValue } from "@flatplane/layout/kernel";
 import { elementsShapeFor, isFastArray, storeFastElement } from "@flatplane/objects/kernel";
-import { arrayLength, clearElement, copyElements, elementOrUndefined, elementsOf, isPlainArray, prepareElements, setArrayLength } from "./elements.ts";
+import {
+  arrayLength,
+  clearElement,
+  copyElements,
+  elementOrUndefined,
+  elementsOf,
+  isPlainArray,
+  prepareElements,
+  setArrayLength,
+} from "./elements.ts";
 
 /** Moving this many elements is cheaper than giving up room that a push would soon want. */
 const MAX_MOVED_BY_SHIFT = 24;

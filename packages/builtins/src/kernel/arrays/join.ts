@@ -1,8 +1,44 @@
 import { allocate } from "@flatplane/heap/kernel";
-import { type i32, store8, store32 } from "@flatplane/kernel-compiler/machine";
-import { EMPTY_STRING, FixedArray, HOLE, Latin1String, MAX_STRING_LENGTH, MISS, Roots, SCRATCH, Shapes, UNDEFINED, type Value } from "@flatplane/layout";
-import { charge, initializeItem, isNullish, isSentinel, isSmi, isString, lengthOf, loadAt, loadItem, shapeOf } from "@flatplane/layout/kernel";
-import { charactersOf, copyCharacters, flatten, latin1CharacterString, tryAllocateString, widthOf, writeNumber, writeString } from "@flatplane/objects/kernel";
+import { type i32, loadU8, store8, store32 } from "@flatplane/kernel-compiler/machine";
+import {
+  EMPTY_STRING,
+  FixedArray,
+  HOLE,
+  Latin1String,
+  Library,
+  MAX_STRING_LENGTH,
+  MISS,
+  Roots,
+  SCRATCH,
+  Shapes,
+  UNDEFINED,
+  type Value,
+} from "@flatplane/layout";
+import {
+  callLibrary,
+  charge,
+  initializeItem,
+  isNullish,
+  isSentinel,
+  isSmi,
+  isString,
+  lengthOf,
+  loadAt,
+  loadItem,
+  shapeOf,
+  smiValue,
+} from "@flatplane/layout/kernel";
+import {
+  charactersOf,
+  copyCharacters,
+  flatten,
+  isFlat,
+  latin1CharacterString,
+  tryAllocateString,
+  widthOf,
+  writeNumber,
+  writeString,
+} from "@flatplane/objects/kernel";
 import { arrayLength, elementsOf, isPlainArray } from "./elements.ts";
 
 const COMMA = 0x2c;

@@ -1,11 +1,22 @@
 /** Overwrites and permutes the elements of fast arrays. */
 
-import { copy8, copyBytes, type i32, load32, loadF64, store32, storeF64 } from "@flatplane/kernel-compiler/machine";
-import { MISS, SCRATCH, Shapes, type Value } from "@flatplane/layout";
-import { charge, isPointer, isSentinel, loadItem } from "@flatplane/layout/kernel";
-import { elementsShapeFor, storeFastElement } from "@flatplane/objects/kernel";
-import { repeatItem, reverseItems } from "../bulk.ts";
-import { arrayLength, copyElements, elementsOf, isPlainArray, itemAddress, itemShift, prepareElements, recordRange, relativePosition } from "./elements.ts";
+import { storeItem } from "@flatplane/heap/kernel";
+import { copy8, type i32, store32 } from "@flatplane/kernel-compiler/machine";
+import { ByteArray, EXCEPTION, MISS, Shapes, UNDEFINED, type Value } from "@flatplane/layout";
+import { chargeAndPoll, isPointer, isSentinel, loadAt, loadItem } from "@flatplane/layout/kernel";
+import { compareStrings, elementsShapeFor, flatten, storeFastElement } from "@flatplane/objects/kernel";
+import { repeatItem, reverseItems, tryAllocateBytes } from "../bulk.ts";
+import {
+  arrayLength,
+  copyElements,
+  elementsOf,
+  isPlainArray,
+  itemAddress,
+  itemShift,
+  prepareElements,
+  recordRange,
+  relativePosition,
+} from "./elements.ts";
 
 export function arrayFillEntry(array: Value, value: Value, from: Value, to: Value): Value {
   if (!isPlainArray(array)) return MISS;
@@ -72,7 +83,8 @@ export function sortByTexts(values: Value, texts: Value): Value {
   for (let width = 8; width < bytes; width <<= 1) {
     for (let start = 0; start < bytes; start += width << 1) {
       const middle = Math.min(start + width, bytes);
-      if (!mergePairs(to + start, from + start, from + middle, from + Math.min(middle + width, bytes))) return EXCEPTION;
+      if (!mergePairs(to + start, from + start, from + middle, from + Math.min(middle + width, bytes)))
+        return EXCEPTION;
     }
     const merged = to;
     to = from;

@@ -1,8 +1,29 @@
 import { countTrailingZeros, type f64, type i32, loadF64, matchWords } from "@flatplane/kernel-compiler/machine";
-import { FALSE, HOLE, MISS, Shapes, TRUE, UNDEFINED, type Value } from "@flatplane/layout";
-import { booleanValue, charge, chargeAndPoll, hasShape, isNumber, isSentinel, isSmi, isString, loadItem, shapeOf, smi, smiValue } from "@flatplane/layout/kernel";
+import { EXCEPTION, FALSE, MISS, Shapes, TRUE, UNDEFINED, type Value } from "@flatplane/layout";
+import {
+  booleanValue,
+  charge,
+  chargeAndPoll,
+  hasShape,
+  isNumber,
+  isSentinel,
+  isSmi,
+  isString,
+  lengthOf,
+  loadItem,
+  shapeOf,
+  smi,
+  smiValue,
+} from "@flatplane/layout/kernel";
 import { isNaNValue, numberValue, strictEquals } from "@flatplane/objects/kernel";
-import { arrayLength, elementOrUndefined, elementsOf, isPlainArray, itemAddress, relativePosition } from "./elements.ts";
+import {
+  arrayLength,
+  elementOrUndefined,
+  elementsOf,
+  isPlainArray,
+  itemAddress,
+  relativePosition,
+} from "./elements.ts";
 
 const ABSENT = -2 as Value;
 

@@ -1,5 +1,19 @@
 /** The frameless entries of the collections' methods. */
 
+import { HOLE, MISS, Type, UNDEFINED, type Value } from "@flatplane/layout";
+import { booleanValue, hasType } from "@flatplane/layout/kernel";
+import { IterationKind } from "../iteration-kind.ts";
+import {
+  collectionDelete,
+  collectionGet,
+  collectionHas,
+  collectionSize,
+  createCollectionIterator,
+  mapSet,
+  setAdd,
+} from "./operations.ts";
+import { canBeHeldWeakly, weakGet, weakSet } from "./weak.ts";
+
 export function mapGetEntry(map: Value, key: Value): Value {
   return hasType(map, Type.JSMap) ? collectionGet(map, key, UNDEFINED) : MISS;
 }

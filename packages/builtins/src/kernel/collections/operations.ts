@@ -1,6 +1,29 @@
 /** What Map's and Set's methods do to their tables. Whatever takes a key may give RETRY. */
 
-import { Entry } from "./ordered-table.ts";
+import { store } from "@flatplane/heap/kernel";
+import { type i32, store32 } from "@flatplane/kernel-compiler/machine";
+import { FALSE, type Field, JSCollection, Library, TRUE, Type, UNDEFINED, type Value } from "@flatplane/layout";
+import { booleanValue, callLibrary, isSentinel, libraryValue, load, typeOf } from "@flatplane/layout/kernel";
+import { createIterator } from "../iterators.ts";
+import { canonicalKey, hashOfKey } from "./hash.ts";
+import {
+  addEntry,
+  copyTable,
+  createTable,
+  Entry,
+  findEntry,
+  isFull,
+  MAX_TABLE_CAPACITY,
+  MIN_CAPACITY,
+  removeEntry,
+  replaceTable,
+  Table,
+  tableCapacity,
+  tableCount,
+  tableHash,
+  tableOf,
+  valueAt,
+} from "./ordered-table.ts";
 
 const MAX_UNSHRUNK_CAPACITY = 64;
 

@@ -1,10 +1,42 @@
 /** The tables of WeakMap and WeakSet, which are probed linearly, and the cells of WeakRef and FinalizationRegistry. */
 
+import { allocate, store, storeItem, tryAllocate } from "@flatplane/heap/kernel";
+import { fill16, type i32, load32, store32 } from "@flatplane/kernel-compiler/machine";
+import {
+  EphemeronTable,
+  HOLE,
+  JSCollection,
+  JSSymbol,
+  Roots,
+  Shapes,
+  SymbolFlag,
+  UNDEFINED,
+  type Value,
+  WeakCell,
+} from "@flatplane/layout";
+import {
+  charge,
+  hasShape,
+  initialize,
+  initializeItem,
+  isReceiver,
+  isSentinel,
+  lengthOf,
+  load,
+  loadAt,
+  loadItem,
+} from "@flatplane/layout/kernel";
+import { hashOfKey, scramble } from "./hash.ts";
+import { tableOf } from "./ordered-table.ts";
+
 const MIN_PAIRS = 8;
 
 /** https://tc39.es/ecma262/#sec-canbeheldweakly @inline */
 export function canBeHeldWeakly(value: Value): boolean {
-  return isReceiver(value) || (hasShape(value, Shapes.Symbol) && (load32(value, JSSymbol.flags) & SymbolFlag.Registered) === 0);
+  return (
+    isReceiver(value) ||
+    (hasShape(value, Shapes.Symbol) && (load32(value, JSSymbol.flags) & SymbolFlag.Registered) === 0)
+  );
 }
 
 /** @inline */

@@ -1,11 +1,22 @@
 /** The methods that take a callback. Each is a small loop of its own, for the optimizer to inline at its caller. */
 
+import { ArrayPrototype } from "../intrinsics.ts";
+import { argumentCount, Call } from "../macros.ts";
+import { LengthOfArrayLike, ToObject } from "../operations/conversions.ts";
+import { defineMethods } from "../operations/define.ts";
+import { typeError } from "../operations/errors.ts";
+import { requireCallable } from "../operations/functions.ts";
+import { flattenInto } from "./copies.ts";
+import { ArraySpeciesCreate, defineElement } from "./operations.ts";
+
 /** https://tc39.es/ecma262/#sec-array.prototype.foreach */
 function forEach(this: unknown, callback: unknown, thisArg: unknown = undefined): void {
   const object = ToObject(this);
   const length = LengthOfArrayLike(object);
   requireCallable(callback);
-for (let index = 0; index < length; index++) { if (index in object) Call(callback, thisArg, object[index], index, object); }
+  for (let index = 0; index < length; index++) {
+    if (index in object) Call(callback, thisArg, object[index], index, object);
+  }
 }
 
 /** https://tc39.es/ecma262/#sec-array.prototype.map */
@@ -13,9 +24,11 @@ function map(this: unknown, mapper: unknown, thisArg: unknown = undefined): unkn
   const object = ToObject(this);
   const length = LengthOfArrayLike(object);
   requireCallable(mapper);
-const result = ArraySpeciesCreate(object, length);
-for (let index = 0; index < length; index++) { if (index in object) defineElement(result, index, Call(mapper, thisArg, object[index], index, object)); }
-return result;
+  const result = ArraySpeciesCreate(object, length);
+  for (let index = 0; index < length; index++) {
+    if (index in object) defineElement(result, index, Call(mapper, thisArg, object[index], index, object));
+  }
+  return result;
 }
 
 /** https://tc39.es/ecma262/#sec-array.prototype.filter */
@@ -23,12 +36,14 @@ function filter(this: unknown, predicate: unknown, thisArg: unknown = undefined)
   const object = ToObject(this);
   const length = LengthOfArrayLike(object);
   requireCallable(predicate);
-const result = ArraySpeciesCreate(object, 0);
-let count = 0;
-for (let index = 0; index < length; index++) { if (!(index in object)) continue;
-const value = object[index];
-if (Call(predicate, thisArg, value, index, object)) defineElement(result, count++, value); }
-return result;
+  const result = ArraySpeciesCreate(object, 0);
+  let count = 0;
+  for (let index = 0; index < length; index++) {
+    if (!(index in object)) continue;
+    const value = object[index];
+    if (Call(predicate, thisArg, value, index, object)) defineElement(result, count++, value);
+  }
+  return result;
 }
 
 /** https://tc39.es/ecma262/#sec-array.prototype.every */
@@ -36,8 +51,10 @@ function every(this: unknown, predicate: unknown, thisArg: unknown = undefined):
   const object = ToObject(this);
   const length = LengthOfArrayLike(object);
   requireCallable(predicate);
-for (let index = 0; index < length; index++) { if (index in object && !Call(predicate, thisArg, object[index], index, object)) return false; }
-return true;
+  for (let index = 0; index < length; index++) {
+    if (index in object && !Call(predicate, thisArg, object[index], index, object)) return false;
+  }
+  return true;
 }
 
 /** https://tc39.es/ecma262/#sec-array.prototype.some */
@@ -45,8 +62,10 @@ function some(this: unknown, predicate: unknown, thisArg: unknown = undefined): 
   const object = ToObject(this);
   const length = LengthOfArrayLike(object);
   requireCallable(predicate);
-for (let index = 0; index < length; index++) { if (index in object && Call(predicate, thisArg, object[index], index, object)) return true; }
-return false;
+  for (let index = 0; index < length; index++) {
+    if (index in object && Call(predicate, thisArg, object[index], index, object)) return true;
+  }
+  return false;
 }
 
 /** https://tc39.es/ecma262/#sec-array.prototype.find */
@@ -54,9 +73,11 @@ function find(this: unknown, predicate: unknown, thisArg: unknown = undefined): 
   const object = ToObject(this);
   const length = LengthOfArrayLike(object);
   requireCallable(predicate);
-for (let index = 0; index < length; index++) { const value = object[index];
-if (Call(predicate, thisArg, value, index, object)) return value; }
-return undefined;
+  for (let index = 0; index < length; index++) {
+    const value = object[index];
+    if (Call(predicate, thisArg, value, index, object)) return value;
+  }
+  return undefined;
 }
 
 /** https://tc39.es/ecma262/#sec-array.prototype.findindex */
@@ -64,8 +85,10 @@ function findIndex(this: unknown, predicate: unknown, thisArg: unknown = undefin
   const object = ToObject(this);
   const length = LengthOfArrayLike(object);
   requireCallable(predicate);
-for (let index = 0; index < length; index++) { if (Call(predicate, thisArg, object[index], index, object)) return index; }
-return -1;
+  for (let index = 0; index < length; index++) {
+    if (Call(predicate, thisArg, object[index], index, object)) return index;
+  }
+  return -1;
 }
 
 /** https://tc39.es/ecma262/#sec-array.prototype.findlast */
@@ -73,9 +96,11 @@ function findLast(this: unknown, predicate: unknown, thisArg: unknown = undefine
   const object = ToObject(this);
   const length = LengthOfArrayLike(object);
   requireCallable(predicate);
-for (let index = length - 1; index >= 0; index--) { const value = object[index];
-if (Call(predicate, thisArg, value, index, object)) return value; }
-return undefined;
+  for (let index = length - 1; index >= 0; index--) {
+    const value = object[index];
+    if (Call(predicate, thisArg, value, index, object)) return value;
+  }
+  return undefined;
 }
 
 /** https://tc39.es/ecma262/#sec-array.prototype.findlastindex */
@@ -83,8 +108,10 @@ function findLastIndex(this: unknown, predicate: unknown, thisArg: unknown = und
   const object = ToObject(this);
   const length = LengthOfArrayLike(object);
   requireCallable(predicate);
-for (let index = length - 1; index >= 0; index--) { if (Call(predicate, thisArg, object[index], index, object)) return index; }
-return -1;
+  for (let index = length - 1; index >= 0; index--) {
+    if (Call(predicate, thisArg, object[index], index, object)) return index;
+  }
+  return -1;
 }
 
 /** https://tc39.es/ecma262/#sec-array.prototype.reduce */
@@ -92,13 +119,15 @@ function reduce(this: unknown, reducer: unknown, initial: unknown = undefined): 
   const object = ToObject(this);
   const length = LengthOfArrayLike(object);
   requireCallable(reducer);
-let started = argumentCount() > 1;
-let result = initial;
-for (let index = 0; index < length; index++) { if (!(index in object)) continue;
-result = started ? Call(reducer, undefined, result, object[index], index, object) : object[index];
-started = true; }
-if (!started) throw emptyReduction();
-return result;
+  let started = argumentCount() > 1;
+  let result = initial;
+  for (let index = 0; index < length; index++) {
+    if (!(index in object)) continue;
+    result = started ? Call(reducer, undefined, result, object[index], index, object) : object[index];
+    started = true;
+  }
+  if (!started) throw emptyReduction();
+  return result;
 }
 
 /** https://tc39.es/ecma262/#sec-array.prototype.reduceright */
@@ -106,13 +135,15 @@ function reduceRight(this: unknown, reducer: unknown, initial: unknown = undefin
   const object = ToObject(this);
   const length = LengthOfArrayLike(object);
   requireCallable(reducer);
-let started = argumentCount() > 1;
-let result = initial;
-for (let index = length - 1; index >= 0; index--) { if (!(index in object)) continue;
-result = started ? Call(reducer, undefined, result, object[index], index, object) : object[index];
-started = true; }
-if (!started) throw emptyReduction();
-return result;
+  let started = argumentCount() > 1;
+  let result = initial;
+  for (let index = length - 1; index >= 0; index--) {
+    if (!(index in object)) continue;
+    result = started ? Call(reducer, undefined, result, object[index], index, object) : object[index];
+    started = true;
+  }
+  if (!started) throw emptyReduction();
+  return result;
 }
 
 /** https://tc39.es/ecma262/#sec-array.prototype.flatmap */
@@ -120,14 +151,29 @@ function flatMap(this: unknown, mapper: unknown, thisArg: unknown = undefined): 
   const object = ToObject(this);
   const length = LengthOfArrayLike(object);
   requireCallable(mapper);
-const result = ArraySpeciesCreate(object, 0);
-let count = 0;
-for (let index = 0; index < length; index++) { if (index in object) count = flattenInto(result, count, Call(mapper, thisArg, object[index], index, object), 1); }
-return result;
+  const result = ArraySpeciesCreate(object, 0);
+  let count = 0;
+  for (let index = 0; index < length; index++) {
+    if (index in object) count = flattenInto(result, count, Call(mapper, thisArg, object[index], index, object), 1);
+  }
+  return result;
 }
 
 export function emptyReduction(): unknown {
   return typeError("Reduce of empty array with no initial value");
 }
 
-defineMethods(ArrayPrototype, { forEach, map, filter, every, some, find, findIndex, findLast, findLastIndex, reduce, reduceRight, flatMap });
+defineMethods(ArrayPrototype, {
+  forEach,
+  map,
+  filter,
+  every,
+  some,
+  find,
+  findIndex,
+  findLast,
+  findLastIndex,
+  reduce,
+  reduceRight,
+  flatMap,
+});

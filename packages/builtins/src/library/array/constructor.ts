@@ -1,5 +1,15 @@
 import { Protectors, Symbols } from "@flatplane/layout";
 import { isArrayEntry } from "../../kernel/arrays/copies.ts";
+import { ArrayPrototype, ObjectPrototype } from "../intrinsics.ts";
+import { Call, Construct, fastEntry, type GuestValue, kernel } from "../macros.ts";
+import { LengthOfArrayLike, ToObject } from "../operations/conversions.ts";
+import { defineConstructor, defineGlobal, defineMethods, defineReadOnly, defineSpecies } from "../operations/define.ts";
+import { rangeError, typeError } from "../operations/errors.ts";
+import { GetMethod, GetPrototypeFromConstructor, IsConstructor, requireCallable } from "../operations/functions.ts";
+import { IsArray } from "../operations/internal-methods.ts";
+import { GetIteratorFromMethod, IterableToList, IteratorToList, iterateRecord } from "../operations/iterators.ts";
+import { ArrayCreate } from "../operations/lists.ts";
+import { defineElement } from "./operations.ts";
 
 /** https://tc39.es/ecma262/#sec-array */
 export function ArrayConstructor(...values: GuestValue[]): unknown {
@@ -43,7 +53,9 @@ function from(this: unknown, items: GuestValue, mapper: unknown = undefined, thi
   if (items === undefined || items === null) throw typeError(`${items} is not iterable`);
   const method = GetMethod(items, Symbols.iterator);
   if (method !== undefined) {
-    return isCopy ? IteratorToList(GetIteratorFromMethod(items, method)) : fromIterable(this, items, method, mapper, thisArg);
+    return isCopy
+      ? IteratorToList(GetIteratorFromMethod(items, method))
+      : fromIterable(this, items, method, mapper, thisArg);
   }
   const source = ToObject(items);
   const length = LengthOfArrayLike(source);

@@ -2,6 +2,21 @@
 
 import { Symbols } from "@flatplane/layout";
 import { arrayConcatEntry, arraySliceEntry } from "../../kernel/arrays/copies.ts";
+import { ArrayPrototype } from "../intrinsics.ts";
+import { argumentCount, fastEntry, type GuestValue, IsObject, kernel } from "../macros.ts";
+import {
+  LengthOfArrayLike,
+  relativeEnd,
+  relativeIndex,
+  ToIntegerOrInfinity,
+  ToObject,
+} from "../operations/conversions.ts";
+import { defineMethods, defineReadOnly } from "../operations/define.ts";
+import { describe, rangeError } from "../operations/errors.ts";
+import { IsArray } from "../operations/internal-methods.ts";
+import { ArrayCreate } from "../operations/lists.ts";
+import { splicedCount } from "./mutation.ts";
+import { ArraySpeciesCreate, absoluteIndex, defineElement, requireSafeLength } from "./operations.ts";
 
 /** Defines on `result`, from `offset` on, the elements that `source` has in a range. */
 function copyPresent(result: object, offset: number, source: GuestValue, start: number, end: number): void {
@@ -110,7 +125,8 @@ function copyReplacing(object: GuestValue, length: number, start: number, remove
   const result = ArrayCreate(length - removed + added);
   for (let index = 0; index < start; index++) defineElement(result, index, object[index]);
   for (let index = 0; index < added; index++) defineElement(result, start + index, items[index]);
-  for (let index = start + removed; index < length; index++) defineElement(result, index - removed + added, object[index]);
+  for (let index = start + removed; index < length; index++)
+    defineElement(result, index - removed + added, object[index]);
   return result;
 }
 

@@ -1,7 +1,19 @@
 import { Symbols } from "@flatplane/layout";
+import { Call, Construct, type GuestValue } from "../macros.ts";
+import { LengthOfArrayLike, ToObject } from "../operations/conversions.ts";
+import { defineMethods } from "../operations/define.ts";
+import { GetMethod, IsConstructor, requireCallable } from "../operations/functions.ts";
+import { GetIteratorFromMethod, requireIteratorResult } from "../operations/iterators.ts";
+import { ArrayConstructor, createResult } from "./constructor.ts";
+import { defineElement } from "./operations.ts";
 
 /** https://tc39.es/ecma262/#sec-array.fromasync */
-function fromAsync(this: unknown, items: GuestValue, mapper: unknown = undefined, thisArg: unknown = undefined): unknown {
+function fromAsync(
+  this: unknown,
+  items: GuestValue,
+  mapper: unknown = undefined,
+  thisArg: unknown = undefined,
+): unknown {
   const collect = async (): Promise<unknown> => {
     if (mapper !== undefined) requireCallable(mapper);
     const asyncMethod = GetMethod(items, Symbols.asyncIterator);
@@ -19,7 +31,8 @@ function fromAsync(this: unknown, items: GuestValue, mapper: unknown = undefined
     }
     const array = IsConstructor(this) ? Construct(this, this) : [];
     const record = GetIteratorFromMethod(items, method);
-    const iterator = asyncMethod === undefined ? CreateAsyncFromSyncIterator(record.iterator, record.next) : record.iterator;
+    const iterator =
+      asyncMethod === undefined ? CreateAsyncFromSyncIterator(record.iterator, record.next) : record.iterator;
     const next = asyncMethod === undefined ? iterator.next : record.next;
     for (let index = 0; ; index++) {
       const result = requireIteratorResult(await Call(next, iterator));

@@ -1,8 +1,21 @@
 /** https://tc39.es/ecma262/#sec-array-iterator-objects */
 
-import { FIRST_TYPED_ARRAY_TYPE, JSIterator, LAST_TYPED_ARRAY_TYPE, Protectors, Symbols, Type } from "@flatplane/layout";
+import {
+  FIRST_TYPED_ARRAY_TYPE,
+  JSIterator,
+  LAST_TYPED_ARRAY_TYPE,
+  Protectors,
+  Symbols,
+  Type,
+} from "@flatplane/layout";
 import { IterationKind } from "../../kernel/iteration-kind.ts";
 import { arrayValuesEntry, stepArrayIteratorEntry } from "../../kernel/iterators.ts";
+import { ArrayPrototype, IteratorPrototype, ObjectPrototype, OrdinaryObjectCreate } from "../intrinsics.ts";
+import { fastEntry, type GuestValue, getField, hasType, hole, kernel, setField } from "../macros.ts";
+import { LengthOfArrayLike, ToObject } from "../operations/conversions.ts";
+import { defineHidden, defineMethods, defineToStringTag } from "../operations/define.ts";
+import { incompatibleReceiver } from "../operations/errors.ts";
+import { resultOfStep } from "../operations/iterators.ts";
 
 const ArrayIteratorPrototype = OrdinaryObjectCreate(IteratorPrototype);
 export const ArrayIteratorShape = kernel.createShape(ArrayIteratorPrototype, Type.JSArrayIterator, 0, 0);

@@ -3,6 +3,9 @@
  * comparator that is not consistent, as many in the wild are not, gives Node's result there.
  */
 
+import { Call, kernel } from "../macros.ts";
+import { append, sliceList } from "../operations/lists.ts";
+
 const MAX_INSERTED_RUN = 63;
 const MIN_RUN = 32;
 

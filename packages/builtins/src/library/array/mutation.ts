@@ -3,6 +3,12 @@
 import { arraySpliceEntry } from "../../kernel/arrays/copies.ts";
 import { arrayPopEntry, arrayPushEntry, arrayShiftEntry, arrayUnshiftEntry } from "../../kernel/arrays/ends.ts";
 import { arrayFillEntry, arrayReverseEntry } from "../../kernel/arrays/reorder.ts";
+import { ArrayPrototype } from "../intrinsics.ts";
+import { argumentCount, fastEntry, type GuestValue, kernel } from "../macros.ts";
+import { clampedIndex, LengthOfArrayLike, relativeEnd, relativeIndex, ToObject } from "../operations/conversions.ts";
+import { defineMethods, defineReadOnly } from "../operations/define.ts";
+import { speciesSlice } from "./copies.ts";
+import { moveElement, requireSafeLength } from "./operations.ts";
 
 /** Puts `items` in place of `removed` elements, and sets the length: the common end of four methods. */
 function replaceElements(object: GuestValue, length: number, start: number, removed: number, items: unknown[]): number {

@@ -1,8 +1,15 @@
 /** The abstract operations that Array's methods share. */
 
-import { Symbols, Type } from "@flatplane/layout";
+import { Symbols } from "@flatplane/layout";
 import { arraySpeciesCreateEntry } from "../../kernel/arrays/copies.ts";
 import { defineElementEntry } from "../../kernel/arrays/ends.ts";
+import { Construct, fastEntry, type GuestValue, IsObject, kernel } from "../macros.ts";
+import { MAX_SAFE_INTEGER, ToIntegerOrInfinity } from "../operations/conversions.ts";
+import { typeError } from "../operations/errors.ts";
+import { GetFunctionRealm, IsConstructor } from "../operations/functions.ts";
+import { CreateDataPropertyOrThrow, IsArray } from "../operations/internal-methods.ts";
+import { ArrayCreate } from "../operations/lists.ts";
+import { ArrayConstructor } from "./constructor.ts";
 
 /** https://tc39.es/ecma262/#sec-arrayspeciescreate */
 export function ArraySpeciesCreate(original: GuestValue, length: number): GuestValue {

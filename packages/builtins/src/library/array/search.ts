@@ -1,4 +1,14 @@
-import { arrayAtEntry, arrayIncludesEntry, arrayIndexOfEntry, arrayLastIndexOfEntry } from "../../kernel/arrays/search.ts";
+import {
+  arrayAtEntry,
+  arrayIncludesEntry,
+  arrayIndexOfEntry,
+  arrayLastIndexOfEntry,
+} from "../../kernel/arrays/search.ts";
+import { ArrayPrototype } from "../intrinsics.ts";
+import { argumentCount, fastEntry, kernel } from "../macros.ts";
+import { LengthOfArrayLike, relativeIndex, ToObject } from "../operations/conversions.ts";
+import { defineMethods } from "../operations/define.ts";
+import { absoluteIndex, lastSearchStart } from "./operations.ts";
 
 /** https://tc39.es/ecma262/#sec-array.prototype.at */
 function at(this: unknown, position: unknown): unknown {

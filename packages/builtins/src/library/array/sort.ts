@@ -1,3 +1,11 @@
+import { ArrayPrototype } from "../intrinsics.ts";
+import { type GuestValue, kernel } from "../macros.ts";
+import { LengthOfArrayLike, ToObject } from "../operations/conversions.ts";
+import { defineMethods } from "../operations/define.ts";
+import { rangeError, typeError } from "../operations/errors.ts";
+import { append, MAX_ARRAY_LENGTH } from "../operations/lists.ts";
+import { mergeSort } from "./merge-sort.ts";
+
 export function requireComparator(compare: unknown): void {
   if (compare !== undefined && typeof compare !== "function") {
     throw typeError("The comparison function must be either a function or undefined");

@@ -1,11 +1,25 @@
 import { MAX_STRING_LENGTH } from "@flatplane/layout";
 import { arrayJoinEntry } from "../../kernel/arrays/join.ts";
+import { ArrayPrototype, ObjectPrototype } from "../intrinsics.ts";
+import { Call, fastEntry, type GuestValue, kernel } from "../macros.ts";
+import { ThrowInvalidStringLength } from "../operations/calls.ts";
+import { LengthOfArrayLike, ToObject } from "../operations/conversions.ts";
+import { defineMethods } from "../operations/define.ts";
+import { Invoke } from "../operations/functions.ts";
+import { append } from "../operations/lists.ts";
 
 /** Texts are joined this many at a time, which makes few ropes and keeps no long list. */
 const BATCH = 1024;
 
+const objectToString = ObjectPrototype.toString;
+
 /** `join`, or with `locale` (its two arguments) `toLocaleString`. An object that holds itself is blank there, as in V8. */
-export function joinElements(object: GuestValue, length: number, separator: string, locale: unknown[] | undefined): string {
+export function joinElements(
+  object: GuestValue,
+  length: number,
+  separator: string,
+  locale: unknown[] | undefined,
+): string {
   if ((length - 1) * separator.length > MAX_STRING_LENGTH) ThrowInvalidStringLength();
   if (!kernel.enterJoin(object)) return "";
   try {
@@ -42,7 +56,7 @@ function toLocaleString(this: unknown, locales: unknown = undefined, options: un
 export function ArrayPrototypeToString(this: unknown): unknown {
   const object = ToObject(this);
   const method = object.join;
-  return Call(typeof method === "function" ? method : ObjectPrototypeToString, object);
+  return Call(typeof method === "function" ? method : objectToString, object);
 }
 
 defineMethods(ArrayPrototype, { join, toLocaleString, toString: ArrayPrototypeToString });

@@ -1,3 +1,14 @@
+import { JSRecordHolder, Type, WeakCell } from "@flatplane/layout";
+import { ObjectPrototype, OrdinaryObjectCreate } from "../intrinsics.ts";
+import { Call, getField, hasType, kernel, setField } from "../macros.ts";
+import { defineMethods } from "../operations/define.ts";
+import { describe, incompatibleReceiver, typeError } from "../operations/errors.ts";
+import { OrdinaryCreateFromConstructor, requireNew } from "../operations/functions.ts";
+import { enqueueJob } from "../promise/jobs.ts";
+import { defineCollection, forEachEntry } from "./operations.ts";
+import { createSet } from "./set-methods.ts";
+import { WeakMapPrototype } from "./weak-map.ts";
+
 interface Registry {
   readonly cleanup: unknown;
   /** A Set, which keeps each registration and so its cell alive. */
@@ -59,7 +70,11 @@ function unregister(this: unknown, token: unknown): boolean {
   const siblings = kernel.weakGet(registry.byToken, token, undefined);
   if (siblings === undefined) return false;
   kernel.weakDelete(registry.byToken, token);
-  forEachEntry(siblings, (registration: unknown) => kernel.collectionDelete(registry.registrations, registration), undefined);
+  forEachEntry(
+    siblings,
+    (registration: unknown) => kernel.collectionDelete(registry.registrations, registration),
+    undefined,
+  );
   return kernel.collectionSize(siblings) > 0;
 }
 

@@ -1,3 +1,14 @@
+import { Type } from "@flatplane/layout";
+import { globalObject, OrdinaryObjectCreate } from "../intrinsics.ts";
+import { Call, type GuestValue, kernel } from "../macros.ts";
+import { RequireObjectCoercible, ToPropertyKey } from "../operations/conversions.ts";
+import { defineMethods } from "../operations/define.ts";
+import { requireCallable } from "../operations/functions.ts";
+import { iterate } from "../operations/iterators.ts";
+import { append } from "../operations/lists.ts";
+import { MapConstructor, MapPrototype } from "./map.ts";
+import { createCollection, forEachEntry } from "./operations.ts";
+
 /** A Map of keys to lists. https://tc39.es/ecma262/#sec-groupby */
 function GroupBy(items: unknown, callback: unknown, byProperty: boolean): GuestValue {
   RequireObjectCoercible(items, byProperty ? "Object.groupBy" : "Map.groupBy");
@@ -21,9 +32,13 @@ function groupInMap(items: unknown, callback: unknown): unknown {
 /** https://tc39.es/ecma262/#sec-object.groupby */
 function groupInObject(items: unknown, callback: unknown): unknown {
   const result = OrdinaryObjectCreate(null);
-  forEachEntry(GroupBy(items, callback, true), (group: unknown, key: PropertyKey) => {
-    result[key] = group;
-  }, undefined);
+  forEachEntry(
+    GroupBy(items, callback, true),
+    (group: unknown, key: PropertyKey) => {
+      result[key] = group;
+    },
+    undefined,
+  );
   return result;
 }
 

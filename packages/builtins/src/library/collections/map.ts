@@ -1,3 +1,21 @@
+import { Symbols, Type } from "@flatplane/layout";
+import {
+  mapDeleteEntry,
+  mapEntriesEntry,
+  mapGetEntry,
+  mapHasEntry,
+  mapSetEntry,
+  mapSizeEntry,
+} from "../../kernel/collections/entries.ts";
+import { IterationKind } from "../../kernel/iteration-kind.ts";
+import { IteratorPrototype, ObjectPrototype, OrdinaryObjectCreate } from "../intrinsics.ts";
+import { Call, fastEntry, hasType, hole, kernel } from "../macros.ts";
+import { defineGetters, defineHidden, defineMethods, defineSpecies, defineToStringTag } from "../operations/define.ts";
+import { incompatibleReceiver } from "../operations/errors.ts";
+import { GetPrototypeFromConstructor, requireCallable, requireNew } from "../operations/functions.ts";
+import { resultOfStep } from "../operations/iterators.ts";
+import { addEntries, createCollection, defineCollection, forEachEntry } from "./operations.ts";
+
 export const MapPrototype = OrdinaryObjectCreate(ObjectPrototype);
 const MapIteratorPrototype = OrdinaryObjectCreate(IteratorPrototype);
 export const MapIteratorShape = kernel.createShape(MapIteratorPrototype, Type.JSMapIterator, 0, 0);
@@ -30,20 +48,20 @@ function set(this: unknown, key: unknown, value: unknown): unknown {
 function getOrInsert(this: unknown, key: unknown, value: unknown): unknown {
   requireMap(this, "getOrInsert");
   const found = kernel.collectionGet(this, key, hole());
-if (found !== hole()) return found;
-kernel.mapSet(this, key, value);
-return value;
+  if (found !== hole()) return found;
+  kernel.mapSet(this, key, value);
+  return value;
 }
 
 /** https://tc39.es/ecma262/#sec-map.prototype.getorinsertcomputed */
 function getOrInsertComputed(this: unknown, key: unknown, callback: unknown): unknown {
   requireMap(this, "getOrInsertComputed");
   requireCallable(callback);
-const found = kernel.collectionGet(this, key, hole());
-if (found !== hole()) return found;
-const value = Call(callback, undefined, key === 0 ? 0 : key);
-kernel.mapSet(this, key, value);
-return value;
+  const found = kernel.collectionGet(this, key, hole());
+  if (found !== hole()) return found;
+  const value = Call(callback, undefined, key === 0 ? 0 : key);
+  kernel.mapSet(this, key, value);
+  return value;
 }
 
 /** https://tc39.es/ecma262/#sec-map.prototype.has */
@@ -106,7 +124,19 @@ export function MapIteratorNext(this: unknown): unknown {
 
 defineCollection(MapConstructor, "Map", MapPrototype);
 defineSpecies(MapConstructor);
-defineMethods(MapPrototype, { get, set, has, delete: remove, clear, entries, forEach, keys, values, getOrInsert, getOrInsertComputed });
+defineMethods(MapPrototype, {
+  get,
+  set,
+  has,
+  delete: remove,
+  clear,
+  entries,
+  forEach,
+  keys,
+  values,
+  getOrInsert,
+  getOrInsertComputed,
+});
 defineHidden(MapPrototype, Symbols.iterator, entries);
 defineGetters(MapPrototype, { size });
 defineMethods(MapIteratorPrototype, { next: MapIteratorNext });

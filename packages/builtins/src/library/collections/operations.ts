@@ -1,5 +1,13 @@
 /** What the four collections share. */
 
+import { Type } from "@flatplane/layout";
+import { IterationKind } from "../../kernel/iteration-kind.ts";
+import { Call, type GuestValue, hasType, hole, IsObject, kernel } from "../macros.ts";
+import { defineConstructor, defineGlobal, defineToStringTag } from "../operations/define.ts";
+import { describe, rangeError, typeError } from "../operations/errors.ts";
+import { requireCallable } from "../operations/functions.ts";
+import { iterate } from "../operations/iterators.ts";
+
 export function ThrowCollectionFull(collection: unknown): never {
   throw rangeError(`${hasType(collection, Type.JSMap) ? "Map" : "Set"} maximum size exceeded`);
 }
@@ -12,7 +20,9 @@ export function createCollection(prototype: object, type: number): GuestValue {
 function adderOf(collection: GuestValue, name: string): unknown {
   const adder = collection[name];
   if (typeof adder === "function") return adder;
-  throw typeError(`'${describe(adder)}' returned for property '${name}' of object '${describe(collection)}' is not a function`);
+  throw typeError(
+    `'${describe(adder)}' returned for property '${name}' of object '${describe(collection)}' is not a function`,
+  );
 }
 
 /** The end of Map's and WeakMap's constructors. https://tc39.es/ecma262/#sec-add-entries-from-iterable */

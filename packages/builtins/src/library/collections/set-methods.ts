@@ -1,5 +1,16 @@
 /** The methods that combine or compare a Set with anything like one. */
 
+import { Type } from "@flatplane/layout";
+import { IterationKind } from "../../kernel/iteration-kind.ts";
+import { Call, type GuestValue, hole, IsObject, kernel } from "../macros.ts";
+import { ToIntegerOrInfinity } from "../operations/conversions.ts";
+import { defineMethods } from "../operations/define.ts";
+import { rangeError, typeError } from "../operations/errors.ts";
+import { requireCallable } from "../operations/functions.ts";
+import { findInRecord, GetIteratorFromMethod, type IteratorRecord, iterateRecord } from "../operations/iterators.ts";
+import { createCollection } from "./operations.ts";
+import { requireSet, SetPrototype } from "./set.ts";
+
 interface SetRecord {
   readonly set: object;
   readonly size: number;
@@ -113,4 +124,12 @@ function isDisjointFrom(this: unknown, argument: unknown): boolean {
   return findInRecord(keysOf(other), (key) => kernel.collectionHas(this, key)) === hole();
 }
 
-defineMethods(SetPrototype, { union, intersection, difference, symmetricDifference, isSubsetOf, isSupersetOf, isDisjointFrom });
+defineMethods(SetPrototype, {
+  union,
+  intersection,
+  difference,
+  symmetricDifference,
+  isSubsetOf,
+  isSupersetOf,
+  isDisjointFrom,
+});

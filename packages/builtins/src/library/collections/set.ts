@@ -1,3 +1,20 @@
+import { Symbols, Type } from "@flatplane/layout";
+import {
+  setAddEntry,
+  setDeleteEntry,
+  setHasEntry,
+  setSizeEntry,
+  setValuesEntry,
+} from "../../kernel/collections/entries.ts";
+import { IterationKind } from "../../kernel/iteration-kind.ts";
+import { IteratorPrototype, ObjectPrototype, OrdinaryObjectCreate } from "../intrinsics.ts";
+import { fastEntry, hasType, kernel } from "../macros.ts";
+import { defineGetters, defineHidden, defineMethods, defineSpecies, defineToStringTag } from "../operations/define.ts";
+import { incompatibleReceiver } from "../operations/errors.ts";
+import { GetPrototypeFromConstructor, requireNew } from "../operations/functions.ts";
+import { resultOfStep } from "../operations/iterators.ts";
+import { addValues, createCollection, defineCollection, forEachEntry } from "./operations.ts";
+
 export const SetPrototype = OrdinaryObjectCreate(ObjectPrototype);
 const SetIteratorPrototype = OrdinaryObjectCreate(IteratorPrototype);
 export const SetIteratorShape = kernel.createShape(SetIteratorPrototype, Type.JSSetIterator, 0, 0);

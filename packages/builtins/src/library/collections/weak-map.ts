@@ -1,3 +1,12 @@
+import { Type } from "@flatplane/layout";
+import { weakMapGetEntry, weakMapHasEntry, weakMapSetEntry } from "../../kernel/collections/entries.ts";
+import { ObjectPrototype, OrdinaryObjectCreate } from "../intrinsics.ts";
+import { Call, fastEntry, hasType, hole, kernel } from "../macros.ts";
+import { defineMethods } from "../operations/define.ts";
+import { incompatibleReceiver, typeError } from "../operations/errors.ts";
+import { OrdinaryCreateFromConstructor, requireCallable, requireNew } from "../operations/functions.ts";
+import { addEntries, defineCollection } from "./operations.ts";
+
 export const WeakMapPrototype = OrdinaryObjectCreate(ObjectPrototype);
 
 /** https://tc39.es/ecma262/#sec-weakmap-iterable */
@@ -26,29 +35,29 @@ function set(this: unknown, key: unknown, value: unknown): unknown {
   fastEntry(weakMapSetEntry);
   requireWeakMap(this, "set");
   requireWeakKey(key);
-return kernel.weakSet(this, key, value);
+  return kernel.weakSet(this, key, value);
 }
 
 /** https://tc39.es/ecma262/#sec-weakmap.prototype.getorinsert */
 function getOrInsert(this: unknown, key: unknown, value: unknown): unknown {
   requireWeakMap(this, "getOrInsert");
   requireWeakKey(key);
-const found = kernel.weakGet(this, key, hole());
-if (found !== hole()) return found;
-kernel.weakSet(this, key, value);
-return value;
+  const found = kernel.weakGet(this, key, hole());
+  if (found !== hole()) return found;
+  kernel.weakSet(this, key, value);
+  return value;
 }
 
 /** https://tc39.es/ecma262/#sec-weakmap.prototype.getorinsertcomputed */
 function getOrInsertComputed(this: unknown, key: unknown, callback: unknown): unknown {
   requireWeakMap(this, "getOrInsertComputed");
   requireWeakKey(key);
-requireCallable(callback);
-const found = kernel.weakGet(this, key, hole());
-if (found !== hole()) return found;
-const value = Call(callback, undefined, key);
-kernel.weakSet(this, key, value);
-return value;
+  requireCallable(callback);
+  const found = kernel.weakGet(this, key, hole());
+  if (found !== hole()) return found;
+  const value = Call(callback, undefined, key);
+  kernel.weakSet(this, key, value);
+  return value;
 }
 
 /** https://tc39.es/ecma262/#sec-weakmap.prototype.has */

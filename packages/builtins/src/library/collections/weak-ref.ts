@@ -1,3 +1,12 @@
+import { JSRecordHolder, Type, WeakCell } from "@flatplane/layout";
+import { ObjectPrototype, OrdinaryObjectCreate } from "../intrinsics.ts";
+import { getField, hasType, kernel, setField } from "../macros.ts";
+import { defineMethods } from "../operations/define.ts";
+import { describe, incompatibleReceiver, typeError } from "../operations/errors.ts";
+import { OrdinaryCreateFromConstructor, requireNew } from "../operations/functions.ts";
+import { defineCollection } from "./operations.ts";
+import { createSet } from "./set-methods.ts";
+
 const WeakRefPrototype = OrdinaryObjectCreate(ObjectPrototype);
 
 /** https://tc39.es/ecma262/#sec-addtokeptobjects */

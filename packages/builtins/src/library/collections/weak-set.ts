@@ -1,3 +1,12 @@
+import { Type } from "@flatplane/layout";
+import { weakSetHasEntry } from "../../kernel/collections/entries.ts";
+import { ObjectPrototype, OrdinaryObjectCreate } from "../intrinsics.ts";
+import { fastEntry, hasType, hole, kernel } from "../macros.ts";
+import { defineMethods } from "../operations/define.ts";
+import { incompatibleReceiver, typeError } from "../operations/errors.ts";
+import { OrdinaryCreateFromConstructor, requireNew } from "../operations/functions.ts";
+import { addValues, defineCollection } from "./operations.ts";
+
 export const WeakSetPrototype = OrdinaryObjectCreate(ObjectPrototype);
 
 /** https://tc39.es/ecma262/#sec-weakset-iterable */
@@ -14,7 +23,7 @@ function requireWeakSet(value: unknown, method: string): void {
 function add(this: unknown, value: unknown): unknown {
   requireWeakSet(this, "add");
   if (!kernel.canBeHeldWeakly(value)) throw typeError("Invalid value used in weak set");
-return kernel.weakSet(this, value, true);
+  return kernel.weakSet(this, value, true);
 }
 
 /** https://tc39.es/ecma262/#sec-weakset.prototype.has */

@@ -1,5 +1,29 @@
 /** The functions of Iterator that make one iterator of several. */
 
+import { Attribute, Symbols } from "@flatplane/layout";
+import { OrdinaryObjectCreate } from "../intrinsics.ts";
+import { type GuestValue, hole, IsObject } from "../macros.ts";
+import { defineMethods } from "../operations/define.ts";
+import { describeQuoted, typeError } from "../operations/errors.ts";
+import { GetMethod } from "../operations/functions.ts";
+import { GetOwnProperty, OwnPropertyKeys } from "../operations/internal-methods.ts";
+import {
+  closeAllOnThrow,
+  closeOnThrow,
+  GetIterator,
+  GetIteratorFromMethod,
+  IteratorClose,
+  IteratorCloseAll,
+  type IteratorRecord,
+  IteratorSkip,
+  IteratorStepValue,
+} from "../operations/iterators.ts";
+import { append } from "../operations/lists.ts";
+import { optionOf } from "../operations/options.ts";
+import { createHelper } from "./helper.ts";
+import { GetIteratorFlattenable, IteratorConstructor } from "./iterator.ts";
+import { fillGroup } from "./lazy.ts";
+
 /** An iterator that has ended or failed leaves undefined in its place. */
 type OpenIterators = (IteratorRecord | undefined)[];
 
@@ -34,7 +58,8 @@ function readZipOptions(iterables: unknown, options: GuestValue): ZipOptions {
   if (!IsObject(iterables)) throw typeError(`Cannot zip ${describeQuoted(iterables)}, which is not an object`);
   const given = optionOf(options, "mode");
   const mode = given === undefined ? "shortest" : given;
-  if (mode !== "shortest" && mode !== "longest" && mode !== "strict") throw typeError(`Invalid mode: ${describeQuoted(mode)}`);
+  if (mode !== "shortest" && mode !== "longest" && mode !== "strict")
+    throw typeError(`Invalid mode: ${describeQuoted(mode)}`);
   const padding = mode === "longest" ? options.padding : undefined;
   if (padding !== undefined && !IsObject(padding)) throw typeError("The padding must be an object");
   return { mode, padding };
@@ -56,7 +81,12 @@ function unequalLengths(): unknown {
 }
 
 /** https://tc39.es/proposal-joint-iteration/#sec-IteratorZip */
-function IteratorZip(open: OpenIterators, mode: ZipOptions["mode"], padding: unknown[], finish: (row: unknown[]) => unknown): unknown {
+function IteratorZip(
+  open: OpenIterators,
+  mode: ZipOptions["mode"],
+  padding: unknown[],
+  finish: (row: unknown[]) => unknown,
+): unknown {
   let openCount = open.length;
   const readRow = (): unknown[] | undefined => {
     const row: unknown[] = [];
@@ -118,7 +148,12 @@ function zip(iterables: unknown, options: unknown = undefined): unknown {
       throw closeOnThrow(input.iterator, closeAllOnThrow(open, open.length, error));
     }
   }
-  return IteratorZip(open, mode, closingAllOnThrow(open, () => readPadding(padding, open.length)), (row) => row);
+  return IteratorZip(
+    open,
+    mode,
+    closingAllOnThrow(open, () => readPadding(padding, open.length)),
+    (row) => row,
+  );
 }
 
 /** https://tc39.es/proposal-joint-iteration/#sec-iterator.zipkeyed */

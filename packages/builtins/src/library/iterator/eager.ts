@@ -1,5 +1,20 @@
 /** The methods of Iterator.prototype that consume it. */
 
+import { IteratorPrototype } from "../intrinsics.ts";
+import { argumentCount, Call, hole } from "../macros.ts";
+import { IsIntegralNumber, MAX_SAFE_INTEGER, SameValueZero } from "../operations/conversions.ts";
+import { defineMethods } from "../operations/define.ts";
+import { describeQuoted, rangeError, typeError } from "../operations/errors.ts";
+import {
+  findInRecord,
+  IteratorStepValue,
+  IteratorToList,
+  iterateRecord,
+  type Test,
+  type Visitor,
+} from "../operations/iterators.ts";
+import { openReceiver, openWithCallback } from "./helper.ts";
+
 /** https://tc39.es/ecma262/#sec-iterator.prototype.reduce */
 function reduce(this: unknown, reducer: unknown, initial: unknown = undefined): unknown {
   const record = openWithCallback(this, "reduce", reducer);
@@ -30,7 +45,9 @@ function some(this: unknown, predicate: Test): boolean {
 
 /** https://tc39.es/ecma262/#sec-iterator.prototype.every */
 function every(this: unknown, predicate: Test): boolean {
-  return findInRecord(openWithCallback(this, "every", predicate), (value, index) => !predicate(value, index)) === hole();
+  return (
+    findInRecord(openWithCallback(this, "every", predicate), (value, index) => !predicate(value, index)) === hole()
+  );
 }
 
 /** https://tc39.es/ecma262/#sec-iterator.prototype.find */
@@ -43,7 +60,8 @@ function find(this: unknown, predicate: Test): unknown {
 function includes(this: unknown, target: unknown, skipped: number = 0): boolean {
   const record = openReceiver(this, "includes", () => {
     if (skipped === Infinity) return;
-    if (skipped !== -Infinity && !IsIntegralNumber(skipped)) throw typeError(`${describeQuoted(skipped)} is not an integer`);
+    if (skipped !== -Infinity && !IsIntegralNumber(skipped))
+      throw typeError(`${describeQuoted(skipped)} is not an integer`);
     if (skipped < 0 || skipped > MAX_SAFE_INTEGER) throw rangeError(`Cannot skip ${skipped} values`);
   });
   return findInRecord(record, (value, index) => index >= skipped && SameValueZero(value, target)) !== hole();

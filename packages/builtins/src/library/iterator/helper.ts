@@ -1,5 +1,19 @@
 /** The objects that the lazy methods of iterators give. https://tc39.es/ecma262/#sec-iterator-helper-objects */
 
+import { JSRecordHolder, Type } from "@flatplane/layout";
+import { IteratorPrototype, OrdinaryObjectCreate } from "../intrinsics.ts";
+import { Call, getField, hasType, hole, IsObject, kernel, setField } from "../macros.ts";
+import { defineMethods, defineToStringTag } from "../operations/define.ts";
+import { incompatibleReceiver, typeError } from "../operations/errors.ts";
+import { requireCallable } from "../operations/functions.ts";
+import {
+  CreateIteratorResultObject,
+  closeOnThrow,
+  GetIteratorDirect,
+  type IteratorRecord,
+  resultOfStep,
+} from "../operations/iterators.ts";
+
 const HelperState = { Fresh: 0, Suspended: 1, Running: 2, Done: 3 } as const;
 
 interface Helper {
@@ -20,7 +34,8 @@ export function createHelper(step: () => unknown, close: () => void): unknown {
 }
 
 function idleHelperOf(object: unknown, method: string): Helper {
-  if (!hasType(object, Type.JSIteratorHelper)) throw incompatibleReceiver(`Iterator Helper.prototype.${method}`, object);
+  if (!hasType(object, Type.JSIteratorHelper))
+    throw incompatibleReceiver(`Iterator Helper.prototype.${method}`, object);
   const helper = getField<Helper>(object, JSRecordHolder.record);
   if (helper.state === HelperState.Running) throw typeError("Generator is already running");
   return helper;

@@ -1,5 +1,15 @@
 /** https://tc39.es/ecma262/#sec-iterator-objects */
 
+import { JSRecordHolder, Symbols, Type } from "@flatplane/layout";
+import { receiverEntry } from "../../kernel/iterators.ts";
+import { IteratorPrototype, OrdinaryObjectCreate } from "../intrinsics.ts";
+import { Call, fastEntry, type GuestValue, getField, hasType, IsObject, kernel, setField } from "../macros.ts";
+import { defineAccessor, defineConstructor, defineGlobal, defineMethods } from "../operations/define.ts";
+import { describe, describeQuoted, incompatibleReceiver, typeError } from "../operations/errors.ts";
+import { GetMethod, OrdinaryCreateFromConstructor, OrdinaryHasInstance, requireNew } from "../operations/functions.ts";
+import { CreateDataPropertyOrThrow, HasOwnProperty } from "../operations/internal-methods.ts";
+import { CreateIteratorResultObject, GetIteratorDirect, type IteratorRecord } from "../operations/iterators.ts";
+
 const WrapperPrototype = OrdinaryObjectCreate(IteratorPrototype);
 
 /** https://tc39.es/ecma262/#sec-iterator */
@@ -62,13 +72,18 @@ function dispose(this: unknown): void {
 
 /** https://tc39.es/ecma262/#sec-SetterThatIgnoresPrototypeProperties */
 function defineOverridable(key: PropertyKey, inherited: unknown): void {
-  defineAccessor(IteratorPrototype, key, () => inherited, function (this: GuestValue, value: unknown): void {
-    if (!IsObject(this as unknown) || this === IteratorPrototype) {
-      throw typeError(`Cannot assign to read only property '${describe(key)}' of ${describe(this)}`);
-    }
-    if (HasOwnProperty(this, key)) this[key] = value;
-    else CreateDataPropertyOrThrow(this, key, value);
-  });
+  defineAccessor(
+    IteratorPrototype,
+    key,
+    () => inherited,
+    function (this: GuestValue, value: unknown): void {
+      if (!IsObject(this as unknown) || this === IteratorPrototype) {
+        throw typeError(`Cannot assign to read only property '${describe(key)}' of ${describe(this)}`);
+      }
+      if (HasOwnProperty(this, key)) this[key] = value;
+      else CreateDataPropertyOrThrow(this, key, value);
+    },
+  );
 }
 
 defineConstructor(IteratorConstructor, "Iterator", IteratorPrototype);

@@ -1,5 +1,22 @@
 /** The methods of Iterator.prototype that give another iterator. */
 
+import { IteratorPrototype } from "../intrinsics.ts";
+import { Call, hole } from "../macros.ts";
+import { IsIntegralNumber, MAX_SAFE_INTEGER, ToIntegerOrInfinity } from "../operations/conversions.ts";
+import { defineMethods } from "../operations/define.ts";
+import { describeQuoted, rangeError, typeError } from "../operations/errors.ts";
+import {
+  closeOnThrow,
+  IteratorClose,
+  IteratorCloseAll,
+  type IteratorRecord,
+  IteratorSkip,
+  IteratorStepValue,
+} from "../operations/iterators.ts";
+import { append, sliceList } from "../operations/lists.ts";
+import { createHelper, openReceiver, openWithCallback } from "./helper.ts";
+import { GetIteratorFlattenable } from "./iterator.ts";
+
 const MAX_GROUP_SIZE = 4294967295;
 
 function helperOver(iterator: unknown, step: () => unknown): unknown {
@@ -126,7 +143,12 @@ function groupsOver(record: IteratorRecord, size: number, overlaps: boolean, all
 
 /** https://tc39.es/proposal-iterator-chunking/#sec-iterator.prototype.chunks */
 function chunks(this: unknown, size: number): unknown {
-  return groupsOver(openReceiver(this, "chunks", () => requireGroupSize(size)), size, false, true);
+  return groupsOver(
+    openReceiver(this, "chunks", () => requireGroupSize(size)),
+    size,
+    false,
+    true,
+  );
 }
 
 /** https://tc39.es/proposal-iterator-chunking/#sec-iterator.prototype.windows */

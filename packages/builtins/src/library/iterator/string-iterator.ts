@@ -1,5 +1,14 @@
 /** https://tc39.es/ecma262/#sec-string-iterator-objects */
 
+import { Symbols, Type } from "@flatplane/layout";
+import { IterationKind } from "../../kernel/iteration-kind.ts";
+import { IteratorPrototype, OrdinaryObjectCreate, StringPrototype } from "../intrinsics.ts";
+import { hasType, kernel } from "../macros.ts";
+import { RequireObjectCoercible } from "../operations/conversions.ts";
+import { defineMethods, defineToStringTag } from "../operations/define.ts";
+import { incompatibleReceiver } from "../operations/errors.ts";
+import { resultOfStep } from "../operations/iterators.ts";
+
 const StringIteratorPrototype = OrdinaryObjectCreate(IteratorPrototype);
 const StringIteratorShape = kernel.createShape(StringIteratorPrototype, Type.JSStringIterator, 0, 0);
 

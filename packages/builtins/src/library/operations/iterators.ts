@@ -68,7 +68,8 @@ export function closeOnThrow(iterator: unknown, error: unknown): unknown {
 
 /** Closes the first `count`, last first, for a throw completion. */
 export function closeAllOnThrow(records: (IteratorRecord | undefined)[], count: number, error: unknown): unknown {
-  for (let index = count - 1; index >= 0; index--) if (records[index] !== undefined) closeOnThrow(records[index]!.iterator, error);
+  for (let index = count - 1; index >= 0; index--)
+    if (records[index] !== undefined) closeOnThrow(records[index]!.iterator, error);
   return error;
 }
 

@@ -1,6 +1,7 @@
 /** The microtask queue, which all of an isolate's realms share. https://tc39.es/ecma262/#sec-jobs */
 
 import { Job, JSPromise, PromiseState } from "@flatplane/layout";
+import { enqueueCleanup } from "../collections/finalization-registry.ts";
 import { Call, type GuestValue, getField, kernel } from "../macros.ts";
 
 /** `run` is a library function: it gets a fourth argument, which a guest's must not see. */
@@ -24,6 +25,11 @@ export function EnqueueMicrotask(callback: unknown): void {
 
 /** Runs jobs until there are none. If one throws, the rest stay queued for the next call. */
 export function RunMicrotasks(): void {
+  do runQueuedJobs();
+  while (enqueueCleanup());
+}
+
+function runQueuedJobs(): void {
   for (let job = kernel.takeMicrotask(); job !== undefined; job = kernel.takeMicrotask()) {
     const run = getField(job, Job.run);
     const promise = getField(job, Job.promise);
