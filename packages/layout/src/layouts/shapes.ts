@@ -67,8 +67,10 @@ export const ShapeFlag = {
   Unique: 128,
   /** An index that `elements` lacks may still be found: the object is exotic, or inherits from one that has indices. */
   HiddenElements: 256,
-  /** Unique, and its heirs have HiddenElements. Another prototype that gains an index breaks `noPrototypeElements`. */
-  LendsElements: 512,
+  /** Unique, and something inherits from it. */
+  Prototype: 512,
+  /** A prototype whose heirs have HiddenElements. Any other that gains an index breaks `noPrototypeElements`. */
+  LendsElements: 1024,
 } as const;
 
 export const Attribute = {
@@ -138,6 +140,8 @@ export const Dictionary = layout({
     count: "i32",
     /** Entries that were ever filled. A deleted one has the hole for a key. */
     used: "i32",
+    /** Mixed into the hashes of indices. */
+    seed: "i32",
     /** The owner's identity hash, as a small integer. */
     hash: "value",
   },
