@@ -11,4 +11,5 @@ export * from "./library-slots.ts";
 export * from "./memory-view.ts";
 export * from "./static-memory.ts";
 export * from "./static-objects.ts";
+export * from "./trace.ts";
 export * from "./values.ts";

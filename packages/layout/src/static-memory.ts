@@ -110,7 +110,7 @@ export const ROOTS_END = next;
 export const CallOut = words(["callee", "receiver", "count", "first", "second", "third", "fourth", "fifth"]);
 
 /** Where the last lookup of an own property found it. It is read before anything can move. */
-export const Found = words(["place", "holder", "position"]);
+export const Found = words(["place", "position"]);
 
 /** A byte of PageFlag for each page. In page headers they would all compete for one set of the processor's cache. */
 export const PAGE_FLAGS = reserve(MAX_PAGES);

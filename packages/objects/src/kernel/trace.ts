@@ -6,8 +6,6 @@ import { ObjectEvent, State, TraceFlag, type Value } from "@flatplane/layout";
 /** A leaf: it may read the heap, and must not allocate. */
 const traceObjectEvent = external<(event: i32, shape: Value, name: Value) => void>("traceObjectEvent");
 
-export const TraceEvent = ObjectEvent;
-
 /** @inline */
 export function trace(event: i32, shape: Value, name: Value): void {
   const flag = event >= ObjectEvent.Monomorphic ? TraceFlag.Caches : TraceFlag.Shapes;

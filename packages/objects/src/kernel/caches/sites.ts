@@ -8,6 +8,7 @@ import {
   LAST_FIXED_SHAPE,
   LAST_STRING_SHAPE,
   MEGAMORPHIC,
+  ObjectEvent,
   PropertySite,
   Roots,
   Shapes,
@@ -28,7 +29,7 @@ import {
 } from "@flatplane/layout/kernel";
 import type { Key } from "../keys.ts";
 import { allocateFilled, NONE } from "../storage.ts";
-import { TraceEvent, trace } from "../trace.ts";
+import { trace } from "../trace.ts";
 
 const MAX_POLYMORPHISM = 6;
 
@@ -78,7 +79,8 @@ export function findSharedHandler(shape: Value, name: Key, access: i32): Value {
   const table = loadAt(Roots.megamorphicTable);
   if (table === UNDEFINED) return NONE;
   const row = (table + (rowOf(table, shape, name, access) << 2)) as Value;
-  const matches = loadItem(row, 0) === shape && loadItem(row, 1) === name && loadItem(row, 2) === purposeOf(shape, access);
+  const matches =
+    loadItem(row, 0) === shape && loadItem(row, 1) === name && loadItem(row, 2) === purposeOf(shape, access);
   return matches ? (load32(row, FixedArray.TAIL + 12) as Value) : NONE;
 }
 
@@ -133,7 +135,7 @@ export function keepHandler(feedback: Value, slot: i32, shape: Value, name: Key,
   if (state === NONE || state === shape) {
     storeItem(feedback, slot + PropertySite.shape, shape, Feedback.TAIL);
     storeItem(feedback, slot + PropertySite.handler, handler, Feedback.TAIL);
-    trace(TraceEvent.Monomorphic, shape, name);
+    trace(ObjectEvent.Monomorphic, shape, name);
     return;
   }
   if (state !== MEGAMORPHIC) {
@@ -149,12 +151,12 @@ export function keepHandler(feedback: Value, slot: i32, shape: Value, name: Key,
       if (loadItem(state, index) !== shape && loadItem(state, index) !== NONE) continue;
       storeItem(state, index, shape);
       storeItem(state, index + 1, handler);
-      trace(TraceEvent.Polymorphic, shape, name);
+      trace(ObjectEvent.Polymorphic, shape, name);
       return;
     }
     makeMegamorphic(feedback, slot);
-    trace(TraceEvent.Megamorphic, shape, name);
-  } else trace(TraceEvent.SharedMiss, shape, name);
+    trace(ObjectEvent.Megamorphic, shape, name);
+  } else trace(ObjectEvent.SharedMiss, shape, name);
   shareHandler(shape, name, access, handler);
 }
 

@@ -5,11 +5,12 @@ import { type i32, load32, store16 } from "@flatplane/kernel-compiler/machine";
 import {
   Attribute,
   JSObject,
-  NULL,
-  Protectors,
   LAST_STRING_SHAPE,
   Library,
+  NULL,
+  ObjectEvent,
   PropertyCell,
+  Protectors,
   Shape,
   ShapeFlag,
   Shapes,
@@ -26,7 +27,7 @@ import type { Key } from "../keys.ts";
 import { addShapeFlags, hasShapeFlag, isExoticShape, prototypeOf, shapeFlags, shapeType } from "../shapes/access.ts";
 import { hiddenElementsFlag } from "../shapes/roots.ts";
 import { NONE } from "../storage.ts";
-import { TraceEvent, trace } from "../trace.ts";
+import { trace } from "../trace.ts";
 import { assumptionOfCell, cellOfEntry, retireCell } from "./cells.ts";
 import { makeUnique, reshape } from "./reshape.ts";
 
@@ -38,7 +39,8 @@ export function makePrototype(object: Value): void {
   makeUnique(object);
   const shape = shapeOf(object);
   addShapeFlags(shape, ShapeFlag.Prototype);
-  if (hasShapeFlag(shape, ShapeFlag.HiddenElements) || hasElements(object)) addShapeFlags(shape, ShapeFlag.LendsElements);
+  if (hasShapeFlag(shape, ShapeFlag.HiddenElements) || hasElements(object))
+    addShapeFlags(shape, ShapeFlag.LendsElements);
   else closeElements(object);
 }
 
@@ -77,7 +79,7 @@ function validityAtDepth(object: Value, depth: i32): Value {
 
 /** A unique object's property came, went or was redefined. With NONE for a name, any may have. */
 export function noteChange(shape: Value, name: Key): void {
-  if (load(shape, UniqueShape.validity) !== NONE) trace(TraceEvent.PrototypeChanged, shape, name);
+  if (load(shape, UniqueShape.validity) !== NONE) trace(ObjectEvent.PrototypeChanged, shape, name);
   breakAssumptionAt(shape, UniqueShape.validity);
   initialize(shape, Shape.enumerableKeys, NONE);
   for (let watcher = load(shape, UniqueShape.watchers); watcher !== NONE; watcher = load(watcher, Watcher.next)) {

@@ -6,6 +6,7 @@ import {
   Attribute,
   Dictionary,
   JSObject,
+  ObjectEvent,
   POINTER_BIAS,
   Shape,
   ShapeFlag,
@@ -34,7 +35,7 @@ import { fieldRepresentation, makeMutable, readField, widenRepresentation } from
 import { createShape, ROOT_FLAGS } from "../shapes/roots.ts";
 import { allocateShape, childShape } from "../shapes/transitions.ts";
 import { fillWords, NONE } from "../storage.ts";
-import { TraceEvent, trace } from "../trace.ts";
+import { trace } from "../trace.ts";
 
 /** @inline */
 export function withoutAttributes(attributes: i32, name: Key, removed: i32): i32 {
@@ -93,7 +94,7 @@ function moveFieldsToDictionary(object: Value): void {
 export function makeDictionary(object: Value, cause: Key): void {
   const shape = shapeOf(object);
   if (hasShapeFlag(shape, ShapeFlag.Dictionary)) return;
-  trace(TraceEvent.MadeDictionary, shape, cause);
+  trace(ObjectEvent.MadeDictionary, shape, cause);
   moveFieldsToDictionary(object);
   const flags = (shapeFlags(shape) & ROOT_FLAGS) | ShapeFlag.Dictionary;
   setShape(object, createShape(load(shape, Shape.prototype), shapeType(shape), flags, inObjectRoom(shape)));

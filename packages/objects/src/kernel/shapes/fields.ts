@@ -9,6 +9,7 @@ import {
   HeapNumber,
   JSObject,
   Location,
+  ObjectEvent,
   POINTER_BIAS,
   Representation,
   Shape,
@@ -21,7 +22,7 @@ import { assumptionAt, breakAssumptionAt } from "../assumptions.ts";
 import { existingIdentityHash } from "../keys.ts";
 import { boxNumber, toF64Value } from "../numbers/boxing.ts";
 import { allocateFilled, copyWords } from "../storage.ts";
-import { TraceEvent, trace } from "../trace.ts";
+import { trace } from "../trace.ts";
 import { fieldKey } from "./access.ts";
 
 /** What an object's own box lacks of being a pointer. */
@@ -102,7 +103,7 @@ export function widenRepresentation(field: Value, bits: i32): void {
   if ((old | bits) === old) return;
   store8(field, Shape.representation, old | bits);
   breakAssumptionAt(field, Shape.assumption);
-  if (old !== 0) trace(TraceEvent.FieldWidened, field, fieldKey(field));
+  if (old !== 0) trace(ObjectEvent.FieldWidened, field, fieldKey(field));
 }
 
 /** Makes the field accept the value. @inline */

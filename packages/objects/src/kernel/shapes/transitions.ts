@@ -2,12 +2,12 @@
 
 import { allocateFixed, store, storeItem } from "@flatplane/heap/kernel";
 import { type i32, load32, store8, store16, store32 } from "@flatplane/kernel-compiler/machine";
-import { FixedArray, HOLE, Location, Shape, Shapes, type Value } from "@flatplane/layout";
+import { FixedArray, HOLE, Location, ObjectEvent, Shape, Shapes, type Value } from "@flatplane/layout";
 import { isSentinel, isSmi, lengthOf, load, loadItem } from "@flatplane/layout/kernel";
 import type { Key } from "../keys.ts";
 import { allocateFilled, copyWords, NONE } from "../storage.ts";
 import { hashOfName } from "../strings/intern.ts";
-import { TraceEvent, trace } from "../trace.ts";
+import { trace } from "../trace.ts";
 import {
   fieldAttributes,
   fieldKey,
@@ -132,7 +132,7 @@ function createChild(parent: Value, name: Key, attributes: i32): Value {
     store(parent, Shape.nextWithSlack, child);
   }
   addTransition(parent, child);
-  trace(TraceEvent.ShapeAdded, child, name);
+  trace(ObjectEvent.ShapeAdded, child, name);
   return child;
 }
 
