@@ -13,3 +13,4 @@ import "./promise/promise.ts";
 import "./array/index.ts";
 import "./iterator/index.ts";
 import "./collections/index.ts";
+import "./disposable/stacks.ts";

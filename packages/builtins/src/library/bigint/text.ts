@@ -26,7 +26,9 @@ function splitDigits(value: bigint, radix: number, width: number): string {
   const bits = kernel.bigIntBitLength(value);
   if (bits <= MAX_LEAF_BITS) return writeDigits(value, radix, width);
   const lowWidth = (bits / 2 / kernel.mathLog2(radix)) | 0;
-  const scale = kernel.numberToBigInt(radix) ** kernel.numberToBigInt(lowWidth);
+  const base: bigint = kernel.numberToBigInt(radix);
+  const exponent: bigint = kernel.numberToBigInt(lowWidth);
+  const scale = base ** exponent;
   const high = value / scale;
   return splitDigits(high, radix, width - lowWidth) + splitDigits(value - high * scale, radix, lowWidth);
 }

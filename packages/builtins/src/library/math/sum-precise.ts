@@ -15,8 +15,12 @@ function scale(value: number, exponent: number): number {
 
 /** A finite number that is not zero, in units of the smallest double. */
 function toUnits(value: number): bigint {
-  const dropped = kernel.mathMax(kernel.mathFloor(kernel.mathLog2(kernel.mathAbs(value))) + FRACTION_BITS - KEPT_BITS, 0);
-  return kernel.numberToBigInt(scale(value, FRACTION_BITS - dropped)) << kernel.numberToBigInt(dropped);
+  const dropped = kernel.mathMax(
+    kernel.mathFloor(kernel.mathLog2(kernel.mathAbs(value))) + FRACTION_BITS - KEPT_BITS,
+    0,
+  );
+  const kept: bigint = kernel.numberToBigInt(scale(value, FRACTION_BITS - dropped));
+  return kept << kernel.numberToBigInt(dropped);
 }
 
 function fromUnits(units: bigint): number {

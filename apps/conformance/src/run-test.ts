@@ -1,0 +1,74 @@
+/** Runs one test, in a new isolate for each of its modes. */
+
+import { readFileSync } from "node:fs";
+import { join, posix } from "node:path";
+import type * as flatplane from "@flatplane/isolate";
+import { type Mode, modesOf, type Test } from "./suite.ts";
+
+/** What a module that assembles an engine exports. */
+export type Engine = Pick<typeof flatplane, "Isolate" | "GuestError" | "exposeTest262">;
+
+export interface Settings {
+  readonly root: string;
+  /** For each mode of a test, in milliseconds. */
+  readonly timeout: number;
+  readonly isolate: object;
+}
+
+const MEMORY_MB = 1024;
+const MAX_MESSAGE_LENGTH = 300;
+const ASYNC_DONE = "Test262:AsyncTestComplete";
+
+const harness = new Map<string, string>();
+
+function harnessFile(root: string, name: string): string {
+  if (!harness.has(name)) harness.set(name, readFileSync(join(root, "harness", name), "utf8"));
+  return harness.get(name)!;
+}
+
+/** Gives what the test printed. */
+async function execute(engine: Engine, test: Test, mode: Mode, settings: Settings): Promise<string[]> {
+  const { root, timeout } = settings;
+  const isolate = new engine.Isolate({
+    ...settings.isolate,
+    limits: { memoryMb: MEMORY_MB, cpuMs: timeout, wallMs: timeout },
+  });
+  try {
+    const printed: string[] = [];
+    const context = isolate.createContext({
+      modules: {
+        resolve: (specifier: string, referrer: string) => posix.join(posix.dirname(referrer || test.path), specifier),
+        load: (path: string) => readFileSync(join(root, "test", path), "utf8"),
+      },
+    });
+    engine.exposeTest262(context, (text) => printed.push(text));
+    for (const name of test.includes) context.evalRef(harnessFile(root, name), { filename: name });
+    if (mode === "module") await context.import(`./${posix.basename(test.path)}`);
+    else context.evalRef(mode === "strict" ? `"use strict";${test.source}` : test.source, { filename: test.path });
+    return printed;
+  } finally {
+    isolate.dispose();
+  }
+}
+
+async function runMode(engine: Engine, test: Test, mode: Mode, settings: Settings): Promise<string | undefined> {
+  try {
+    const printed = await execute(engine, test, mode, settings);
+    if (test.negative) return `Expected a ${test.negative.type} (${test.negative.phase})`;
+    if (!test.flags.includes("async") || printed.join() === ASYNC_DONE) return undefined;
+    return printed.find((line) => line !== ASYNC_DONE) ?? "$DONE was not called exactly once";
+  } catch (error) {
+    if (!(error instanceof engine.GuestError))
+      return (error as Error).stack!.split("\n", 3).join(" ").replace(/\s+/g, " ");
+    return error.guestName === test.negative?.type ? undefined : `${error.guestName}: ${error.message}`;
+  }
+}
+
+/** Gives the reason for the first failure, or undefined. */
+export async function runTest(engine: Engine, test: Test, settings: Settings): Promise<string | undefined> {
+  for (const mode of modesOf(test)) {
+    const failure = await runMode(engine, test, mode, settings);
+    if (failure !== undefined) return failure.replaceAll("\n", " ").slice(0, MAX_MESSAGE_LENGTH);
+  }
+  return undefined;
+}
