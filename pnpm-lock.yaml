@@ -129,6 +129,21 @@ importers:
         specifier: ~5.9.3
         version: 5.9.3
 
+  apps/cli:
+    dependencies:
+      '@flatplane/baseline':
+        specifier: workspace:*
+        version: link:../../packages/baseline
+      '@flatplane/interpreter':
+        specifier: workspace:*
+        version: link:../../packages/interpreter
+      '@flatplane/isolate':
+        specifier: workspace:*
+        version: link:../../packages/isolate
+      '@flatplane/optimizer':
+        specifier: workspace:*
+        version: link:../../packages/optimizer
+
   apps/conformance:
     dependencies:
       '@flatplane/isolate':
@@ -276,6 +291,10 @@ importers:
       '@flatplane/wasm':
         specifier: workspace:*
         version: link:../wasm
+    devDependencies:
+      esbuild:
+        specifier: ^0.28.2
+        version: 0.28.2
 
   packages/kernel-compiler:
     dependencies:

@@ -1,1 +1,28 @@
-export {};
+export { Context, type ContextOptions, type Copied, type EvalOptions } from "./api/context.ts";
+export { DataCloneError, GuestError, LimitError, type SourceLocation } from "./api/errors.ts";
+export { Isolate, type IsolateEvents, type IsolateOptions, type RestoreOptions } from "./api/isolate.ts";
+export { Reference } from "./api/reference.ts";
+export type { Snapshot } from "./api/snapshot.ts";
+export { blocking, type HostFunction } from "./boundary/host-functions.ts";
+export type { CallOptions } from "./boundary/runner.ts";
+export { DEFAULT_LIMITS, type LimitName, type Limits } from "./engine/limits.ts";
+export type { CallInfo, FunctionCallback } from "./v8/callbacks.ts";
+export { EscapableHandleScope, HandleScope, Local } from "./v8/handle-scope.ts";
+export type { Interceptor, InterceptorInfo } from "./v8/interceptors.ts";
+export { Persistent } from "./v8/persistent.ts";
+export { Script } from "./v8/script.ts";
+export { type Accessor, FunctionTemplate, type FunctionTemplateOptions, ObjectTemplate } from "./v8/templates.ts";
+export { TryCatch } from "./v8/try-catch.ts";
+export {
+  ArrayValue,
+  BigIntValue,
+  BooleanValue,
+  FunctionValue,
+  NumberValue,
+  ObjectValue,
+  PromiseValue,
+  type PropertyAttributes,
+  StringValue,
+  SymbolValue,
+  Value,
+} from "./v8/values.ts";

@@ -9,6 +9,7 @@ export * from "./layouts/shapes.ts";
 export * from "./layouts/storage.ts";
 export * from "./library-slots.ts";
 export * from "./memory-view.ts";
+export { WELL_KNOWN_SYMBOLS } from "./names.ts";
 export * from "./static-memory.ts";
 export * from "./static-objects.ts";
 export * from "./trace.ts";

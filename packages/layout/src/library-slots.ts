@@ -27,6 +27,7 @@ const USED_FROM_OUTSIDE = [
   "GetSlow",
   "HasExotic",
   "GetElementSlow",
+  "HostOperations",
   "InstanceofOperator",
   "IsLooselyEqual",
   "NumberPrototype",

@@ -97,7 +97,10 @@ export const Roots = words([
   "keptObjects",
   /** A FixedArray of what the host holds. */
   "handles",
+  "persistentHandles",
   "weakHandles",
+  /** A WeakArray of the Feedbacks that have been handed to a tier. */
+  "warmFunctions",
   /** The cache that megamorphic sites share. Setting it to undefined drops it, and is always safe. */
   "megamorphicTable",
   /** A shape whose transitions are the root shapes with no prototype. */

@@ -6,4 +6,6 @@ export interface Exits {
   randomSeed(): number;
   /** A promise was rejected with no handler, or, with `handled`, such a promise has now got one. */
   trackRejection(promise: object, handled: boolean): void;
+  /** Runs the embedder's function with this id. */
+  callHostFunction(id: number, receiver: unknown, values: unknown[], newTarget: unknown): unknown;
 }

@@ -1,0 +1,59 @@
+/** Writes the kernel's entry module: its exports, and the wrappers through which bytecode reaches kernel functions. */
+
+import { dirname, relative } from "node:path";
+import type { KernelSignature } from "@flatplane/interpreter";
+import type { KernelTables } from "./kernel-tables.ts";
+import { generatedFile } from "./paths.ts";
+
+/** From a guest's value to a parameter of each annotation. */
+const UNWRAP: Record<string, string> = { i32: "smiValue", f64: "numberValue" };
+/** These may give RETRY. Keys go first, since interning a string makes it no longer flat. */
+const PREPARE: Record<string, string> = { Key: "toKey", FlatString: "flatten" };
+const WRAP: Record<string, string> = { i32: "toI32Value", f64: "toF64Value", boolean: "booleanValue" };
+
+function writeCall({ name, parameters, result }: KernelSignature, values: string[]): string {
+  const lines = parameters.map((_, index) => `let value${index} = ${values[index]};`);
+  for (const [annotation, prepare] of Object.entries(PREPARE)) {
+    for (const [index, type] of parameters.entries()) {
+      const value = `value${index}`;
+      if (type === annotation)
+        lines.push(`${value} = ${prepare}(${value}); if (isSentinel(${value})) return ${value};`);
+    }
+  }
+  const passed = parameters.map((type, index) => {
+    if (type === "boolean") return `value${index} === TRUE`;
+    return `${UNWRAP[type] ?? ""}(value${index})`;
+  });
+  const call = `${name}(${passed.join(", ")})`;
+  const isVoid = result === "void" || result === "never";
+  lines.push(isVoid ? `${call}; return UNDEFINED;` : `return ${WRAP[result] ?? ""}(${call});`);
+  return lines.join(" ");
+}
+
+function writeSwitch(signatures: readonly (KernelSignature | null)[], values: string[]): string {
+  const cases = signatures.map((each, index) => (each ? `case ${index}: { ${writeCall(each, values)} }` : ""));
+  return `switch (index) {\n${cases.join("\n")}\n}\nreturn trap();`;
+}
+
+export function writeKernelEntry(tables: KernelTables): string {
+  const byFile = new Map<string, string[]>();
+  for (const [name, { file }] of tables.functions) byFile.set(file, [...(byFile.get(file) ?? []), name]);
+  const imports = [...byFile].map(([file, names]) => {
+    const path = JSON.stringify(relative(dirname(generatedFile("kernel-entry.ts")), file));
+    return `import { ${names} } from ${path};\nexport { ${names} } from ${path};`;
+  });
+  const onStack = Array.from({ length: 16 }, (_, index) => `loadAt(values, ${4 * index})`);
+  return `// @ts-nocheck
+import { type i32, trap } from "@flatplane/kernel-compiler/machine";
+import { TRUE, UNDEFINED, type Value } from "@flatplane/layout";
+${imports.join("\n")}
+
+export function callIntrinsic(index: i32, values: i32): Value {
+${writeSwitch(tables.intrinsics, onStack)}
+}
+
+export function callEntry(index: i32, receiver: Value, first: Value, second: Value, third: Value, count: i32): Value {
+${writeSwitch(tables.entries, ["receiver", "first", "second", "third", "smi(count)"])}
+}
+`;
+}

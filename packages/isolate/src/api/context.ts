@@ -1,0 +1,131 @@
+import { Realm, UNDEFINED, type Value } from "@flatplane/layout";
+import type { Boundary } from "../boundary/boundary.ts";
+import { copyAllIn } from "../boundary/copy-in.ts";
+import { copyOut } from "../boundary/copy-out.ts";
+import { callJob } from "../boundary/guest-functions.ts";
+import type { CallOptions, GuestCall, Job } from "../boundary/runner.ts";
+import type { CompileOptions } from "../engine/front-end.ts";
+import type { Isolate } from "./isolate.ts";
+import { Reference } from "./reference.ts";
+
+export interface ContextOptions {
+  /** Copied into the global object. Functions stay on the host, and the guest calls them there. */
+  readonly globals?: object;
+}
+
+export interface EvalOptions extends CallOptions {
+  /** What stack traces call the source. */
+  readonly filename?: string;
+}
+
+// biome-ignore lint/suspicious/noExplicitAny: only the embedder knows what its guest returns, as with JSON.parse.
+export type Copied = any;
+
+export const DEFAULT_FILENAME = "evalmachine";
+
+export function requireSource(source: unknown): void {
+  if (typeof source !== "string") throw new TypeError(`The source must be a string, not ${typeof source}`);
+}
+
+/** One global object, with its own built-ins. */
+export class Context {
+  readonly isolate: Isolate;
+  /** @internal */
+  readonly boundary: Boundary;
+  /** @internal The persistent slot that keeps the realm. */
+  readonly slot: number;
+  #realm: Value | undefined;
+
+  /** @internal */
+  constructor(isolate: Isolate, slot: number) {
+    this.isolate = isolate;
+    this.boundary = isolate.boundary;
+    this.slot = slot;
+    this.#realm = this.boundary.persistents.get(slot);
+  }
+
+  /** @internal */
+  get realm(): Value {
+    if (this.#realm === undefined) throw new Error("The context has been disposed");
+    return this.#realm;
+  }
+
+  /** The global object. */
+  get global(): Reference {
+    return this.boundary.runner.with(this.realm, () => new Reference(this.boundary, this.globalObject));
+  }
+
+  /** @internal */
+  get globalObject(): Value {
+    return this.boundary.engine.view.load(this.realm, Realm.globalObject);
+  }
+
+  /** Copies the properties of `globals` into the global object. */
+  setGlobals(globals: object): void {
+    const { boundary } = this;
+    const { handles } = boundary.engine;
+    boundary.runner.with(this.realm, () => {
+      const [copy] = copyAllIn(boundary, [globals], true);
+      const handle = handles.add(copy);
+      boundary.perform("assignGlobals", this.globalObject, handles.get(handle));
+    });
+  }
+
+  /** Runs a script, and gives a copy of its completion value. */
+  evalSync(source: string, options?: EvalOptions): Copied {
+    return this.boundary.runner.run(this.#scriptJob(source, options, this.#copy), options);
+  }
+
+  /** As `evalSync`, but it lets the host's event loop run meanwhile, and awaits a promise result. */
+  async eval(source: string, options?: EvalOptions): Promise<Copied> {
+    return this.boundary.runner.runAsync(this.#scriptJob(source, options, this.#copy), options);
+  }
+
+  /** As `evalSync`, but the value stays in the guest. */
+  evalRef(source: string, options?: EvalOptions): Reference {
+    const job = this.#scriptJob(source, options, (value) => new Reference(this.boundary, value));
+    return this.boundary.runner.run(job, options);
+  }
+
+  /** Calls a guest's function, or a reference to one, as `eval` runs a script. */
+  async call(callee: object, values: readonly unknown[] = [], options?: CallOptions): Promise<Copied> {
+    return this.boundary.runner.runAsync(callJob(callee, values), options);
+  }
+
+  /** Makes this the isolate's current context while `action` runs. */
+  enter<Result>(action: () => Result): Result {
+    const { entered } = this.isolate;
+    entered.push(this);
+    try {
+      return action();
+    } finally {
+      entered.pop();
+    }
+  }
+
+  /** Lets the collector have what only this context holds. */
+  dispose(): void {
+    if (this.#realm === undefined) return;
+    this.#realm = undefined;
+    this.isolate.forgetContext(this);
+  }
+
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+
+  /** @internal Compiles a top level, and gives the call that runs it. */
+  compile(source: string, options: CompileOptions): GuestCall {
+    const { engine } = this.boundary;
+    const info = engine.withRoom(() => engine.frontEnd.compile(source, options));
+    return { callee: engine.kernel.instantiate(info, UNDEFINED), receiver: this.globalObject, values: [] };
+  }
+
+  readonly #copy = (value: Value): unknown => copyOut(this.boundary, value);
+
+  #scriptJob<Result>(source: string, options: EvalOptions | undefined, finish: (value: Value) => Result): Job<Result> {
+    requireSource(source);
+    const prepare = () => this.compile(source, { kind: "script", name: options?.filename ?? DEFAULT_FILENAME });
+    return { realm: this.realm, prepare, finish };
+  }
+}

@@ -1,0 +1,148 @@
+import type { CollectionEvent, HeapStatistics } from "@flatplane/heap";
+import { State } from "@flatplane/layout";
+import { Boundary } from "../boundary/boundary.ts";
+import { defaultBuild, startupImage } from "../engine/default-build.ts";
+import { Engine, type EngineOptions } from "../engine/engine.ts";
+import { checked } from "../engine/values.ts";
+import { Context, type ContextOptions } from "./context.ts";
+import type { GuestError } from "./errors.ts";
+import { adoptSnapshot, requireReadable, type Snapshot, takeSnapshot } from "./snapshot.ts";
+
+export interface IsolateOptions extends EngineOptions {
+  /** @internal */
+  readonly restoring?: { readonly snapshot: Snapshot; readonly globals: object | undefined };
+}
+
+export interface RestoreOptions extends IsolateOptions {
+  /** Its functions take the places of those that had the same names. Its other values are not used. */
+  readonly globals?: object;
+}
+
+export interface IsolateEvents {
+  /** A promise was rejected, and had no handler when the queued jobs had run. */
+  unhandledRejection: GuestError;
+  /** Guest code that ran after a host promise settled reached a limit, and no call was there to reject. */
+  error: Error;
+  gc: CollectionEvent;
+}
+
+/** A heap and its limits. Isolates share nothing, and one caller at a time may be in each. */
+export class Isolate {
+  /** @internal */
+  readonly boundary: Boundary;
+  /** @internal The contexts whose scopes are open, innermost last. */
+  readonly entered: Context[] = [];
+  readonly #contexts: Context[] = [];
+  /** The startup image has a realm ready, which the first context takes. */
+  #spareRealm: number | undefined;
+
+  constructor(options: IsolateOptions = {}) {
+    const { restoring } = options;
+    const engine = new Engine(defaultBuild, restoring?.snapshot.image ?? startupImage(), options);
+    this.boundary = new Boundary(engine);
+    if (restoring) {
+      adoptSnapshot(this.boundary, restoring.snapshot, restoring.globals);
+      this.#contexts.push(...restoring.snapshot.contexts.map((slot) => new Context(this, slot)));
+      this.#spareRealm = restoring.snapshot.spareRealm;
+    } else {
+      engine.view.store32(State.hashSeed, 0, engine.world.seed());
+      this.#spareRealm = this.boundary.persistents.add(engine.realm);
+    }
+  }
+
+  /** A new isolate that starts where the snapshot's was. */
+  static restore<Kind extends Isolate>(
+    this: new (
+      options: IsolateOptions,
+    ) => Kind,
+    snapshot: Snapshot,
+    options: RestoreOptions = {},
+  ): Kind {
+    requireReadable(snapshot);
+    return new this({ ...options, restoring: { snapshot, globals: options.globals } });
+  }
+
+  /** Only between calls. The host's promises, references and templates do not follow into a copy. */
+  snapshot(): Snapshot {
+    return takeSnapshot(
+      this.boundary,
+      this.#contexts.map(({ slot }) => slot),
+      this.#spareRealm,
+    );
+  }
+
+  heapStatistics(): HeapStatistics {
+    return this.boundary.engine.heap.statistics();
+  }
+
+  /** Frees all that is unreachable. */
+  collectGarbage(): void {
+    const { engine, runner } = this.boundary;
+    runner.with(engine.realm, () => {
+      engine.heap.collect();
+      this.boundary.releaseDropped();
+    });
+  }
+
+  get contexts(): readonly Context[] {
+    return this.#contexts;
+  }
+
+  get isDisposed(): boolean {
+    return this.boundary.runner.isDisposed;
+  }
+
+  /** Whether the host has ever been given a function, a promise or a reference that leads back into it. */
+  get isReferenced(): boolean {
+    return this.boundary.isReferenced;
+  }
+
+  /** The context whose code is running, or else the one that was entered last. */
+  get currentContext(): Context | undefined {
+    const { engine } = this.boundary;
+    const running = engine.depth > 0 ? this.#contexts.find((context) => context.realm === engine.realm) : undefined;
+    return this.entered.at(-1) ?? running;
+  }
+
+  createContext(options: ContextOptions = {}): Context {
+    const { engine, persistents, runner } = this.boundary;
+    runner.requireUsable();
+    const slot = this.#spareRealm ?? runner.with(engine.realm, () => persistents.add(checked(engine.createRealm())));
+    this.#spareRealm = undefined;
+    const context = new Context(this, slot);
+    this.#contexts.push(context);
+    try {
+      if (options.globals) context.setGlobals(options.globals);
+    } catch (error) {
+      context.dispose();
+      throw error;
+    }
+    return context;
+  }
+
+  /** Gives a function that stops listening. */
+  on<Name extends keyof IsolateEvents>(event: Name, listener: (data: IsolateEvents[Name]) => void): () => void {
+    return this.boundary.engine.on(event, listener);
+  }
+
+  /** Stops the guest that is running or paused, as a limit would. Its caller gets `reason`. */
+  terminate(reason: unknown = new Error("The guest was terminated")): void {
+    this.boundary.runner.interrupt(reason);
+  }
+
+  /** Rejects the calls in progress, and frees the memory. An isolate that is simply dropped is freed too. */
+  dispose(): void {
+    if (this.isDisposed) return;
+    this.boundary.runner.dispose();
+  }
+
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+
+  /** @internal */
+  forgetContext(context: Context): void {
+    this.#contexts.splice(this.#contexts.indexOf(context), 1);
+    if (!this.isDisposed) this.boundary.persistents.remove(context.slot);
+  }
+}

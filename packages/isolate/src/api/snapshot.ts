@@ -1,0 +1,77 @@
+import type { HeapImage } from "@flatplane/heap";
+import { UNDEFINED, type Value } from "@flatplane/layout";
+import type { Attachment } from "../boundary/attachments.ts";
+import type { Boundary } from "../boundary/boundary.ts";
+import { type Callback, CopyingCallback, type HostFunction } from "../boundary/host-functions.ts";
+import { BUILD_ID } from "../engine/default-build.ts";
+
+/** A fork of an isolate. It is plain data, so it can be posted to a worker, but only this build can read it. */
+export interface Snapshot {
+  readonly build: string;
+  /** @internal */
+  readonly image: HeapImage;
+  /** @internal Pairs of address and word to store in a copy. */
+  readonly writes: readonly number[];
+  /** @internal The persistent slots of the contexts' realms. */
+  readonly contexts: readonly number[];
+  /** @internal The slot of the realm that no context has taken yet. */
+  readonly spareRealm: number | undefined;
+  /** @internal What the host had attached: its id and, for a function among the globals, its realm and its path. */
+  readonly attachments: readonly (readonly [id: number, realm?: number, path?: readonly string[]])[];
+}
+
+export function takeSnapshot(boundary: Boundary, contexts: number[], spareRealm: number | undefined): Snapshot {
+  const { engine, runner, attachments } = boundary;
+  runner.requireUsable();
+  if (runner.task) throw new Error("A snapshot can be taken only between calls");
+  runner.thrown.forget();
+  boundary.releaseDropped();
+  const image = engine.save();
+  const attached = [...attachments.entries()].map(([id, item]) =>
+    item instanceof CopyingCallback && item.path ? ([id, item.realm, item.path] as const) : ([id] as const),
+  );
+  return {
+    build: BUILD_ID,
+    image,
+    writes: engine.code.forgettingWrites(),
+    contexts,
+    spareRealm,
+    attachments: attached,
+  };
+}
+
+export function requireReadable(snapshot: Snapshot): void {
+  if (snapshot?.build !== BUILD_ID || !(snapshot.image instanceof Uint8Array)) {
+    throw new TypeError("This is not a snapshot that this build of Flatplane made");
+  }
+}
+
+function unbound(name: string): HostFunction {
+  return () => {
+    throw new TypeError(`${name} was not bound again when the snapshot was restored`);
+  };
+}
+
+function bindAgain(boundary: Boundary, realm: Value, path: readonly string[], globals: object | undefined): Callback {
+  let holder: unknown;
+  let found: unknown = globals;
+  for (const key of path) {
+    holder = found;
+    found = Object.hasOwn(Object(holder), key) ? Reflect.get(Object(holder), key) : undefined;
+  }
+  const target = typeof found === "function" ? (found as HostFunction) : unbound(`The host function ${path.join(".")}`);
+  return new CopyingCallback(boundary, realm, target, holder, path);
+}
+
+/** Makes the host's side of an engine that was started from a snapshot's image. */
+export function adoptSnapshot(boundary: Boundary, snapshot: Snapshot, globals: object | undefined): void {
+  const { writes, contexts, spareRealm } = snapshot;
+  for (let at = 0; at < writes.length; at += 2) boundary.engine.view.store32(writes[at], 0, writes[at + 1]);
+  boundary.persistents.adopt(new Set(spareRealm === undefined ? contexts : [...contexts, spareRealm]));
+  const attachments = new Map<number, Attachment>();
+  for (const [id, realm = UNDEFINED, path] of snapshot.attachments) {
+    const nameless = (): Callback => new CopyingCallback(boundary, UNDEFINED, unbound("A host function"), undefined);
+    attachments.set(id, path ? bindAgain(boundary, realm as Value, path, globals) : nameless());
+  }
+  boundary.attachments.adopt(attachments);
+}

@@ -1,0 +1,108 @@
+import type { HostOperation } from "@flatplane/builtins";
+import { Library, Roots, UNDEFINED, type Value } from "@flatplane/layout";
+import type { Engine } from "../engine/engine.ts";
+import { SlotTable } from "../engine/slot-table.ts";
+import { checked } from "../engine/values.ts";
+import { Attachments } from "./attachments.ts";
+import { GuestFunctions } from "./guest-functions.ts";
+import { HostFunctions } from "./host-functions.ts";
+import { Rejections } from "./rejections.ts";
+import { Runner } from "./runner.ts";
+
+/** A guest value that a host object stands for. */
+export interface Held {
+  readonly boundary: Boundary;
+  readonly realm: Value;
+  /** In `persistents`; negative once it is released. */
+  slot: number;
+  /** What to say when it is used after that. */
+  readonly misuse?: string;
+}
+
+/** The guest values behind references and wrapped functions, which cross back as themselves. */
+export const heldValues = new WeakMap<object, Held>();
+
+function disposed(): never {
+  throw new Error("The isolate has been disposed");
+}
+
+/** All that one isolate and its host know of one another. Both layers of the API are written on it. */
+export class Boundary {
+  readonly runner: Runner;
+  readonly hostFunctions: HostFunctions;
+  readonly guestFunctions: GuestFunctions;
+  readonly rejections: Rejections;
+  isReferenced = false;
+  /** All that leads to the memory. */
+  private parts: { engine: Engine; persistents: SlotTable; attachments: Attachments } | undefined;
+  private finalizers: FinalizationRegistry<Held> | undefined;
+  /** What the host's collector has dropped. It is released at the next call in, when the isolate is known to be free. */
+  private dropped: Held[] = [];
+
+  constructor(engine: Engine) {
+    const persistents = new SlotTable(engine, Roots.persistentHandles, false);
+    this.parts = { engine, persistents, attachments: new Attachments(engine) };
+    this.runner = new Runner(this);
+    this.hostFunctions = new HostFunctions(this);
+    this.guestFunctions = new GuestFunctions(this);
+    this.rejections = new Rejections(this);
+  }
+
+  get engine(): Engine {
+    return (this.parts ?? disposed()).engine;
+  }
+
+  get persistents(): SlotTable {
+    return (this.parts ?? disposed()).persistents;
+  }
+
+  get attachments(): Attachments {
+    return (this.parts ?? disposed()).attachments;
+  }
+
+  /** Lets go of the memory, even if the embedder keeps the isolate or one of its functions. */
+  free(): void {
+    this.parts?.engine.dispose();
+    this.parts = undefined;
+  }
+
+  /** Keeps a value for as long as the host keeps `holder`. */
+  hold(holder: object, value: Value, realm: Value = this.engine.realm): Held {
+    const held = { boundary: this, realm, slot: this.persistents.add(value) };
+    this.isReferenced = true;
+    heldValues.set(holder, held);
+    this.finalizers ??= new FinalizationRegistry((dead) => this.dropped.push(dead));
+    this.finalizers.register(holder, held);
+    return held;
+  }
+
+  release(held: Held): void {
+    if (held.slot >= 0 && !this.runner.isDisposed) this.persistents.remove(held.slot);
+    held.slot = -1;
+  }
+
+  valueOf(held: Held): Value {
+    if (held.boundary !== this) throw new TypeError("This value belongs to another isolate");
+    if (held.slot < 0) throw new TypeError(held.misuse ?? "This value has been disposed");
+    return this.persistents.get(held.slot);
+  }
+
+  /** Releases on each side what the other has dropped. */
+  releaseDropped(): void {
+    if (this.dropped.length > 0) {
+      for (const held of this.dropped.splice(0)) this.release(held);
+      this.guestFunctions.forgetReleased();
+    }
+    this.attachments.sweepAfterCollection();
+  }
+
+  operation(name: HostOperation): Value {
+    const { engine } = this;
+    return engine.kernel.ownValue(engine.library(Library.HostOperations), engine.values.name(name));
+  }
+
+  /** Runs one of the library's operations for the host. Objects may move, and a throw is a Refusal. */
+  perform(name: HostOperation, ...values: Value[]): Value {
+    return checked(this.engine.call(this.operation(name), UNDEFINED, values));
+  }
+}

@@ -1,0 +1,67 @@
+import { UNDEFINED, type Value } from "@flatplane/layout";
+import { type Boundary, type Held, heldValues } from "./boundary.ts";
+import { copyAllIn } from "./copy-in.ts";
+import { copyOut } from "./copy-out.ts";
+import type { HostFunction } from "./host-functions.ts";
+import type { Job } from "./runner.ts";
+
+interface Wrapped {
+  readonly wrapper: WeakRef<HostFunction>;
+  readonly callee: Held;
+  readonly receiver: Held | undefined;
+}
+
+/** The guest object that a wrapped function was found on, and gets as `this`. */
+const receivers = new WeakMap<object, Held>();
+
+/** A call of a wrapped function or a reference, with copies of the arguments and of the result. */
+export function callJob(holder: object, values: readonly unknown[], receiver?: unknown): Job<unknown> {
+  const callee = heldValues.get(holder);
+  if (!callee) throw new TypeError("This is not a guest's function");
+  const { boundary, realm } = callee;
+  const bound = receivers.get(holder);
+  return {
+    realm,
+    prepare() {
+      const [given, ...rest] = copyAllIn(boundary, [receiver, ...values]);
+      const thisValue = bound && receiver === undefined ? boundary.valueOf(bound) : given;
+      return { callee: boundary.valueOf(callee), receiver: thisValue, values: rest };
+    },
+    finish: (result) => copyOut(boundary, result),
+  };
+}
+
+/** The host's functions that run guest code. */
+export class GuestFunctions {
+  private readonly boundary: Boundary;
+  /** By identity hash, so that one guest function is one host function each time it crosses. */
+  private readonly wrapped = new Map<number, Wrapped>();
+
+  constructor(boundary: Boundary) {
+    this.boundary = boundary;
+  }
+
+  wrap(callee: Value, receiver: Value, name: string): HostFunction {
+    const { boundary } = this;
+    const hash = boundary.engine.kernel.identityHash(callee);
+    const known = this.wrapped.get(hash);
+    const existing = known?.wrapper.deref();
+    if (known && existing && boundary.valueOf(known.callee) === callee) {
+      if ((known.receiver ? boundary.valueOf(known.receiver) : UNDEFINED) === receiver) return existing;
+    }
+    const wrapper = (...values: unknown[]): unknown => boundary.runner.run(callJob(wrapper, values));
+    Object.defineProperty(wrapper, "name", { value: name });
+    const heldReceiver = receiver === UNDEFINED ? undefined : boundary.hold(wrapper, receiver);
+    if (heldReceiver) receivers.set(wrapper, heldReceiver);
+    this.wrapped.set(hash, {
+      wrapper: new WeakRef(wrapper),
+      callee: boundary.hold(wrapper, callee),
+      receiver: heldReceiver,
+    });
+    return wrapper;
+  }
+
+  forgetReleased(): void {
+    for (const [hash, { callee }] of this.wrapped) if (callee.slot < 0) this.wrapped.delete(hash);
+  }
+}

@@ -1,0 +1,122 @@
+import { decode, Op } from "@flatplane/bytecode";
+import { type CompileJob, type Tier, type TierHost, TierUp, type TierUpPolicy } from "@flatplane/interpreter";
+import { CompiledBody, Executable, Feedback, FunctionInfo, Roots, UNDEFINED, type Value } from "@flatplane/layout";
+import type { Engine } from "./engine.ts";
+import { SlotTable } from "./slot-table.ts";
+
+/** While this much wasm is live, an isolate compiles no more. */
+const MAX_CODE_BYTES = 32 * 2 ** 20;
+const RETRY_WARMTH = 100_000_000;
+
+/** The code that was made for one function. */
+interface Compiled {
+  /** Of its Feedback, in the weak table. */
+  readonly slot: number;
+  readonly indices: number[];
+  bytes: number;
+}
+
+/** Owns the kernel's table, and is what the tiers see of the engine. */
+export class CompiledCode {
+  private readonly engine: Engine;
+  private readonly table: WebAssembly.Table | undefined;
+  private readonly tierUp: TierUp;
+  private readonly feedbacks: SlotTable;
+  private readonly functions = new Map<Value, Compiled>();
+  private readonly freeIndices: number[] = [];
+  private current: Compiled | undefined;
+  private nextIndex = 1;
+  private codeBytes = 0;
+  private sweptAt = 0;
+
+  constructor(engine: Engine, table: WebAssembly.Table | undefined, tiers: readonly Tier[], policy?: TierUpPolicy) {
+    this.engine = engine;
+    this.table = table;
+    this.feedbacks = new SlotTable(engine, Roots.warmFunctions, true);
+    this.tierUp = new TierUp(this.createHost(), table ? tiers : [], policy);
+  }
+
+  get isEmpty(): boolean {
+    return this.nextIndex === 1;
+  }
+
+  onWarm(job: CompileJob): void {
+    const { feedback } = job;
+    this.releaseDeadCode();
+    if (this.codeBytes >= MAX_CODE_BYTES || !this.engine.heap.hasRoomFor(2 ** 20)) {
+      this.engine.view.store32(feedback, Feedback.warmth, RETRY_WARMTH);
+      return;
+    }
+    this.current = this.functions.get(feedback) ?? { slot: this.feedbacks.add(feedback), indices: [], bytes: 0 };
+    this.functions.set(feedback, this.current);
+    this.tierUp.onWarm(job);
+    this.current = undefined;
+  }
+
+  instantiate(bytes: Uint8Array<ArrayBuffer>, imports?: WebAssembly.Imports): WebAssembly.Exports {
+    const { view, kernel } = this.engine;
+    const module = new WebAssembly.Module(bytes);
+    return new WebAssembly.Instance(module, { env: { memory: view.memory }, kernel, ...imports }).exports;
+  }
+
+  /** The index is free again when the function that is being compiled dies. */
+  install(code: WebAssembly.ExportValue, bytes: number): number {
+    const table = this.table!;
+    const index = this.freeIndices.pop() ?? this.nextIndex++;
+    if (index >= table.length) table.grow(Math.max(table.length, 64));
+    table.set(index, code);
+    this.codeBytes += bytes;
+    if (this.current) {
+      this.current.indices.push(index);
+      this.current.bytes += bytes;
+    }
+    return index;
+  }
+
+  /** Pairs of address and word, which make a copy of the heap forget this host's code. */
+  forgettingWrites(): number[] {
+    const { view, values } = this.engine;
+    this.releaseDeadCode();
+    const writes: number[] = [Roots.warmFunctions, UNDEFINED];
+    for (const feedback of this.functions.keys()) {
+      const executable = view.load(feedback, Feedback.executable);
+      writes.push(executable + Executable.code, 0, feedback + Feedback.optimized, UNDEFINED);
+      for (const field of [Feedback.baseline, Feedback.history, Feedback.warmth]) writes.push(feedback + field, 0);
+      const body = view.load(view.load(executable, Executable.info), FunctionInfo.body);
+      for (const at = decode(values.readBytes(view.load(body, CompiledBody.code))); !at.done; at.advance()) {
+        if (at.op === Op.JumpLoop) writes.push(feedback + Feedback.TAIL + 4 * at.operand("slot"), 0);
+      }
+    }
+    return writes;
+  }
+
+  private releaseDeadCode(): void {
+    if (this.sweptAt === this.engine.heap.majorCollections) return;
+    this.sweptAt = this.engine.heap.majorCollections;
+    for (const [feedback, { slot, indices, bytes }] of this.functions) {
+      if (!this.feedbacks.hasDied(slot)) continue;
+      this.functions.delete(feedback);
+      this.feedbacks.remove(slot);
+      this.codeBytes -= bytes;
+      for (const index of indices) this.table!.set(index, null);
+      this.freeIndices.push(...indices);
+    }
+  }
+
+  private createHost(): TierHost {
+    const { engine } = this;
+    return {
+      view: engine.view,
+      kernel: engine.kernel,
+      linkage: engine.linkage,
+      flags: engine.flags,
+      instantiate: (bytes, imports) => this.instantiate(bytes, imports),
+      install: (code, bytes) => this.install(code, bytes),
+      readString: (string) => engine.values.readString(string),
+      locate: (info, offset) => engine.sources.locate(info, offset),
+      print: (text) => engine.print(text),
+      isListening: (event) => engine.events.isListening(event),
+      emit: (event, data) => engine.events.emit(event, data),
+    };
+  }
+}

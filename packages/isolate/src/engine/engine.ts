@@ -1,0 +1,296 @@
+import { type BytecodeGenerator, generator as defaultGenerator } from "@flatplane/bytecode";
+import { type Collector, formatCollection, Heap, type HeapImage, initialMemoryPages } from "@flatplane/heap";
+import type { Linkage, Tier, TierHost, TierUpPolicy } from "@flatplane/interpreter";
+import {
+  BOTTOM_UNIT,
+  EXCEPTION,
+  Frame,
+  type MemoryView,
+  PAUSED,
+  RANDOM_STATE,
+  RETRY,
+  Realm,
+  Roots,
+  STACK_SLACK,
+  State,
+  UNDEFINED,
+  type Value,
+} from "@flatplane/layout";
+import { parser as defaultParser, type Parser } from "@flatplane/parser";
+import type { Build, Interpreter, Kernel } from "./build.ts";
+import { CompiledCode } from "./compiled-code.ts";
+import { Events, type Listener } from "./events.ts";
+import { FrontEnd } from "./front-end.ts";
+import { Handles } from "./handles.ts";
+import { type Exit, hostFunctionsOf, sentinelFor } from "./host-calls.ts";
+import { Installer } from "./installer.ts";
+import { type KernelClient, KernelLink } from "./kernel-link.ts";
+import { type Limits, Meter, resolveLimits } from "./limits.ts";
+import { Sources } from "./sources.ts";
+import { checked, type LeafValue, Refusal, Values } from "./values.ts";
+import { realWorld, virtualWorld, type World } from "./world.ts";
+
+export interface EngineOptions {
+  readonly limits?: Partial<Limits>;
+  /** Makes the clock and `Math.random` virtual, so that a program does the same each time. */
+  readonly deterministic?: boolean;
+  readonly parser?: Parser;
+  readonly generator?: BytecodeGenerator;
+  readonly interpreter?: Interpreter;
+  readonly tiers?: readonly Tier[];
+  readonly tierUpPolicy?: TierUpPolicy;
+  readonly collector?: Collector;
+  /** The command line's engine flags, without their dashes, as in `{ "trace-opt": true, stress: "gc" }`. */
+  readonly flags?: TierHost["flags"];
+  /** Where print and trace flags write. */
+  readonly print?: (text: string) => void;
+}
+
+const OK = 0 as Value;
+/** What compiled code may use of the host's stack, which has about 1 MB. */
+const NATIVE_STACK_BYTES = 350_000;
+/** Calls from the host back into the guest may use this much more. */
+const REENTRY_STACK_BYTES = 150_000;
+const BYTES_PER_REENTRY = 2500;
+/** The guest's stack has room for `stackDepth` frames of this size, and for the optimized frames on the native stack. */
+const BYTES_PER_FRAME = 256;
+const MAX_STACK_BYTES = 64 * 2 ** 20;
+const MAX_FRAMES = 2 ** 30;
+
+/** One memory, one instance of the kernel, and the host's side of both. It deals in raw Values. */
+export class Engine implements KernelClient {
+  readonly view: MemoryView;
+  readonly kernel: Kernel;
+  readonly linkage: Linkage;
+  readonly heap: Heap;
+  readonly values: Values;
+  readonly handles: Handles;
+  readonly installer: Installer;
+  readonly sources: Sources;
+  readonly frontEnd: FrontEnd;
+  readonly limits: Meter;
+  readonly code: CompiledCode;
+  readonly world: World;
+  readonly events = new Events();
+  readonly flags: TierHost["flags"];
+  readonly print: (text: string) => void;
+  /** How many calls in from the host are running. */
+  depth = 0;
+  /** A fault of the engine's own has left the heap in an unknown state. */
+  poisoned = false;
+  /** While it is set, a safepoint of the outermost call asks it whether to pause. */
+  shouldPause: (() => boolean) | undefined;
+  /** The exits that the embedding API answers. */
+  callHostFunction: Exit = () => UNDEFINED;
+  trackRejection: (promise: Value, handled: boolean) => void = () => {};
+  traceObjects: KernelClient["traceObjects"] = () => {};
+  private readonly link: KernelLink;
+  private readonly hostFunctions: readonly Exit[];
+
+  /** Without an image, the heap has only its static objects. */
+  constructor(build: Build, image: HeapImage | undefined, options: EngineOptions = {}) {
+    const limits = resolveLimits(options.limits);
+    const stackBytes = Math.min(limits.stackDepth * BYTES_PER_FRAME + 2 * NATIVE_STACK_BYTES, MAX_STACK_BYTES);
+    this.flags = options.flags ?? {};
+    this.print = options.print ?? console.log;
+    this.world = options.deterministic ? virtualWorld() : realWorld;
+    this.linkage = build.linkage;
+    this.hostFunctions = hostFunctionsOf(build.linkage);
+
+    const wasmPages = image ? initialMemoryPages(image, stackBytes) : 1;
+    this.link = KernelLink.acquire(options.interpreter ?? build.interpreter, wasmPages, this);
+    const { view, kernel, table } = this.link;
+    const { collector } = options;
+    const heapOptions = {
+      limitBytes: limits.memoryMb * 2 ** 20,
+      stackBytes,
+      collector,
+      stress: this.flags.stress === "gc",
+    };
+    this.view = view;
+    this.kernel = kernel;
+    this.heap = image ? Heap.restore(view, image, heapOptions) : Heap.create(view, heapOptions);
+    if (this.flags["trace-gc"]) this.on("gc", (event) => this.print(formatCollection(event)));
+    this.setUpStack(limits.stackDepth);
+    view.bytes.fill(0, RANDOM_STATE, RANDOM_STATE + 16);
+
+    this.values = new Values(view, kernel);
+    this.handles = new Handles(view, kernel, this.values);
+    this.installer = new Installer(view, kernel, this.values);
+    this.sources = new Sources(view, this.values);
+    this.limits = new Meter(view, limits);
+    this.frontEnd = new FrontEnd(this, options.parser ?? defaultParser, options.generator ?? defaultGenerator);
+    this.code = new CompiledCode(this, table, options.tiers ?? [], options.tierUpPolicy);
+  }
+
+  get realm(): Value {
+    return this.view.loadAt(Roots.realm);
+  }
+
+  /** Realms never move, but one must be held to stay alive. */
+  set realm(realm: Value) {
+    this.view.store32(Roots.realm, 0, realm);
+  }
+
+  /** Gives a function that stops listening. An event costs nothing until it has a listener. */
+  on(event: string, listener: Listener): () => void {
+    if (event === "gc") this.heap.onCollection ??= (collection) => this.events.emit(event, collection);
+    return this.events.on(event, listener);
+  }
+
+  /** A top-level variable of the running realm's library, by its slot in Library. */
+  library(slot: number): Value {
+    return this.view.load(this.realm, Realm.TAIL, slot);
+  }
+
+  /** Makes a realm, which is then the running one. Gives it, or EXCEPTION. */
+  createRealm(): Value {
+    const realm = this.withRoom(() => checked(this.kernel.createRealm(this.linkage.librarySlots.length)));
+    const setUp = this.kernel.instantiate(this.view.loadAt(Roots.library), UNDEFINED);
+    return this.call(setUp, UNDEFINED, []) === EXCEPTION ? EXCEPTION : realm;
+  }
+
+  /** Gives the result, EXCEPTION or PAUSED. Objects may move. */
+  call(callee: Value, receiver: Value, values: readonly Value[], newTarget: Value = UNDEFINED): Value {
+    const { view } = this;
+    const room = this.depth === 0 ? NATIVE_STACK_BYTES : view.load32(State.nativeRoom) - BYTES_PER_REENTRY;
+    const frame = this.kernel.beginHostCall(callee, newTarget, receiver, values.length);
+    if (room < -REENTRY_STACK_BYTES || frame + 4 * values.length > view.load32(State.stackLimit)) {
+      view.store32(frame, Frame.argumentCount, 0);
+      view.store32(frame, Frame.framesLeft, -1);
+    } else {
+      for (let index = 0; index < values.length; index++)
+        view.store32(frame + 4 * index, Frame.arguments, values[index]);
+    }
+    return this.enter(view.load32(State.frame), () => this.kernel.call(frame, room));
+  }
+
+  /** Goes on with a paused call, whose top frame receives a value or EXCEPTION. `bottom` was the top frame before it. */
+  resume(bottom: number, delivered: Value): Value {
+    const top = this.view.load32(State.frame);
+    return this.enter(bottom, () => this.kernel.resume(top, bottom, delivered, NATIVE_STACK_BYTES));
+  }
+
+  /** A safepoint for long work on the host, if one is due. Objects may move. */
+  checkpoint(): void {
+    if (this.view.load32(State.budget) <= 0) checked(this.collectAndCheck());
+  }
+
+  /** Runs host code that allocates, and runs it again after a collection if the memory limit refuses it. */
+  withRoom<Result>(action: () => Result): Result {
+    try {
+      return action();
+    } catch (error) {
+      if (!(error instanceof Refusal) || error.sentinel !== RETRY) throw error;
+    }
+    checked(this.makeRoom());
+    return this.withRoom(action);
+  }
+
+  /** As `withRoom`, for a kernel function of one value, which a collection would move. */
+  withValue(value: Value, action: (value: Value) => Value): Value {
+    const result = action(value);
+    if (result !== RETRY) return checked(result);
+    const handle = this.handles.add(value);
+    checked(this.makeRoom());
+    return this.withValue(this.handles.get(handle), action);
+  }
+
+  /** Makes a primitive, after a collection if it needs one. */
+  write(value: LeafValue): Value {
+    const mayBeLarge = typeof value === "string" || typeof value === "bigint";
+    return mayBeLarge ? this.withRoom(() => this.values.write(value)) : this.values.write(value);
+  }
+
+  /** Termination skips `finally` in the library too, so what spans calls is put right here. */
+  cleanUpAfterTermination(): void {
+    for (const root of [Roots.microtasks, Roots.exception, Roots.accumulator]) this.view.store32(root, 0, UNDEFINED);
+  }
+
+  /** A copy of the heap, without what is only a cache. */
+  save(): HeapImage {
+    for (const root of [Roots.handles, Roots.megamorphicTable, Roots.accumulator, Roots.thrower]) {
+      this.view.store32(root, 0, UNDEFINED);
+    }
+    return this.heap.save();
+  }
+
+  /** Nothing may use it afterwards. */
+  dispose(): void {
+    if (!this.poisoned && this.code.isEmpty) this.link.release();
+  }
+
+  pollLimits(): boolean {
+    return this.limits.check();
+  }
+
+  safepoint(): Value {
+    const outcome = this.collectAndCheck();
+    return outcome === OK && this.depth === 1 && this.shouldPause?.() ? PAUSED : outcome;
+  }
+
+  makeRoom(): Value {
+    if (this.limits.check()) return EXCEPTION;
+    if (!this.heap.safepoint()) this.limits.terminate("memory");
+    return this.limits.reached ? EXCEPTION : OK;
+  }
+
+  tierUp(feedback: Value, frame: number, loop: number): void {
+    this.code.onWarm({ feedback, frame, loop });
+  }
+
+  compile(info: Value): Value {
+    try {
+      this.frontEnd.compileLazily(info);
+      return OK;
+    } catch (error) {
+      return sentinelFor(this, error);
+    }
+  }
+
+  callHost(index: number, address: number, count: number): Value {
+    const values: Value[] = [];
+    for (let at = 0; at < count; at++) values.push(this.view.loadAt(address + 4 * at));
+    try {
+      return this.hostFunctions[index](this, ...values);
+    } catch (error) {
+      return sentinelFor(this, error);
+    }
+  }
+
+  private collectAndCheck(): Value {
+    const outcome = this.makeRoom();
+    if (outcome === OK) this.limits.refill();
+    return outcome;
+  }
+
+  private enter(bottom: number, run: () => Value): Value {
+    const { view, realm } = this;
+    const room = view.load32(State.nativeRoom);
+    let result: Value;
+    this.depth++;
+    try {
+      result = run();
+    } catch (error) {
+      this.poisoned = true;
+      throw error;
+    } finally {
+      this.depth--;
+    }
+    if (result !== PAUSED) view.store32(State.frame, 0, bottom);
+    view.store32(State.nativeRoom, 0, room);
+    this.realm = realm;
+    return result;
+  }
+
+  private setUpStack(stackDepth: number): void {
+    const { view, heap } = this;
+    const bottom = heap.stackStart;
+    view.store32(bottom, Frame.caller, 0);
+    view.store32(bottom, Frame.argumentCount, 0);
+    view.store32(bottom, Frame.framesLeft, Math.min(stackDepth, MAX_FRAMES));
+    view.store32(bottom, Frame.unit, BOTTOM_UNIT);
+    view.store32(State.frame, 0, bottom);
+    view.store32(State.stackLimit, 0, heap.stackEnd - STACK_SLACK);
+  }
+}

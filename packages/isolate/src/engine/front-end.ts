@@ -1,0 +1,128 @@
+import { LeafError } from "@flatplane/builtins";
+import { type BytecodeGenerator, disassemble, type FunctionCode, type TopLevelOptions } from "@flatplane/bytecode";
+import { FunctionInfo, UNDEFINED, type Value } from "@flatplane/layout";
+import { NestingError, ParseError, type ParseOptions, type Parser, type Program } from "@flatplane/parser";
+import { validateRegExp } from "@flatplane/regexp";
+import type { Engine } from "./engine.ts";
+
+export interface CompileOptions extends Pick<TopLevelOptions, "kind" | "parameters" | "async"> {
+  /** What stack traces call it. */
+  readonly name: string;
+  /** The source as a guest string, if it is one already. */
+  readonly guestSource?: Value;
+  /** For a direct eval: its StoredScope. */
+  readonly scope?: Value;
+  readonly parseOptions?: ParseOptions;
+}
+
+/** A syntax error, with its place. */
+export class SourceError extends LeafError {
+  readonly script: string;
+  readonly source: string;
+  readonly start: number;
+  readonly end: number;
+
+  constructor(message: string, script: string, source: string, start: number, end: number) {
+    super("SyntaxError", message);
+    this.script = script;
+    this.source = source;
+    this.start = start;
+    this.end = end;
+  }
+}
+
+/** The host memory that one syntax node takes, with what the generator keeps for it. */
+const BYTES_PER_NODE = 120;
+/** Below this length a preparse saves less than parsing a second time costs. */
+const MIN_LAZY_LENGTH = 256;
+
+/** From source text to a FunctionInfo. Any of it may throw a LeafError or a Refusal. */
+export class FrontEnd {
+  private readonly engine: Engine;
+  private readonly parser: Parser;
+  private readonly generator: BytecodeGenerator;
+  private readonly poll: (nodeCount: number) => void;
+
+  constructor(engine: Engine, parser: Parser, generator: BytecodeGenerator) {
+    this.engine = engine;
+    this.parser = parser;
+    this.generator = generator;
+    this.poll = (nodeCount) => engine.limits.pollFromHost(nodeCount * BYTES_PER_NODE);
+  }
+
+  compile(source: string, options: CompileOptions): Value {
+    const { installer, values, sources, flags } = this.engine;
+    const { kind, name } = options;
+    const { poll } = this;
+    const outerScope = installer.begin(options.scope ?? UNDEFINED);
+    const summaries = new Map();
+    const code = this.reporting(name, source, () => {
+      const program = this.parser.parse(source, {
+        sourceType: kind === "module" ? "module" : "script",
+        lazy: source.length >= MIN_LAZY_LENGTH && !flags["print-ast"],
+        allowReturn: kind === "commonjs",
+        allowNewTarget: kind === "commonjs",
+        allowAwait: options.async,
+        summaries,
+        validateRegExp,
+        poll,
+        ...(outerScope && this.generator.evalParseOptions(outerScope)),
+        ...options.parseOptions,
+      });
+      this.printTree(program);
+      return this.generator.generateTopLevel(program, { ...options, source, outerScope, poll });
+    });
+    this.printBytecode(code);
+    const script = installer.createScript(options.guestSource ?? values.string(source), values.string(name));
+    sources.add(script, source, summaries);
+    return installer.installFunction(code, script);
+  }
+
+  compileLazily(info: Value): void {
+    const { installer, sources, view } = this.engine;
+    const script = view.load(info, FunctionInfo.script);
+    const { text, summaries } = sources.of(script);
+    const lazy = installer.readFunction(info, installer.begin(view.load(info, FunctionInfo.outerScope)));
+    const options = { source: text, parser: this.parser, summaries, poll: this.poll };
+    const bytecode = this.reporting(lazy.name, text, () => this.generator.generateFunction(lazy, options));
+    if (this.engine.flags["print-bytecode"]) this.printBytecode({ ...lazy, bytecode });
+    installer.installBody(info, bytecode, script);
+  }
+
+  private reporting<Result>(name: string, source: string, action: () => Result): Result {
+    try {
+      return action();
+    } catch (error) {
+      // The host's own RangeError is its stack running out, when the guest had already used much of it.
+      if (error instanceof NestingError || error instanceof RangeError) {
+        throw new LeafError("RangeError", "Maximum call stack size exceeded");
+      }
+      if (error instanceof ParseError) throw new SourceError(error.message, name, source, error.start, error.end);
+      // Another parser's.
+      if (error instanceof SyntaxError) throw new LeafError("SyntaxError", error.message);
+      throw error;
+    }
+  }
+
+  private printTree(program: Program): void {
+    const filter = this.engine.flags["print-ast"];
+    if (!filter) return;
+    const found: object[] = filter === true ? [program] : [];
+    const replacer = (_: string, value: { id?: { name: string } } | bigint): unknown => {
+      if (typeof value === "bigint") return `${value}n`;
+      if (value?.id?.name === filter && !found.includes(value)) found.push(value);
+      return value;
+    };
+    if (filter !== true) JSON.stringify(program, replacer);
+    for (const node of found) this.engine.print(JSON.stringify(node, replacer, 2));
+  }
+
+  private printBytecode(code: FunctionCode): void {
+    const filter = this.engine.flags["print-bytecode"];
+    if (!filter || !code.bytecode) return;
+    if (filter === true || filter === code.name) this.engine.print(disassemble(code));
+    for (const constant of code.bytecode.constants) {
+      if (typeof constant === "object" && constant.kind === "function") this.printBytecode(constant.function);
+    }
+  }
+}

@@ -1,0 +1,66 @@
+import { leaves } from "@flatplane/builtins";
+import { MemoryView, type Value } from "@flatplane/layout";
+import { numberLeaves } from "@flatplane/objects";
+import type { HostImports, Interpreter, Kernel } from "./build.ts";
+
+/** What the kernel asks of the engine that it runs for. See the interpreter's `kernel/host.ts`. */
+export interface KernelClient {
+  pollLimits(): boolean;
+  safepoint(): Value;
+  makeRoom(): Value;
+  tierUp(feedback: Value, frame: number, loop: number): void;
+  compile(info: Value): Value;
+  callHost(index: number, address: number, count: number): Value;
+  traceObjects(event: number, shape: Value, name: Value): void;
+}
+
+const MAX_WASM_PAGES = 32768;
+const MAX_POOLED = 8;
+const MAX_POOLED_BYTES = 16 * 2 ** 20;
+
+const pools = new WeakMap<Interpreter, KernelLink[]>();
+
+/** A memory and an instance of the kernel. Making one costs far more than a small job, so small ones are used again. */
+export class KernelLink {
+  readonly view: MemoryView;
+  readonly kernel: Kernel;
+  readonly table: WebAssembly.Table | undefined;
+  private readonly interpreter: Interpreter;
+  private client: KernelClient | undefined;
+
+  static acquire(interpreter: Interpreter, wasmPages: number, client: KernelClient): KernelLink {
+    const link = pools.get(interpreter)?.pop() ?? new KernelLink(interpreter, wasmPages);
+    link.client = client;
+    return link;
+  }
+
+  private constructor(interpreter: Interpreter, wasmPages: number) {
+    this.interpreter = interpreter;
+    this.view = new MemoryView(new WebAssembly.Memory({ initial: wasmPages, maximum: MAX_WASM_PAGES }));
+    const { exports, table } = interpreter.instantiate(this.view.memory, this.imports());
+    this.kernel = exports;
+    this.table = table;
+  }
+
+  release(): void {
+    this.client = undefined;
+    const pool = pools.get(this.interpreter) ?? [];
+    pools.set(this.interpreter, pool);
+    if (pool.length < MAX_POOLED && this.view.bytes.length <= MAX_POOLED_BYTES) pool.push(this);
+  }
+
+  private imports(): HostImports {
+    return {
+      ...leaves,
+      ...numberLeaves(this.view),
+      memoryGrew: () => this.view.refresh(),
+      traceObjectEvent: (event: number, shape: Value, name: Value) => this.client!.traceObjects(event, shape, name),
+      pollLimits: () => this.client!.pollLimits(),
+      hostSafepoint: () => this.client!.safepoint(),
+      hostMakeRoom: () => this.client!.makeRoom(),
+      hostTierUp: (feedback: Value, frame: number, loop: number) => this.client!.tierUp(feedback, frame, loop),
+      hostCompile: (info: Value) => this.client!.compile(info),
+      hostCall: (index: number, address: number, count: number) => this.client!.callHost(index, address, count),
+    } as HostImports;
+  }
+}

@@ -1,0 +1,71 @@
+import { FixedArray, HOLE, Shapes, UNDEFINED, type Value } from "@flatplane/layout";
+import type { Engine } from "./engine.ts";
+
+const FIRST_CAPACITY = 32;
+
+/** Guest values that the host keeps by number, in an array at a root. A weak table lets them die. */
+export class SlotTable {
+  private readonly engine: Engine;
+  private readonly root: number;
+  private readonly isWeak: boolean;
+  private free: number[] = [];
+  private size = 0;
+
+  constructor(engine: Engine, root: number, isWeak: boolean) {
+    this.engine = engine;
+    this.root = root;
+    this.isWeak = isWeak;
+  }
+
+  get isFull(): boolean {
+    const table = this.engine.view.loadAt(this.root);
+    return (
+      this.free.length === 0 && (table === UNDEFINED || this.size === this.engine.view.load32(table, FixedArray.length))
+    );
+  }
+
+  add(value: Value): number {
+    if (this.isFull) this.grow();
+    const slot = this.free.pop() ?? this.size++;
+    this.set(slot, value);
+    return slot;
+  }
+
+  get(slot: number): Value {
+    return this.engine.view.load(this.engine.view.loadAt(this.root), FixedArray.TAIL, slot);
+  }
+
+  set(slot: number, value: Value): void {
+    this.engine.kernel.storeItem(this.engine.view.loadAt(this.root), slot, value, FixedArray.TAIL);
+  }
+
+  hasDied(slot: number): boolean {
+    return this.get(slot) === HOLE;
+  }
+
+  remove(slot: number): void {
+    this.set(slot, UNDEFINED);
+    this.free.push(slot);
+  }
+
+  /** Takes over the table that a snapshot holds, and drops all but these slots. */
+  adopt(kept: ReadonlySet<number>): void {
+    const table = this.engine.view.loadAt(this.root);
+    this.size = table === UNDEFINED ? 0 : this.engine.view.load32(table, FixedArray.length);
+    this.free = [];
+    for (let slot = this.size - 1; slot >= 0; slot--) if (!kept.has(slot)) this.remove(slot);
+  }
+
+  /** Doubles the table, whether or not it is full. */
+  grow(): void {
+    const { engine } = this;
+    const old = engine.view.loadAt(this.root);
+    const length = old === UNDEFINED ? FIRST_CAPACITY : 2 * engine.view.load32(old, FixedArray.length);
+    const items = Array.from({ length }, (_, slot) => (slot < this.size ? this.get(slot) : UNDEFINED));
+    engine.view.store32(
+      this.root,
+      0,
+      engine.values.fixedArray(items, this.isWeak ? Shapes.WeakArray : Shapes.FixedArray),
+    );
+  }
+}

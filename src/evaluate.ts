@@ -1,0 +1,15 @@
+import type { ContextOptions, Copied, EvalOptions, IsolateOptions } from "@flatplane/isolate";
+import { Isolate } from "./isolate.ts";
+
+export type EvaluateOptions = IsolateOptions & ContextOptions & Pick<EvalOptions, "filename">;
+
+/** Runs a script in a sandbox of its own, and gives a copy of its completion value. */
+export function evaluate(source: string, options: EvaluateOptions = {}): Copied {
+  const isolate = new Isolate(options);
+  try {
+    return isolate.createContext(options).evalSync(source, { filename: options.filename });
+  } finally {
+    // A function or a promise in the result needs its isolate, which then goes when they do.
+    if (!isolate.isReferenced) isolate.dispose();
+  }
+}

@@ -1,0 +1,316 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { blocking, DataCloneError, evaluate, GuestError, Isolate, LimitError } from "../src/index.ts";
+
+const contextWith = (globals = {}, options = {}) => new Isolate(options).createContext({ globals });
+const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+function caught(action) {
+  try {
+    action();
+  } catch (error) {
+    return error;
+  }
+  throw new Error("It did not throw");
+}
+
+describe("evaluate", () => {
+  test("needs no set-up", () => expect(evaluate("price * 2", { globals: { price: 21 } })).toBe(42));
+  test("shares nothing between calls", () => {
+    evaluate("Object.prototype.leak = 1; globalThis.kept = 2");
+    expect(evaluate("[({}).leak, typeof kept]")).toEqual([undefined, "undefined"]);
+  });
+  test("gives functions that stay usable", () => {
+    const add = evaluate("let total = 0; (n) => (total += n)");
+    evaluate("1");
+    expect([add(2), add(3)]).toEqual([2, 5]);
+  });
+  test("has only the ECMAScript globals", () => {
+    expect(evaluate("[typeof console, typeof process, typeof setTimeout, typeof require]")).toEqual(
+      Array(4).fill("undefined"),
+    );
+  });
+  test("names a bad argument", () => {
+    expect(() => evaluate(5)).toThrow("The source must be a string");
+    expect(() => evaluate("1", { limits: { cpu: 5 } })).toThrow('There is no limit "cpu"');
+    expect(() => evaluate("1", { limits: { cpuMs: Number.NaN } })).toThrow("limits.cpuMs must be at least");
+  });
+});
+
+describe("copying", () => {
+  const identity = contextWith().evalSync("(value) => value");
+  const holey = [1, 2, 3];
+  delete holey[1];
+  const sparse = [];
+  sparse[4_000_000_000] = "far";
+
+  test.each([
+    -0,
+    Number.NaN,
+    2 ** 30,
+    -(2n ** 100n),
+    "\ud800 lone é",
+    new Date(1e12),
+    /a(?<b>.)/giu,
+    new Map([[{ a: 1 }, new Set([[1], 2])]]),
+    new Float64Array([1.5, -0]),
+    new DataView(new ArrayBuffer(8), 2, 4),
+    Object(5n),
+    JSON.parse('{"__proto__": 1, "7": 2}'),
+    Symbol.for("shared"),
+  ])("keeps %o", (value) => expect(identity(value)).toStrictEqual(value));
+
+  test("keeps holes", () => {
+    expect(Object.keys(identity(holey))).toEqual(["0", "2"]);
+    expect(Object.entries(identity(sparse))).toEqual([["4000000000", "far"]]);
+  });
+
+  test("keeps cycles and sharing", () => {
+    const buffer = new ArrayBuffer(4);
+    const node = { bytes: new Uint8Array(buffer), words: new Uint16Array(buffer, 2) };
+    node.self = node;
+    const copy = identity(node);
+    expect(copy.self).toBe(copy);
+    expect(copy.bytes.buffer).toBe(copy.words.buffer);
+  });
+
+  test("keeps errors, without the host's stack", () => {
+    const copy = identity(new RangeError("far", { cause: { code: 7 } }));
+    expect([copy instanceof RangeError, copy.message, copy.cause]).toEqual([true, "far", { code: 7 }]);
+    expect(copy.stack).not.toContain("embedding.test");
+  });
+
+  test("takes any depth", () => {
+    let list = null;
+    for (let n = 0; n < 100_000; n++) list = { next: list };
+    let length = 0;
+    for (let node = identity(list); node; node = node.next) length++;
+    expect(length).toBe(100_000);
+  });
+
+  test("does not show a guest the rest of a Buffer's pool", () => {
+    expect(evaluate("data.buffer.byteLength", { globals: { data: Buffer.from("abc") } })).toBe(3);
+  });
+
+  test("names what it cannot copy", () => {
+    expect(() => evaluate("new WeakMap()")).toThrow(DataCloneError);
+    expect(() => identity(new WeakSet())).toThrow("A WeakSet cannot be copied");
+  });
+
+  test("agrees with structuredClone", () => {
+    const options = {
+      withBigInt: true,
+      withDate: true,
+      withMap: true,
+      withSet: true,
+      withTypedArray: true,
+      withSparseArray: true,
+      withBoxedValues: true,
+    };
+    const property = fc.property(fc.anything(options), (value) => {
+      expect(identity(value)).toStrictEqual(structuredClone(value));
+    });
+    fc.assert(property, { seed: 1, numRuns: 300 });
+  });
+});
+
+describe("functions", () => {
+  test("a host method gets its own object, and a guest method its own", () => {
+    const account = {
+      balance: 5,
+      read() {
+        return this.balance;
+      },
+    };
+    const context = contextWith({ account });
+    account.balance = 6;
+    expect(context.evalSync("account.read()")).toBe(6);
+    const counter = context.evalSync("({ n: 0, next() { return ++this.n } })");
+    expect([counter.next(), counter.next()]).toEqual([1, 2]);
+  });
+
+  test("keep their identity", () => {
+    const listener = () => {};
+    const context = contextWith({ same: (a, b) => a === b, echo: (value) => value, listener });
+    expect(context.evalSync("const f = () => {}; [same(f, f), echo(f) === f]")).toEqual([true, true]);
+    expect(context.evalSync("listener")).toBe(listener);
+  });
+
+  test("lead to nothing of the host's", () => {
+    const fail = () => {
+      throw Object.assign(new TypeError("no"), { path: "/secret" });
+    };
+    const source = `let seen; try { fail() } catch (e) { seen = e }
+      [fail.constructor("return typeof process")(), seen instanceof TypeError, seen.path, seen.stack.includes("embedding")]`;
+    expect(contextWith({ fail }).evalSync(source)).toEqual(["undefined", true, undefined, false]);
+  });
+
+  test("let the guest's own exception pass through the host", () => {
+    const context = contextWith({ run: (action) => action() });
+    expect(context.evalSync("const token = {}; try { run(() => { throw token }) } catch (e) { e === token }")).toBe(
+      true,
+    );
+  });
+
+  test("turn endless recursion through the host into a RangeError", () => {
+    const context = contextWith({ run: (action) => action() });
+    expect(context.evalSync("const f = () => run(f); try { f() } catch (e) { e.name }")).toBe("RangeError");
+    expect(context.evalSync("1 + 1")).toBe(2);
+  });
+});
+
+describe("errors", () => {
+  test("a throw has the guest's name, stack and place", () => {
+    const error = caught(() => contextWith().evalSync("const user = {};\nuser.save();", { filename: "rules.js" }));
+    expect(error).toBeInstanceOf(GuestError);
+    expect([error.guestName, error.message]).toEqual(["TypeError", "user.save is not a function"]);
+    expect(error.stack).toContain("rules.js:2:6");
+    expect(error.location).toMatchObject({ script: "rules.js", line: 2 });
+  });
+  test("so does a syntax error", () => {
+    expect(caught(() => evaluate("let a;\nlet a;"))).toMatchObject({ guestName: "SyntaxError", location: { line: 2 } });
+  });
+  test("any value can be thrown", () => expect(caught(() => evaluate("throw { code: 7 }")).value).toEqual({ code: 7 }));
+});
+
+describe("limits", () => {
+  test.each([
+    ["cpu", { cpuMs: 30 }, "for (;;);"],
+    ["wall", { wallMs: 30 }, "for (;;);"],
+    ["fuel", { fuel: 1e5 }, "for (;;);"],
+    ["memory", { memoryMb: 16 }, "const all = []; for (;;) all.push({});"],
+  ])("%s stops the guest, with no catch and no finally", (limit, limits, source) => {
+    const context = contextWith({}, { limits });
+    const error = caught(() =>
+      context.evalSync(`var ran; (() => { try { ${source} } catch { ran = 1 } finally { ran = 2 } })()`),
+    );
+    expect(error).toBeInstanceOf(LimitError);
+    expect(error.limit).toBe(limit);
+    expect(context.evalSync("ran")).toBe(undefined);
+  });
+
+  test("hold while a result is copied", () => {
+    const limits = { cpuMs: 50, memoryMb: 16 };
+    expect(caught(() => evaluate("({ get a() { for (;;); } })", { limits })).limit).toBe("cpu");
+    const slices = "const s = 'ab'.repeat(1e6); Array.from({ length: 1e4 }, (_, n) => s.slice(n))";
+    expect(caught(() => evaluate(slices, { limits: { memoryMb: 16 } })).limit).toBe("memory");
+  });
+
+  test("cannot be swallowed by a host function", () => {
+    const swallow = (action) => caught(action);
+    const context = contextWith({ swallow }, { limits: { cpuMs: 30 } });
+    expect(caught(() => context.evalSync("swallow(() => { for (;;); }); 1")).limit).toBe("cpu");
+  });
+
+  test("stackDepth counts frames", () => {
+    const depth = evaluate("let n = 0; const f = () => { n++; f() }; try { f() } catch {} n", {
+      limits: { stackDepth: 100 },
+    });
+    expect(depth).toBe(99);
+  });
+
+  test("a deterministic isolate repeats itself", () => {
+    const run = () => {
+      const context = contextWith({}, { deterministic: true, limits: { fuel: 2e6 } });
+      caught(() => context.evalSync("var n = 0, seen = [Date.now(), Math.random()]; for (;;) n++"));
+      return context.evalSync("[n, seen]");
+    };
+    expect(run()).toEqual(run());
+  });
+});
+
+describe("asynchronous calls", () => {
+  test("await host promises", async () => {
+    const context = contextWith({ lookup: async (id) => ({ id }), fail: async () => Promise.reject(new Error("no")) });
+    expect(await context.eval("lookup(7).then((row) => row.id)")).toBe(7);
+    await expect(context.eval("fail()")).rejects.toMatchObject({ name: "GuestError", message: "no" });
+  });
+
+  test("let the host's loop run, and stop at a signal", async () => {
+    const context = contextWith();
+    const controller = new AbortController();
+    setTimeout(() => controller.abort(new Error("enough")), 20);
+    await expect(context.eval("for (;;);", { signal: controller.signal })).rejects.toThrow("enough");
+    expect(await context.eval("2")).toBe(2);
+  });
+
+  test("count waiting as wall time, not CPU time", async () => {
+    const wait = () => sleep(150);
+    expect(await contextWith({ wait }, { limits: { cpuMs: 100 } }).eval("wait().then(() => 1)")).toBe(1);
+    await expect(contextWith({ wait }, { limits: { wallMs: 30 } }).eval("wait()")).rejects.toMatchObject({
+      limit: "wall",
+    });
+  });
+
+  test("add up CPU time across awaits", async () => {
+    const context = contextWith({ tick: async () => {} }, { limits: { cpuMs: 50 } });
+    await expect(context.eval("(async () => { for (;;) await tick() })()")).rejects.toMatchObject({ limit: "cpu" });
+  });
+
+  test("pause for a blocking function, in hot code too", async () => {
+    const read = blocking(async (n) => {
+      if (n < 0) throw new RangeError("negative");
+      return n * 2;
+    });
+    const context = contextWith({ read });
+    const source = `function step(n) { return n % 100000 === 0 ? read(n) : 1.5 }
+      let sum = 0; for (let n = 1; n <= 1e6; n++) sum += step(n); sum`;
+    expect(await context.eval(source)).toBe(11_000_000 + 999_990 * 1.5);
+    expect(await context.eval("try { read(-1) } catch (e) { e.name }")).toBe("RangeError");
+    expect(() => context.evalSync("read(1)")).toThrow("needs an asynchronous call");
+  });
+
+  test("take turns", async () => {
+    const context = contextWith({ wait: blocking(() => sleep(10)) });
+    const first = context.eval("var order = []; wait(); order.push(1)");
+    expect(() => context.evalSync("1")).toThrow("in the middle of an asynchronous call");
+    expect(await context.eval("order.push(2); order")).toEqual([1, 2]);
+    await first;
+  });
+
+  test("are rejected by dispose", async () => {
+    const context = contextWith();
+    const calls = [context.eval("new Promise(() => {})"), context.eval("for (;;);")];
+    context.isolate.dispose();
+    for (const call of calls) await expect(call).rejects.toThrow("disposed");
+    expect(() => context.evalSync("1")).toThrow("disposed");
+  });
+});
+
+describe("references and contexts", () => {
+  test("a reference is the value itself", () => {
+    const context = contextWith();
+    const list = context.evalRef("globalThis.list = [1]");
+    list.set(1, { two: 2 });
+    expect([list.typeof, list.get("length"), list.copy()]).toEqual(["object", 2, [1, { two: 2 }]]);
+    expect(context.evalSync("(value) => value === list")(list)).toBe(true);
+    expect(() => contextWith({ list })).toThrow("another isolate");
+    list.dispose();
+    expect(() => list.copy()).toThrow("disposed");
+  });
+
+  test("contexts have their own built-ins", () => {
+    const isolate = new Isolate();
+    const array = isolate.createContext().evalRef("[]");
+    const other = isolate.createContext({ globals: { array } });
+    expect(other.evalSync("[array instanceof Array, Array.isArray(array)]")).toEqual([false, true]);
+  });
+});
+
+describe("snapshots", () => {
+  test("fork a warm isolate, and bind its functions again", () => {
+    const isolate = new Isolate();
+    const context = isolate.createContext({ globals: { api: { tag: () => "old" }, other: () => 1 } });
+    context.evalSync("var n = 0; function hot() { for (let i = 0; i < 1e6; i++) n++; return n } hot(); hot()");
+    const snapshot = structuredClone(isolate.snapshot());
+    context.evalSync("n = -1");
+    const [copy] = Isolate.restore(snapshot, { globals: { api: { tag: () => "new" } } }).contexts;
+    expect(copy.evalSync("[hot(), api.tag()]")).toEqual([3e6, "new"]);
+    expect(() => copy.evalSync("other()")).toThrow("other was not bound again");
+    expect(context.evalSync("[n, api.tag()]")).toEqual([-1, "old"]);
+  });
+
+  test("are refused from another build", () => {
+    expect(() => Isolate.restore({ ...new Isolate().snapshot(), build: "other" })).toThrow("not a snapshot");
+  });
+});

@@ -1,0 +1,127 @@
+import { beforeEach, expect, test } from "vitest";
+import {
+  EscapableHandleScope,
+  FunctionTemplate,
+  HandleScope,
+  Isolate,
+  ObjectTemplate,
+  ObjectValue,
+  Persistent,
+  Script,
+  TryCatch,
+  Value,
+} from "../src/index.ts";
+
+let isolate;
+let context;
+const run = (source) => Script.compile(context, source).run();
+
+beforeEach(() => {
+  isolate = new Isolate({ limits: { cpuMs: 2000 } });
+  context = isolate.createContext();
+  new HandleScope(isolate);
+  return () => isolate.dispose();
+});
+
+test("values have kinds", () => {
+  expect([
+    run("1.5").isNumber(),
+    run("'a'").isString(),
+    run("[]").isArray(),
+    run("(class {})").isFunction(),
+  ]).not.toContain(false);
+  expect(run("Promise.resolve(2).then((n) => n + 1)").result.value).toBe(3);
+  expect(run("(class { constructor(n) { this.n = n } })").construct(4).get("n").value).toBe(4);
+});
+
+test("a Local survives a moving collection, but not its scope", () => {
+  const scope = new HandleScope(isolate);
+  const object = run("({ n: 1 })");
+  isolate.collectGarbage();
+  expect(object.get("n").value).toBe(1);
+  scope.dispose();
+  expect(() => object.get("n")).toThrow("after its HandleScope closed");
+});
+
+test("a Local is refused by another isolate", () => {
+  const object = run("({})");
+  expect(() => new Isolate().createContext({ globals: { object } })).toThrow("another isolate");
+  expect(() => Value.from(new Isolate().createContext(), 1)).toThrow("needs an open HandleScope");
+});
+
+test("one Local can escape", () => {
+  const scope = new EscapableHandleScope(isolate);
+  const [kept, lost] = [scope.escape(run("'kept'")), run("'lost'")];
+  scope.dispose();
+  expect(kept.value).toBe("kept");
+  expect(() => lost.value).toThrow("HandleScope");
+});
+
+test("a weak Persistent lets its value go", async () => {
+  const [strong, weak] = HandleScope.run(isolate, () => [new Persistent(run("[1]")), new Persistent(run("[2]"))]);
+  const collected = new Promise((resolve) => weak.setWeak(resolve));
+  isolate.collectGarbage();
+  await collected;
+  expect([strong.get().copy(), weak.get()]).toEqual([[1], undefined]);
+});
+
+test("a Script runs in any context", () => {
+  const script = Script.compile(context, "globalThis.n = (globalThis.n ?? 0) + 1");
+  expect([script.run().value, script.run().value, script.run(isolate.createContext()).value]).toEqual([1, 2, 1]);
+});
+
+test("TryCatch keeps the thrown value", () => {
+  const tryCatch = new TryCatch(isolate);
+  expect(tryCatch.run(() => run("throw (globalThis.token = {})"))).toBe(undefined);
+  expect(tryCatch.exception.strictEquals(run("token"))).toBe(true);
+  tryCatch.run(() => run("let let"));
+  expect(tryCatch.exception.get("name").value).toBe("SyntaxError");
+  expect([tryCatch.run(() => run("1")).value, tryCatch.hasCaught]).toEqual([1, false]);
+});
+
+test("contexts nest and make one another", () => {
+  const spawn = new FunctionTemplate(({ args }) => {
+    const inner = isolate.createContext();
+    expect([isolate.currentContext, inner.enter(() => isolate.currentContext)]).toEqual([context, inner]);
+    return Script.compile(inner, args[0].value).run();
+  });
+  ObjectValue.global(context).set("spawn", spawn.getFunction(context));
+  expect(context.evalSync("spawn('Array') === Array")).toBe(false);
+});
+
+test("function templates make classes, with internal fields and inheritance", () => {
+  const Shape = new FunctionTemplate((info) => info.this.setInternalField(0, { size: info.args[0].value }), {
+    name: "Shape",
+  });
+  Shape.instanceTemplate.internalFieldCount = 1;
+  const size = (info) => info.this.getInternalField(0).size;
+  Shape.prototypeTemplate.set("double", new FunctionTemplate((info) => 2 * size(info), { receiver: Shape }));
+  Shape.prototypeTemplate.setAccessor("size", {
+    get: size,
+    set: (value, info) => info.this.setInternalField(0, { size: value.value }),
+  });
+  const Square = new FunctionTemplate((info) => info.this.setInternalField(0, { size: 4 })).inherit(Shape);
+  context.setGlobals({ Shape: Shape.getFunction(context), Square: Square.getFunction(context) });
+
+  expect(context.evalSync("const s = new Shape(3); s.size += 2; [s.double(), Object.keys(s)]")).toEqual([10, []]);
+  expect(context.evalSync("class Big extends Square {}; [new Big().double(), new Big() instanceof Shape]")).toEqual([
+    8,
+    true,
+  ]);
+  expect([Shape.hasInstance(run("new Square()")), Shape.hasInstance(run("Object.create(s)"))]).toEqual([true, false]);
+  expect(() => context.evalSync("s.double.call({})")).toThrow("Illegal invocation");
+});
+
+test("an interceptor sees named and indexed properties", () => {
+  const store = new Map([["a", 1]]);
+  const template = new ObjectTemplate().set("plain", true).setInterceptor({
+    get: (key) => store.get(key),
+    set: (key, value) => Boolean(store.set(key, value.copy())),
+    delete: (key) => store.delete(key),
+    keys: () => [...store.keys()],
+  });
+  context.setGlobals({ env: template.newInstance(context) });
+  const source = "env[0] = env.a + 1; delete env.a; ['a' in env, 0 in env, env.plain, { ...env }]";
+  expect(context.evalSync(source)).toEqual([false, true, true, { 0: 2, plain: true }]);
+  expect([...store]).toEqual([["0", 2]]);
+});
