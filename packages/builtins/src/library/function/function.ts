@@ -4,7 +4,7 @@ import { FunctionFlag } from "@flatplane/bytecode";
 import { functionApplyEntry, functionCallEntry } from "@flatplane/interpreter/kernel";
 import { Attribute, Executable, FunctionInfo, JSFunction, Symbols, Type } from "@flatplane/layout";
 import { FunctionPrototype } from "../intrinsics.ts";
-import { CallWithArray, callee, fastEntry, getField, hasType, kernel } from "../macros.ts";
+import { CallWithArray, callee, fastEntry, getField, hasType, kernel, setField } from "../macros.ts";
 import {
   defineConstant,
   defineConstructor,
@@ -61,6 +61,13 @@ export function ThrowTypeErrorIntrinsic(): never {
     "'caller', 'callee', and 'arguments' properties may not be accessed on strict mode functions or the arguments objects for calls to them",
   );
 }
+
+/** The code of Function.prototype, which is itself a function. */
+function doNothing(): void {}
+
+setField(FunctionPrototype, JSFunction.executable, getField(doNothing, JSFunction.executable));
+defineReadOnly(FunctionPrototype, "length", 0);
+defineReadOnly(FunctionPrototype, "name", "");
 
 nameFunction(ThrowTypeErrorIntrinsic, "");
 defineConstant(ThrowTypeErrorIntrinsic, "length", 0);

@@ -1,10 +1,9 @@
 /** How built-ins are put in place, with the attributes of https://tc39.es/ecma262/#sec-ecmascript-standard-built-in-objects */
 
-import { Attribute, Symbols } from "@flatplane/layout";
+import { Attribute, KeyFilter, Symbols } from "@flatplane/layout";
 import { globalObject } from "../intrinsics.ts";
 import { type GuestValue, kernel } from "../macros.ts";
 import { functionNameOf } from "./functions.ts";
-import { OwnPropertyKeys } from "./internal-methods.ts";
 
 type Members = Record<PropertyKey, unknown>;
 
@@ -28,7 +27,7 @@ export function nameFunction(method: unknown, name: string): void {
 }
 
 function forEachMember(members: Members, visit: (key: PropertyKey, value: GuestValue) => void): void {
-  const keys = OwnPropertyKeys(members);
+  const keys = kernel.ownKeys(members, KeyFilter.Strings | KeyFilter.Symbols);
   for (let index = 0; index < keys.length; index++) visit(keys[index], members[keys[index]]);
 }
 
