@@ -3,8 +3,11 @@ export { DataCloneError, GuestError, LimitError, type SourceLocation } from "./a
 export { Isolate, type IsolateEvents, type IsolateOptions, type RestoreOptions } from "./api/isolate.ts";
 export { Reference } from "./api/reference.ts";
 export type { Snapshot } from "./api/snapshot.ts";
+export { cachedSnapshot, type SnapshotCacheOptions } from "./api/snapshot-cache.ts";
 export { blocking, type HostFunction } from "./boundary/host-functions.ts";
 export type { CallOptions } from "./boundary/runner.ts";
+export { type Interpreter, wasmInterpreter } from "./engine/build.ts";
+export { kernelBytes } from "./engine/default-build.ts";
 export { DEFAULT_LIMITS, type LimitName, type Limits } from "./engine/limits.ts";
 export type { CallInfo, FunctionCallback } from "./v8/callbacks.ts";
 export { EscapableHandleScope, HandleScope, Local } from "./v8/handle-scope.ts";

@@ -1,0 +1,46 @@
+import { BUILD_ID } from "../engine/default-build.ts";
+import type { Snapshot } from "./snapshot.ts";
+
+export interface SnapshotCacheOptions {
+  /** The cache file. Whoever can write to it can put code in the isolate. */
+  readonly path: string;
+  /** Change it whenever `create` would make something else: a hash of the sources that it loads, say. */
+  readonly key: string;
+  readonly create: () => Snapshot | Promise<Snapshot>;
+}
+
+const DIGEST_BYTES = 32;
+
+/**
+ * In Node: the snapshot in a cache file, or else a new one, which is then saved there. A file that is damaged, or that
+ * another build or another key made, is made again.
+ */
+export async function cachedSnapshot({ path, key, create }: SnapshotCacheOptions): Promise<Snapshot> {
+  // Not imports, so that a browser's bundler has nothing to resolve.
+  const { mkdir, readFile, rename, rm, writeFile } = process.getBuiltinModule("node:fs/promises");
+  const { dirname } = process.getBuiltinModule("node:path");
+  const { createHash, randomUUID } = process.getBuiltinModule("node:crypto");
+  const { deserialize, serialize } = process.getBuiltinModule("node:v8");
+  const digestOf = (body: Uint8Array): Buffer =>
+    createHash("sha256")
+      .update(JSON.stringify([BUILD_ID, key]))
+      .update(body)
+      .digest();
+
+  const saved = await readFile(path).catch(() => undefined);
+  if (saved?.subarray(0, DIGEST_BYTES).equals(digestOf(saved.subarray(DIGEST_BYTES)))) {
+    return deserialize(saved.subarray(DIGEST_BYTES));
+  }
+
+  const snapshot = await create();
+  const body = serialize(snapshot);
+  const draft = `${path}.${randomUUID()}.tmp`;
+  await mkdir(dirname(path), { recursive: true });
+  try {
+    await writeFile(draft, [digestOf(body), body], { mode: 0o600 });
+    await rename(draft, path);
+  } finally {
+    await rm(draft, { force: true });
+  }
+  return snapshot;
+}
