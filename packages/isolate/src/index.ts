@@ -4,6 +4,7 @@ export { Isolate, type IsolateEvents, type IsolateOptions, type RestoreOptions }
 export { Reference } from "./api/reference.ts";
 export type { Snapshot } from "./api/snapshot.ts";
 export { cachedSnapshot, type SnapshotCacheOptions } from "./api/snapshot-cache.ts";
+export { exposeTest262 } from "./api/test262.ts";
 export { blocking, type HostFunction } from "./boundary/host-functions.ts";
 export type { CallOptions } from "./boundary/runner.ts";
 export { type Interpreter, wasmInterpreter } from "./engine/build.ts";

@@ -55,8 +55,17 @@ function hasInstance(this: unknown, value: unknown): boolean {
   return OrdinaryHasInstance(this, value);
 }
 
-/** https://tc39.es/ecma262/#sec-%throwtypeerror% */
-export function ThrowTypeErrorIntrinsic(): never {
+function isSloppyFunction(value: unknown): boolean {
+  if (!hasType(value, Type.JSFunction) || !kernel.isConstructor(value)) return false;
+  return !kernel.hasFunctionFlag(value, FunctionFlag.Strict | FunctionFlag.Native);
+}
+
+/**
+ * Old programs read `caller` and `arguments` of sloppy functions, which in other engines have their own. Here they
+ * inherit this getter, so it lets them pass. https://tc39.es/ecma262/#sec-%throwtypeerror%
+ */
+export function ThrowTypeErrorIntrinsic(this: unknown): undefined {
+  if (isSloppyFunction(this)) return undefined;
   throw typeError(
     "'caller', 'callee', and 'arguments' properties may not be accessed on strict mode functions or the arguments objects for calls to them",
   );
