@@ -1,0 +1,51 @@
+import { runInNewContext } from "node:vm";
+import { expect, test } from "vitest";
+import { run } from "./oracle.ts";
+
+const inNode = (source) => structuredClone(runInNewContext(source, {}, "test.js"));
+
+test.each([
+  "function f() { return new Error('boom'); } f().stack",
+  "class A { m() { return new TypeError('x'); } } new A().m().stack",
+  "class A { constructor() { this.e = new Error(); } } new A().e.stack",
+  "class Mine extends Error {} function f() { return new Mine('x'); } f().stack",
+  "[1].map(function each() { return new Error('x'); })[0].stack",
+  "const o = { name: 'N', message: 'm' }; function f() { Error.captureStackTrace(o, f); } function g() { f(); } g(); o.stack",
+  "Error.stackTraceLimit = 1; function f() { return Error('x'); } f().stack",
+  "Error.stackTraceLimit = 0; new Error('x').stack",
+  "Error.stackTraceLimit = undefined; String(new Error('x').stack)",
+  "const e = new Error('x'); e.stack = 'mine'; e.stack",
+  "const e = new Error('x'); Object.create(e).stack",
+  "Error.prepareStackTrace = (e, [top]) => [top.getFileName(), top.getLineNumber(), top.getFunctionName(), new Error('inner').stack.slice(0, 12)].join(); (function f() { return new Error().stack; })()",
+])("stack of %s", (source) => {
+  const lines = (stack) =>
+    stack.split("\n").filter((line, index) => index === 0 || /test\.js|\(<anonymous>\)/.test(line));
+  const withoutColumns = (stack) => lines(stack).map((line) => line.replace(/:\d+(\)?)$/, "$1"));
+  const expected = withoutColumns(inNode(source));
+  const last = expected.findLastIndex((line) => line.includes("test.js"));
+  expect(withoutColumns(run(source))).toEqual(expected.slice(0, Math.max(last, 0) + 1));
+});
+
+test.each([
+  "const o = {}; o.f()",
+  "const a = 1; new a()",
+  "class A {} A()",
+  "x; let x",
+  "1n + 1",
+  "+Symbol()",
+  "({}) instanceof 1",
+  "Object.create(null) + ''",
+  "new Promise(1)",
+  "BigInt(1.5)",
+  "(1).toFixed(101)",
+  "Date.prototype.getTime.call({})",
+])("message of %s", (source) => {
+  const caught = `try { ${source} } catch (e) { String(e) }`;
+  expect(run(caught)).toBe(inNode(caught));
+});
+
+test("a message runs no guest code and stays short", () => {
+  const hostile = "new Proxy({}, new Proxy({}, { get() { for (;;); } }))";
+  expect(() => run(`new Promise(${hostile})`)).toThrow("Promise resolver [object Object] is not a function");
+  expect(run("try { new Promise('x'.repeat(1e6)); } catch (e) { e.message.length }")).toBeLessThan(200);
+});
