@@ -1,8 +1,9 @@
+import { baseline } from "@flatplane/baseline";
 import { eagerPolicy, type Tier } from "@flatplane/interpreter";
 import { Isolate as BareIsolate, type IsolateOptions } from "@flatplane/isolate";
 
 /** The compilers of the default assembly, lowest first. */
-export const defaultTiers: readonly Tier[] = [];
+export const defaultTiers: readonly Tier[] = [baseline];
 
 const KINDS_UP_TO: Record<string, readonly Tier["kind"][]> = {
   interpreter: [],

@@ -28,8 +28,8 @@ export interface TierUpPolicy {
 }
 
 export const defaultPolicy: TierUpPolicy = {
-  baseline: { base: 60_000, perByte: 200 },
-  optimizing: { base: 250_000, perByte: 1500 },
+  baseline: { base: 400_000, perByte: 2000 },
+  optimizing: { base: 1_500_000, perByte: 8000 },
   maxOptimizations: 24,
 };
 

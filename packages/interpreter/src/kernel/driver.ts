@@ -24,7 +24,7 @@ import { execute } from "./dispatch.ts";
 import { enterHandler, takeException } from "./exceptions.ts";
 import { isBudgetSpent, makeRoom, safepoint } from "./exits.ts";
 import { hostTierUp } from "./host.ts";
-import { ENTERED, LOOPED, NEEDS_CALL } from "./signals.ts";
+import { ENTERED, LOOPED, NEEDS_CALL, THROWING } from "./signals.ts";
 
 /** An estimate of the native stack that one activation of the driver and the dispatch loop takes. */
 const DRIVER_NATIVE_BYTES = 1024;
@@ -77,7 +77,7 @@ export function resume(top: i32, boundary: i32, delivered: Value, outerRoom: i32
       result = enter(writeCallOut(frame), room, true, true);
     } else if (result === NEEDS_CALL) {
       result = enter(endOfFrame(frame), room, false, true);
-    } else if (result === EXCEPTION) {
+    } else if (result === EXCEPTION || result === THROWING) {
       while (frame !== boundary && !enterHandler(frame)) frame = load32(frame, Frame.caller);
       if (frame === boundary) return EXCEPTION;
       result = checkpoint(frame, takeException(), room);
@@ -90,7 +90,8 @@ export function resume(top: i32, boundary: i32, delivered: Value, outerRoom: i32
       if (code === 0 || room <= 0) continue;
       const caller = load32(frame, Frame.caller);
       result = callCompiled(code, frame, room) as Value;
-      frame = caller;
+      // Baseline code hands its frame back with any other signal.
+      if (!isSentinel(result) || result === EXCEPTION) frame = caller;
     } else if (result === RETRY) {
       store32(frame, Frame.pc, load32(State.stoppedPc));
       const outcome = makeRoom(frame, room);

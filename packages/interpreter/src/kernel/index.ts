@@ -13,3 +13,4 @@ export * from "./iteration.ts";
 export * from "./operators/arithmetic.ts";
 export * from "./operators/comparison.ts";
 export * from "./stack-trace.ts";
+export * from "./stepping.ts";

@@ -31,10 +31,7 @@ import {
   stackTop,
   stop,
 } from "../machine.ts";
-import { ENTERED, NEEDS_CALL, NEEDS_SAFEPOINT } from "../signals.ts";
-
-/** What a call costs in warmth, beside the bytecode that it ran. */
-export const CALL_WARMTH = 40;
+import { CALL_WARMTH, ENTERED, NEEDS_CALL, NEEDS_SAFEPOINT } from "../signals.ts";
 
 /** Begins a callee that needs nothing special, in the frame written at `top`. @inline */
 function begin(vm: Machine, size: i32, top: i32, executable: Value): boolean {

@@ -1,0 +1,52 @@
+import type { TierHost } from "@flatplane/interpreter";
+import {
+  ByteArray,
+  CompiledBody,
+  Executable,
+  Feedback,
+  FixedArray,
+  FunctionInfo,
+  type MemoryView,
+  Type,
+  type Value,
+} from "@flatplane/layout";
+
+/** The function being compiled, read-only. Feedback only picks among templates, so the code depends on none of it. */
+export class Subject {
+  readonly name: string;
+  readonly feedback: Value;
+  readonly realm: Value;
+  readonly bytecode: Uint8Array;
+  /** The address of the first instruction. */
+  readonly start: number;
+  readonly flags: number;
+  readonly frameBytes: number;
+  readonly parameterCount: number;
+  readonly keepsArguments: boolean;
+  readonly view: MemoryView;
+
+  constructor({ view, readString }: TierHost, feedback: Value) {
+    const info = view.load(view.load(feedback, Feedback.executable), Executable.info);
+    const code = view.load(view.load(info, FunctionInfo.body), CompiledBody.code);
+    this.view = view;
+    this.name = readString(view.load(info, FunctionInfo.name));
+    this.feedback = feedback;
+    this.realm = view.load(feedback, Feedback.realm);
+    this.start = view.load32(feedback, Feedback.start);
+    this.bytecode = view.bytes.slice(this.start, this.start + view.load32(code, ByteArray.length));
+    this.flags = view.load32(info, FunctionInfo.flags);
+    this.frameBytes = view.load32(feedback, Feedback.frameBytes);
+    this.parameterCount = view.load32(feedback, Feedback.parameterCount);
+    this.keepsArguments = view.load32(feedback, Feedback.keepsArguments) !== 0;
+  }
+
+  siteWord(slot: number): Value {
+    return this.view.load(this.feedback, Feedback.TAIL, slot);
+  }
+
+  /** A constant that code can embed because it never moves, or undefined. */
+  fixedConstant(index: number): Value | undefined {
+    const value = this.view.load(this.view.load(this.feedback, Feedback.constants), FixedArray.TAIL, index);
+    return this.view.typeOf(value) <= Type.InternedUtf16 ? value : undefined;
+  }
+}
