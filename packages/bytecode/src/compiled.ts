@@ -42,6 +42,7 @@ export interface FunctionCode {
   readonly end: number;
   /** Where a lazy parse of it begins. */
   readonly parseStart: number;
+  /** Null if it came with its bytecode. */
   readonly outerScope: ScopeInfo | null;
   /** Absent until its first call. */
   readonly bytecode?: Bytecode;

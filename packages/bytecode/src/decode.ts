@@ -29,7 +29,7 @@ export interface OpcodeLayout {
 }
 
 function layOut(name: OpcodeName): OpcodeLayout {
-  const { operands: kinds = {}, accumulator, feedbackWords = 1, ends = false }: OpcodeDefinition = OPCODES[name];
+  const { operands: kinds = {}, accumulator, feedbackWords = 1, ends }: OpcodeDefinition = OPCODES[name];
   const operands: OperandLayout[] = [];
   const byName: Record<string, OperandLayout> = {};
   let size = 1;
@@ -48,7 +48,7 @@ function layOut(name: OpcodeName): OpcodeLayout {
     readsAccumulator: accumulator !== undefined && accumulator !== "write",
     writesAccumulator: accumulator !== undefined && accumulator !== "read",
     feedbackWords: "slot" in kinds ? feedbackWords : 0,
-    ends,
+    ends: ends === true,
   };
 }
 
