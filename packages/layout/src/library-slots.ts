@@ -41,6 +41,7 @@ const USED_FROM_OUTSIDE = [
   "StringPrototype",
   "SymbolPrototype",
   "TestInSlow",
+  "ThrowAllocationFailed",
   "ThrowClassCall",
   "ThrowCollectionFull",
   "ThrowConstAssignment",

@@ -10,3 +10,4 @@ export * from "./number-text.ts";
 export * from "./numbers.ts";
 export * from "./promises.ts";
 export * from "./symbols.ts";
+export * from "./buffers/index.ts";

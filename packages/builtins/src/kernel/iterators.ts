@@ -40,13 +40,11 @@ import {
   codeUnitAt,
   createArrayWith,
   createObject,
-  elementShift,
   flatten,
   isFastArray,
   loadFastElement,
-  loadTyped,
+  loadTypedElement,
   substring,
-  typedData,
   typedLength,
 } from "@flatplane/objects/kernel";
 import { arrayLength, prepareElements, setArrayLength } from "./arrays/elements.ts";
@@ -70,7 +68,7 @@ export function createIterator(shape: Value, subject: Value, kind: i32): Value {
   return iterator;
 }
 
-function createPair(first: Value, second: Value): Value {
+export function createPair(first: Value, second: Value): Value {
   const elements = allocate(
     isSmi(first) && isSmi(second) ? Shapes.SmiElements : Shapes.FixedArray,
     FixedArray.SIZE + 8,
@@ -109,7 +107,7 @@ export function stepArrayIteratorEntry(_receiver: Value, iterator: Value): Value
     const length: i32 = typedLength(subject);
     if (length < 0) return MISS;
     if (index >= length) return finish(iterator);
-    value = loadTyped(typeOf(subject), typedData(subject) + (index << elementShift(typeOf(subject))));
+    value = loadTypedElement(subject, index);
   }
   if (value === HOLE) return MISS;
   initialize(iterator, JSIterator.position, smi(index + 1));

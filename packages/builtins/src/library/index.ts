@@ -14,3 +14,4 @@ import "./array/index.ts";
 import "./iterator/index.ts";
 import "./collections/index.ts";
 import "./disposable/stacks.ts";
+import "./buffers/index.ts";

@@ -92,3 +92,8 @@ function finishFixed(address: i32, shape: Value, bytes: i32): Value {
   if (isDue || !limitAllows(0)) requestCollector();
   return objectAt(address);
 }
+
+/** Whether an object of this size would pass the memory limit by itself, so that no collection could make room. */
+export function exceedsMemoryLimit(bytes: i32): boolean {
+  return bytes > load32(HeapState.limitBytes);
+}

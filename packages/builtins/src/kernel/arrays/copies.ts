@@ -35,14 +35,14 @@ import {
   smiValue,
 } from "@flatplane/layout/kernel";
 import {
-  allocateElements,
+  allocateRawElements,
   createArrayOfLength,
   createArrayWith,
   elementsShapeFor,
   hasProperty,
   isFastArray,
   isFastIterableArray,
-  storeFastElement,
+  writeElement,
 } from "@flatplane/objects/kernel";
 import {
   arrayLength,
@@ -64,7 +64,7 @@ import { resizeRange } from "./ends.ts";
 /** A new array of a range of the fast elements of any object. May be RETRY. */
 export function sliceElements(object: Value, start: i32, end: i32): Value {
   if (end <= start) return createArrayWith(EMPTY_ELEMENTS, 0);
-  const elements = allocateElements(shapeOf(elementsOf(object)), end - start);
+  const elements = allocateRawElements(shapeOf(elementsOf(object)), end - start);
   if (isSentinel(elements)) return elements;
   copyElements(elements, 0, elementsOf(object), start, end - start);
   return createArrayWith(elements, end - start);
@@ -119,7 +119,7 @@ export function arraySpliceEntry(array: Value, from: Value, howMany: Value, item
   }
   if (isSentinel(prepareElements(array, length - removed + 1, elementsShapeFor(Shapes.SmiElements, item)))) return MISS;
   resizeRange(array, start, removed, 1);
-  storeFastElement(elementsOf(array), start, item);
+  writeElement(elementsOf(array), start, item);
   return result;
 }
 
@@ -156,7 +156,7 @@ function concatenateValues(array: Value, items: i32, count: i32): Value {
   charge(count);
   if (shape === Shapes.FixedArray && doubles > MAX_BOXED) return MISS;
   if (total === 0) return createArrayWith(EMPTY_ELEMENTS, 0);
-  const elements = allocateElements(shape, total);
+  const elements = allocateRawElements(shape, total);
   if (isSentinel(elements)) return elements;
   let length = 0;
   for (let index = -1; index < count; index++) {
@@ -165,7 +165,7 @@ function concatenateValues(array: Value, items: i32, count: i32): Value {
       copyElements(elements, length, elementsOf(item), 0, arrayLength(item));
       length += arrayLength(item);
     } else {
-      storeFastElement(elements, length, item);
+      writeElement(elements, length, item);
       length++;
     }
   }

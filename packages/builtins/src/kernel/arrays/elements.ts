@@ -2,9 +2,43 @@
 
 import { pageFlagsOf, recordWrites, storeItem } from "@flatplane/heap/kernel";
 import { copy16, copyBytes, type i32, load32, store32, storeF64, toF64 } from "@flatplane/kernel-compiler/machine";
-import { DOUBLE_HOLE_HIGH, FixedArray, HOLE, JSArray, MISS, Names, PageFlag, Protectors, Realm, Shape, Shapes, UNDEFINED, type Value } from "@flatplane/layout";
-import { charge, currentRealm, holds, initialize, isSentinel, isSmi, lengthOf, load, shapeOf, smi, smiValue } from "@flatplane/layout/kernel";
-import { holesAreAbsent, isFastArray, loadFastElement, ownAttributes, reserveElements, widenElements } from "@flatplane/objects/kernel";
+import {
+  DOUBLE_HOLE_HIGH,
+  FixedArray,
+  HOLE,
+  JSArray,
+  MISS,
+  Names,
+  PageFlag,
+  Protectors,
+  Realm,
+  Shape,
+  Shapes,
+  UNDEFINED,
+  type Value,
+} from "@flatplane/layout";
+import {
+  charge,
+  currentRealm,
+  holds,
+  initialize,
+  isSentinel,
+  isSmi,
+  lengthOf,
+  load,
+  shapeOf,
+  smi,
+  smiValue,
+} from "@flatplane/layout/kernel";
+import {
+  holesAreAbsent,
+  isFastArray,
+  isHoleAt,
+  loadFastElement,
+  ownAttributes,
+  reserveElements,
+  widenElements,
+} from "@flatplane/objects/kernel";
 
 /** Longer results are left to the general paths. */
 export const MAX_BULK_LENGTH = 2 ** 26;
@@ -78,12 +112,6 @@ function reshapeElements(array: Value, capacity: i32, shape: Value): Value {
 export function elementOrUndefined(elements: Value, index: i32): Value {
   const value = loadFastElement(elements, index);
   return value === HOLE ? UNDEFINED : value;
-}
-
-/** @inline */
-export function isHoleAt(elements: Value, index: i32): boolean {
-  if (shapeOf(elements) === Shapes.DoubleArray) return load32(itemAddress(elements, index), 4) === DOUBLE_HOLE_HIGH;
-  return load32(itemAddress(elements, index)) === HOLE;
 }
 
 export function hasHoles(elements: Value, length: i32): boolean {

@@ -4,7 +4,7 @@ import { store, trimStart } from "@flatplane/heap/kernel";
 import type { i32 } from "@flatplane/kernel-compiler/machine";
 import { JSArray, MISS, Shapes, UNDEFINED, type Value } from "@flatplane/layout";
 import { isSentinel, isSmi, smi, smiValue } from "@flatplane/layout/kernel";
-import { elementsShapeFor, isFastArray, storeFastElement } from "@flatplane/objects/kernel";
+import { elementsShapeFor, isFastArray, writeElement } from "@flatplane/objects/kernel";
 import {
   arrayLength,
   clearElement,
@@ -23,7 +23,7 @@ const MAX_MOVED_BY_SHIFT = 24;
 function putElement(array: Value, index: i32, value: Value): Value {
   const elements = prepareElements(array, index + 1, elementsShapeFor(Shapes.SmiElements, value));
   if (isSentinel(elements)) return elements;
-  storeFastElement(elements, index, value);
+  writeElement(elements, index, value);
   if (index >= arrayLength(array)) setArrayLength(array, index + 1);
   return elements;
 }
@@ -50,9 +50,9 @@ function insertValues(array: Value, index: i32, first: Value, second: Value, thi
   const elements = prepareElements(array, length + count, shapeForValues(first, second, third, count));
   if (isSentinel(elements)) return MISS;
   copyElements(elements, index + count, elements, index, length - index);
-  if (count > 0) storeFastElement(elements, index, first);
-  if (count > 1) storeFastElement(elements, index + 1, second);
-  if (count > 2) storeFastElement(elements, index + 2, third);
+  if (count > 0) writeElement(elements, index, first);
+  if (count > 1) writeElement(elements, index + 1, second);
+  if (count > 2) writeElement(elements, index + 2, third);
   setArrayLength(array, length + count);
   return smi(length + count);
 }

@@ -4,7 +4,7 @@ import { storeItem } from "@flatplane/heap/kernel";
 import { copy8, type i32, store32 } from "@flatplane/kernel-compiler/machine";
 import { ByteArray, EXCEPTION, MISS, Shapes, UNDEFINED, type Value } from "@flatplane/layout";
 import { chargeAndPoll, isPointer, isSentinel, loadAt, loadItem } from "@flatplane/layout/kernel";
-import { compareStrings, elementsShapeFor, flatten, storeFastElement } from "@flatplane/objects/kernel";
+import { compareStrings, elementsShapeFor, flatten, writeElement } from "@flatplane/objects/kernel";
 import { repeatItem, reverseItems, tryAllocateBytes } from "../bulk.ts";
 import {
   arrayLength,
@@ -27,7 +27,7 @@ export function arrayFillEntry(array: Value, value: Value, from: Value, to: Valu
   if (end <= start) return array;
   const elements = prepareElements(array, length, elementsShapeFor(Shapes.SmiElements, value));
   if (isSentinel(elements)) return elements;
-  storeFastElement(elements, start, value);
+  writeElement(elements, start, value);
   repeatItem(itemAddress(elements, start), itemShift(elements), end - start);
   if (isPointer(value)) recordRange(elements, start, end);
   return array;

@@ -16,6 +16,7 @@ import { LengthOfArrayLike, ToObject } from "../operations/conversions.ts";
 import { defineHidden, defineMethods, defineToStringTag } from "../operations/define.ts";
 import { incompatibleReceiver } from "../operations/errors.ts";
 import { resultOfStep } from "../operations/iterators.ts";
+import { ValidateTypedArray } from "../typed-array/operations.ts";
 
 const ArrayIteratorPrototype = OrdinaryObjectCreate(IteratorPrototype);
 export const ArrayIteratorShape = kernel.createShape(ArrayIteratorPrototype, Type.JSArrayIterator, 0, 0);

@@ -8,10 +8,11 @@ import { defineMethods } from "../operations/define.ts";
 import { Invoke } from "../operations/functions.ts";
 import { append } from "../operations/lists.ts";
 
+import { ObjectPrototypeToString } from "../object/prototype.ts";
+
 /** Texts are joined this many at a time, which makes few ropes and keeps no long list. */
 const BATCH = 1024;
 
-const objectToString = ObjectPrototype.toString;
 
 /** `join`, or with `locale` (its two arguments) `toLocaleString`. An object that holds itself is blank there, as in V8. */
 export function joinElements(
@@ -47,7 +48,7 @@ function join(this: unknown, separator: unknown): string {
 }
 
 /** https://tc39.es/ecma402/#sup-array.prototype.tolocalestring */
-function toLocaleString(this: unknown, locales: unknown = undefined, options: unknown = undefined): string {
+function toLocaleText(this: unknown, locales: unknown = undefined, options: unknown = undefined): string {
   const object = ToObject(this);
   return joinElements(object, LengthOfArrayLike(object), ",", [locales, options]);
 }
@@ -56,7 +57,7 @@ function toLocaleString(this: unknown, locales: unknown = undefined, options: un
 export function ArrayPrototypeToString(this: unknown): unknown {
   const object = ToObject(this);
   const method = object.join;
-  return Call(typeof method === "function" ? method : objectToString, object);
+  return Call(typeof method === "function" ? method : ObjectPrototypeToString, object);
 }
 
-defineMethods(ArrayPrototype, { join, toLocaleString, toString: ArrayPrototypeToString });
+defineMethods(ArrayPrototype, { join, toLocaleString: toLocaleText, toString: ArrayPrototypeToString });

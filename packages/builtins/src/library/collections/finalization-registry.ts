@@ -1,12 +1,12 @@
 import { JSRecordHolder, Type, WeakCell } from "@flatplane/layout";
 import { ObjectPrototype, OrdinaryObjectCreate } from "../intrinsics.ts";
 import { Call, getField, hasType, kernel, setField } from "../macros.ts";
-import { defineMethods } from "../operations/define.ts";
+import { defineClass, defineMethods } from "../operations/define.ts";
 import { describe, incompatibleReceiver, typeError } from "../operations/errors.ts";
 import { OrdinaryCreateFromConstructor, requireNew } from "../operations/functions.ts";
 import { enqueueJob } from "../promise/jobs.ts";
-import { defineCollection, forEachEntry } from "./operations.ts";
-import { createSet } from "./set-methods.ts";
+import { forEachEntry } from "./operations.ts";
+import { createSet } from "./set.ts";
 import { WeakMapPrototype } from "./weak-map.ts";
 
 interface Registry {
@@ -95,5 +95,5 @@ export function enqueueCleanup(): boolean {
   return cell !== undefined;
 }
 
-defineCollection(FinalizationRegistryConstructor, "FinalizationRegistry", FinalizationRegistryPrototype);
+defineClass(FinalizationRegistryConstructor, "FinalizationRegistry", FinalizationRegistryPrototype);
 defineMethods(FinalizationRegistryPrototype, { register, unregister });

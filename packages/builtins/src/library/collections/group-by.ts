@@ -1,6 +1,7 @@
 import { Type } from "@flatplane/layout";
-import { globalObject, OrdinaryObjectCreate } from "../intrinsics.ts";
+import { OrdinaryObjectCreate } from "../intrinsics.ts";
 import { Call, type GuestValue, kernel } from "../macros.ts";
+import { ObjectConstructor } from "../object/object.ts";
 import { RequireObjectCoercible, ToPropertyKey } from "../operations/conversions.ts";
 import { defineMethods } from "../operations/define.ts";
 import { requireCallable } from "../operations/functions.ts";
@@ -43,4 +44,4 @@ function groupInObject(items: unknown, callback: unknown): unknown {
 }
 
 defineMethods(MapConstructor, { groupBy: groupInMap });
-defineMethods(globalObject.Object, { groupBy: groupInObject });
+defineMethods(ObjectConstructor, { groupBy: groupInObject });

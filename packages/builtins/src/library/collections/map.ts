@@ -10,11 +10,18 @@ import {
 import { IterationKind } from "../../kernel/iteration-kind.ts";
 import { IteratorPrototype, ObjectPrototype, OrdinaryObjectCreate } from "../intrinsics.ts";
 import { Call, fastEntry, hasType, hole, kernel } from "../macros.ts";
-import { defineGetters, defineHidden, defineMethods, defineSpecies, defineToStringTag } from "../operations/define.ts";
+import {
+  defineClass,
+  defineGetters,
+  defineHidden,
+  defineMethods,
+  defineSpecies,
+  defineToStringTag,
+} from "../operations/define.ts";
 import { incompatibleReceiver } from "../operations/errors.ts";
 import { GetPrototypeFromConstructor, requireCallable, requireNew } from "../operations/functions.ts";
 import { resultOfStep } from "../operations/iterators.ts";
-import { addEntries, createCollection, defineCollection, forEachEntry } from "./operations.ts";
+import { addEntries, createCollection, forEachEntry } from "./operations.ts";
 
 export const MapPrototype = OrdinaryObjectCreate(ObjectPrototype);
 const MapIteratorPrototype = OrdinaryObjectCreate(IteratorPrototype);
@@ -122,7 +129,7 @@ export function MapIteratorNext(this: unknown): unknown {
   return resultOfStep(kernel.stepCollectionIterator(this));
 }
 
-defineCollection(MapConstructor, "Map", MapPrototype);
+defineClass(MapConstructor, "Map", MapPrototype);
 defineSpecies(MapConstructor);
 defineMethods(MapPrototype, {
   get,

@@ -3,7 +3,6 @@
 import { Type } from "@flatplane/layout";
 import { IterationKind } from "../../kernel/iteration-kind.ts";
 import { Call, type GuestValue, hasType, hole, IsObject, kernel } from "../macros.ts";
-import { defineConstructor, defineGlobal, defineToStringTag } from "../operations/define.ts";
 import { describe, rangeError, typeError } from "../operations/errors.ts";
 import { requireCallable } from "../operations/functions.ts";
 import { iterate } from "../operations/iterators.ts";
@@ -52,10 +51,4 @@ export function forEachEntry(collection: unknown, callback: unknown, thisArg: un
     if (key === hole()) return;
     Call(callback, thisArg, kernel.steppedValue(iterator), key, collection);
   }
-}
-
-export function defineCollection(maker: object, name: string, prototype: object): void {
-  defineConstructor(maker, name, prototype);
-  defineToStringTag(prototype, name);
-  defineGlobal(name, maker);
 }

@@ -1,6 +1,5 @@
 /** The methods that combine or compare a Set with anything like one. */
 
-import { Type } from "@flatplane/layout";
 import { IterationKind } from "../../kernel/iteration-kind.ts";
 import { Call, type GuestValue, hole, IsObject, kernel } from "../macros.ts";
 import { ToIntegerOrInfinity } from "../operations/conversions.ts";
@@ -8,8 +7,7 @@ import { defineMethods } from "../operations/define.ts";
 import { rangeError, typeError } from "../operations/errors.ts";
 import { requireCallable } from "../operations/functions.ts";
 import { findInRecord, GetIteratorFromMethod, type IteratorRecord, iterateRecord } from "../operations/iterators.ts";
-import { createCollection } from "./operations.ts";
-import { requireSet, SetPrototype } from "./set.ts";
+import { createSet, requireSet, SetPrototype } from "./set.ts";
 
 interface SetRecord {
   readonly set: object;
@@ -31,10 +29,6 @@ function GetSetRecord(receiver: unknown, method: string, set: GuestValue): SetRe
   const keys = set.keys;
   requireCallable(keys);
   return { set, size, has, keys };
-}
-
-export function createSet(): GuestValue {
-  return createCollection(SetPrototype, Type.JSSet);
 }
 
 function copySet(set: unknown): GuestValue {

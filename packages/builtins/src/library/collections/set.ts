@@ -8,12 +8,19 @@ import {
 } from "../../kernel/collections/entries.ts";
 import { IterationKind } from "../../kernel/iteration-kind.ts";
 import { IteratorPrototype, ObjectPrototype, OrdinaryObjectCreate } from "../intrinsics.ts";
-import { fastEntry, hasType, kernel } from "../macros.ts";
-import { defineGetters, defineHidden, defineMethods, defineSpecies, defineToStringTag } from "../operations/define.ts";
+import { fastEntry, type GuestValue, hasType, kernel } from "../macros.ts";
+import {
+  defineClass,
+  defineGetters,
+  defineHidden,
+  defineMethods,
+  defineSpecies,
+  defineToStringTag,
+} from "../operations/define.ts";
 import { incompatibleReceiver } from "../operations/errors.ts";
 import { GetPrototypeFromConstructor, requireNew } from "../operations/functions.ts";
 import { resultOfStep } from "../operations/iterators.ts";
-import { addValues, createCollection, defineCollection, forEachEntry } from "./operations.ts";
+import { addValues, createCollection, forEachEntry } from "./operations.ts";
 
 export const SetPrototype = OrdinaryObjectCreate(ObjectPrototype);
 const SetIteratorPrototype = OrdinaryObjectCreate(IteratorPrototype);
@@ -23,6 +30,10 @@ export const SetIteratorShape = kernel.createShape(SetIteratorPrototype, Type.JS
 export function SetConstructor(iterable: unknown = undefined): unknown {
   requireNew(new.target, "Set");
   return addValues(createCollection(GetPrototypeFromConstructor(new.target, SetPrototype), Type.JSSet), iterable);
+}
+
+export function createSet(): GuestValue {
+  return createCollection(SetPrototype, Type.JSSet);
 }
 
 export function requireSet(value: unknown, method: string): void {
@@ -88,7 +99,7 @@ export function SetIteratorNext(this: unknown): unknown {
   return resultOfStep(kernel.stepCollectionIterator(this));
 }
 
-defineCollection(SetConstructor, "Set", SetPrototype);
+defineClass(SetConstructor, "Set", SetPrototype);
 defineSpecies(SetConstructor);
 defineMethods(SetPrototype, { has, add, delete: remove, clear, entries, forEach, values });
 defineHidden(SetPrototype, "keys", values);

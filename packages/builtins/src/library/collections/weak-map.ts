@@ -2,10 +2,10 @@ import { Type } from "@flatplane/layout";
 import { weakMapGetEntry, weakMapHasEntry, weakMapSetEntry } from "../../kernel/collections/entries.ts";
 import { ObjectPrototype, OrdinaryObjectCreate } from "../intrinsics.ts";
 import { Call, fastEntry, hasType, hole, kernel } from "../macros.ts";
-import { defineMethods } from "../operations/define.ts";
+import { defineClass, defineMethods } from "../operations/define.ts";
 import { incompatibleReceiver, typeError } from "../operations/errors.ts";
 import { OrdinaryCreateFromConstructor, requireCallable, requireNew } from "../operations/functions.ts";
-import { addEntries, defineCollection } from "./operations.ts";
+import { addEntries } from "./operations.ts";
 
 export const WeakMapPrototype = OrdinaryObjectCreate(ObjectPrototype);
 
@@ -73,5 +73,5 @@ function remove(this: unknown, key: unknown): boolean {
   return kernel.weakDelete(this, key);
 }
 
-defineCollection(WeakMapConstructor, "WeakMap", WeakMapPrototype);
+defineClass(WeakMapConstructor, "WeakMap", WeakMapPrototype);
 defineMethods(WeakMapPrototype, { delete: remove, get, set, has, getOrInsert, getOrInsertComputed });

@@ -1,11 +1,10 @@
 import { JSRecordHolder, Type, WeakCell } from "@flatplane/layout";
 import { ObjectPrototype, OrdinaryObjectCreate } from "../intrinsics.ts";
 import { getField, hasType, kernel, setField } from "../macros.ts";
-import { defineMethods } from "../operations/define.ts";
+import { defineClass, defineMethods } from "../operations/define.ts";
 import { describe, incompatibleReceiver, typeError } from "../operations/errors.ts";
 import { OrdinaryCreateFromConstructor, requireNew } from "../operations/functions.ts";
-import { defineCollection } from "./operations.ts";
-import { createSet } from "./set-methods.ts";
+import { createSet } from "./set.ts";
 
 const WeakRefPrototype = OrdinaryObjectCreate(ObjectPrototype);
 
@@ -33,5 +32,5 @@ function deref(this: unknown): unknown {
   return target;
 }
 
-defineCollection(WeakRefConstructor, "WeakRef", WeakRefPrototype);
+defineClass(WeakRefConstructor, "WeakRef", WeakRefPrototype);
 defineMethods(WeakRefPrototype, { deref });

@@ -2,10 +2,10 @@ import { Type } from "@flatplane/layout";
 import { weakSetHasEntry } from "../../kernel/collections/entries.ts";
 import { ObjectPrototype, OrdinaryObjectCreate } from "../intrinsics.ts";
 import { fastEntry, hasType, hole, kernel } from "../macros.ts";
-import { defineMethods } from "../operations/define.ts";
+import { defineClass, defineMethods } from "../operations/define.ts";
 import { incompatibleReceiver, typeError } from "../operations/errors.ts";
 import { OrdinaryCreateFromConstructor, requireNew } from "../operations/functions.ts";
-import { addValues, defineCollection } from "./operations.ts";
+import { addValues } from "./operations.ts";
 
 export const WeakSetPrototype = OrdinaryObjectCreate(ObjectPrototype);
 
@@ -39,5 +39,5 @@ function remove(this: unknown, key: unknown): boolean {
   return kernel.weakDelete(this, key);
 }
 
-defineCollection(WeakSetConstructor, "WeakSet", WeakSetPrototype);
+defineClass(WeakSetConstructor, "WeakSet", WeakSetPrototype);
 defineMethods(WeakSetPrototype, { delete: remove, has, add });

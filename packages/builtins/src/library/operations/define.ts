@@ -76,3 +76,10 @@ export function defineSpecies(maker: object): void {
     return this;
   });
 }
+
+/** A global constructor whose instances are tagged with its name. */
+export function defineClass(maker: object, name: string, prototype: object): void {
+  defineConstructor(maker, name, prototype);
+  defineToStringTag(prototype, name);
+  defineGlobal(name, maker);
+}
