@@ -1,18 +1,16 @@
 import { MAX_STRING_LENGTH } from "@flatplane/layout";
 import { arrayJoinEntry } from "../../kernel/arrays/join.ts";
-import { ArrayPrototype, ObjectPrototype } from "../intrinsics.ts";
+import { ArrayPrototype } from "../intrinsics.ts";
 import { Call, fastEntry, type GuestValue, kernel } from "../macros.ts";
+import { ObjectPrototypeToString } from "../object/prototype.ts";
 import { ThrowInvalidStringLength } from "../operations/calls.ts";
 import { LengthOfArrayLike, ToObject } from "../operations/conversions.ts";
 import { defineMethods } from "../operations/define.ts";
 import { Invoke } from "../operations/functions.ts";
 import { append } from "../operations/lists.ts";
 
-import { ObjectPrototypeToString } from "../object/prototype.ts";
-
 /** Texts are joined this many at a time, which makes few ropes and keeps no long list. */
 const BATCH = 1024;
-
 
 /** `join`, or with `locale` (its two arguments) `toLocaleString`. An object that holds itself is blank there, as in V8. */
 export function joinElements(
