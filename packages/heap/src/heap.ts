@@ -1,16 +1,19 @@
 import { type MemoryView, PAGE_BYTES, State } from "@flatplane/layout";
 import type { AttachedCollector, CollectionEvent, CollectionKind, Collector, HeapStatistics } from "./collector.ts";
 import { generationalCollector } from "./collectors/generational.ts";
-import { type CollectorKernel, instantiateCollectorKernel } from "./collectors/kernel.ts";
+import { type CollectorKernel, type HeapImports, instantiateCollectorKernel } from "./collectors/kernel.ts";
 import { type HeapImage, restoreImage, saveImage, writeEmptyHeap } from "./image.ts";
 import { measureSpaces, reserveStack } from "./page-table.ts";
-import { AREA_BYTES, HeapState, MAX_GUEST_PAGES, MAX_LIMIT_BYTES } from "./state.ts";
+import { AREA_BYTES, HeapState, MAX_GUEST_PAGES, MAX_LIMIT_BYTES, TEAM_END, TEAM_START } from "./state.ts";
+import { Helpers } from "./threads/helpers.ts";
 
 export interface HeapOptions {
   /** The default, and the most, is 1,920 MiB. The stack does not count against it. */
   readonly limitBytes?: number;
   readonly stackBytes?: number;
   readonly collector?: Collector;
+  /** Shares the work with helper threads. The memory must be shared, and the kernel built for that. */
+  readonly threads?: boolean;
   /** Collects as often as a program can bear, with the heap verified and freed memory overwritten. */
   readonly stress?: boolean;
 }
@@ -28,6 +31,7 @@ export class Heap {
   readonly view: MemoryView;
   readonly limitBytes: number;
   readonly stress: boolean;
+  readonly helpers: Helpers | undefined;
   readonly stackStart: number;
   readonly stackEnd: number;
   /** What the host holds for the guest: see `chargeExternal`. */
@@ -70,6 +74,8 @@ export class Heap {
     this.stackStart = reserveStack(view, stackPages);
     this.stackEnd = this.stackStart + stackPages * PAGE_BYTES;
     view.store32(State.frame, 0, 0);
+    view.bytes.fill(0, TEAM_START, TEAM_END);
+    this.helpers = options.threads ? new Helpers(view, this.limitBytes) : undefined;
     this.set("limitBytes", this.limitBytes);
     this.set("youngCapacity", this.stress ? 0 : AREA_BYTES);
     this.set("windowBytes", this.stress ? 0 : WINDOW_BYTES);
@@ -79,8 +85,11 @@ export class Heap {
   }
 
   /** The host functions that the allocator's kernel imports. */
-  get imports(): { memoryGrew(): void } {
-    return { memoryGrew: () => this.view.refresh() };
+  get imports(): HeapImports {
+    return {
+      memoryGrew: () => this.view.refresh(),
+      areHelpersLost: (round) => this.helpers?.areLost(round) ?? false,
+    };
   }
 
   /** How often old objects may have died or moved. */
@@ -158,7 +167,7 @@ export class Heap {
 
   /** For collectors: the operations from which the built-in ones are made. */
   get kernel(): CollectorKernel {
-    this.kernelInstance ??= instantiateCollectorKernel(this.view);
+    this.kernelInstance ??= instantiateCollectorKernel(this.view, this.imports);
     return this.kernelInstance;
   }
 
@@ -171,12 +180,14 @@ export class Heap {
     this.view.store32(HeapState[word], 0, value);
   }
 
-  /** For collectors: times and reports one piece of work, which may say that it turned out to be of another kind. */
-  pause(kind: CollectionKind, reason: string, work: () => CollectionKind | undefined | void): void {
+  /** For collectors: times and reports one piece of work. One that completes a marking is a `mark-compact`. */
+  pause(kind: CollectionKind, reason: string, work: () => unknown): void {
     const listener = this.onCollection;
     const before = listener && measureSpaces(this.view);
     const start = performance.now();
-    const done = work() ?? kind;
+    const collections = this.get("markings");
+    work();
+    const done = this.get("markings") === collections ? kind : "mark-compact";
     const pauseMs = performance.now() - start;
     this.pauses[done]++;
     this.totalPauseMs += pauseMs;

@@ -54,10 +54,15 @@ export function writeEmptyHeap(view: MemoryView): void {
   view.store32(HeapState.committedBytes, 0, PAGE_BYTES);
   view.store32(Spaces.old, Space.kind, PageKind.Old);
   view.store32(Spaces.fixed, Space.kind, PageKind.Fixed);
-  view.store32(Spaces.fixed, Space.top, FIRST_AREA_START);
-  view.store32(Spaces.fixed, Space.limit, MARKS_OFFSET);
-  // A chunk counts as used from the moment that it is opened.
-  for (const word of [0, HeapState.oldBytes]) view.store32(word, 0, MARKS_OFFSET - FIRST_AREA_START);
+  addFirstChunk(view);
+}
+
+/** The rest of the first page is the fixed space's only free chunk. */
+function addFirstChunk(view: MemoryView): void {
+  const largest = SIZE_CLASSES - 1;
+  view.store32(FIRST_AREA_START, FreeChunk.bytes, MARKS_OFFSET - FIRST_AREA_START);
+  view.store32(Spaces.fixed + 4 * largest, Space.freeLists, FIRST_AREA_START);
+  view.store32(Spaces.fixed, Space.nonEmptyClasses, 1 << largest);
 }
 
 type Range = [start: number, end: number];
@@ -73,7 +78,6 @@ function findGaps(view: MemoryView): Map<number, Range[]> {
   add(PAGE_KINDS + view.load32(HeapState.pageCount), PAGE_ENTRIES);
   add(PAGE_ENTRIES + view.load32(HeapState.pageCount) * PAGE_ENTRY_BYTES, FIRST_AREA_START);
   for (const space of Object.values(Spaces)) {
-    add(view.load32(space, Space.top), view.load32(space, Space.limit));
     for (let sizeClass = 0; sizeClass < SIZE_CLASSES; sizeClass++) {
       let chunk = view.load32(space + 4 * sizeClass, Space.freeLists);
       for (; chunk !== 0; chunk = view.load32(chunk, FreeChunk.next)) {

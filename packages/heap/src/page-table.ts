@@ -10,8 +10,7 @@ import {
   PageEntry,
   PageHeader,
   PageKind,
-  Space,
-  Spaces,
+  ThreadState,
 } from "./state.ts";
 
 const WASM_PAGE_BYTES = 65536;
@@ -43,7 +42,7 @@ export function measureSpaces(view: MemoryView): SpaceSizes {
     else if (kind === PageKind.Fixed) sizes.fixed += view.load32(address, PageHeader.usedBytes);
     else if (kind <= PageKind.Candidate) sizes.old += view.load32(address, PageHeader.usedBytes);
   }
-  sizes.fixed -= view.load32(Spaces.fixed, Space.limit) - view.load32(Spaces.fixed, Space.top);
+  sizes.fixed -= view.load32(ThreadState.fixedLimit) - view.load32(ThreadState.fixedTop);
   return sizes;
 }
 

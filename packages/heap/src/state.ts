@@ -41,7 +41,7 @@ export const MAX_LIMIT_BYTES = MAX_GUEST_PAGES * PAGE_BYTES;
 /** Offsets in the header of an old or fixed page. */
 export const PageHeader = { usedBytes: 0 } as const;
 /** Offsets in the header of a large object's first page. Its slot bitmap follows, and then the object. */
-export const LargeHeader = enumerate(["object", "pages", "chargedBytes", "marked", "scannedTo"], 0, 4);
+export const LargeHeader = enumerate(["object", "pages", "bitmapBytes", "chargedBytes", "marked", "scannedTo"], 0, 4);
 
 /** A byte of PageKind for each page. */
 export const PAGE_KINDS = (STATIC_END + 15) & ~15;
@@ -93,14 +93,17 @@ export const HeapState = enumerate(
     "recentBytes",
     "requested",
     "marking",
+    /** How many markings have been completed. */
+    "markings",
     /** Whether freed memory is overwritten. */
     "poisoning",
     "freeSegments",
     "scratchTop",
     "toSpaceTop",
     "toSpaceLimit",
-    /** The verifier's bitmap. */
+    /** The bitmap of a walk over the heap. */
     "visitedBits",
+    "verifiedBytes",
     /** The page of buckets that finds ephemerons by key, while there is one. */
     "ephemeronIndex",
     "ephemeronTop",
@@ -109,14 +112,55 @@ export const HeapState = enumerate(
   4,
 );
 
-/** Offsets in the record of a worklist. */
-export const Worklist = { top: 0, fullSegments: 4 } as const;
-export const Worklists = enumerate(["marking", "copied", "weak", "ephemerons"], HEAP_STATE + 256, 8);
+const lineOf = (index: number): number => ((HEAP_STATE + 63) & ~63) + 64 * index;
+
+/** `deferred` holds the marked objects that only the main thread may scan. */
+export const Worklists = enumerate(["marking", "copied", "weak", "ephemerons", "deferred", "traced"], 0, 4);
+export const LIST_COUNT = Object.keys(Worklists).length;
+/** For each worklist, the chain of segments that any thread may take. */
+export const LIST_POOLS = lineOf(3);
+
+export const Job = enumerate(["None", "Mark", "Sweep", "Scavenge", "Evacuate", "Update"]);
+
+export const TEAM_START = lineOf(12);
+/** The addresses of the words through which threads work together, each on a cache line of its own. */
+export const Team = enumerate(
+  [
+    "job",
+    "lastJob",
+    /** Counts offers. Helpers sleep on it. */
+    "bell",
+    "activeHelpers",
+    "lock",
+    /** Set by a thread that has run out of work, so that one with more shares it. */
+    "hungry",
+    "nextPage",
+    "dealtEnd",
+    /** The bytes that have been scanned since the host last took note. */
+    "markedBytes",
+    /** Set by a helper that has met an error. */
+    "failed",
+    /** The job that a helper died in, until that has been made up for. */
+    "damagedBy",
+  ],
+  TEAM_START,
+  64,
+);
+
+export const MAX_THREADS = 4;
+export const THREAD_STATE_BYTES = 128;
+/** The addresses of the main thread's own words. Each helper's follow. A `Limit` is the word after its `Top`. */
+export const ThreadState = enumerate(
+  ["lockDepth", "invited", "oldTop", "oldLimit", "fixedTop", "fixedLimit", "copyTop", "copyLimit", "listTops"],
+  lineOf(23),
+  4,
+);
+export const TEAM_END = ThreadState.lockDepth + MAX_THREADS * THREAD_STATE_BYTES;
 
 export const SIZE_CLASSES = 32;
 /** Offsets in the record of a space that allocates from free lists. */
-export const Space = enumerate(["kind", "top", "limit", "nonEmptyClasses", "sweepCursor", "freeLists"], 0, 4);
-export const Spaces = enumerate(["old", "fixed"], HEAP_STATE + 512, Space.freeLists + 4 * SIZE_CLASSES);
+export const Space = enumerate(["kind", "nonEmptyClasses", "sweepCursor", "freeLists"], 0, 4);
+export const Spaces = enumerate(["old", "fixed"], lineOf(4), Space.freeLists + 4 * SIZE_CLASSES);
 /** Offsets in a run of free bytes. */
 export const FreeChunk = { next: 0, bytes: 4, SIZE: 8 } as const;
 

@@ -11,6 +11,8 @@ const limitBytes = 16 * 2 ** 20;
 test.each([
   ["under stress", 15_000, { stress: true }],
   ["marking in steps", 60_000, { limitBytes }],
+  ["with threads", 60_000, { limitBytes, threads: true }],
+  ["with threads under stress", 15_000, { stress: true, threads: true }],
   ["marking at once", 60_000, { limitBytes, collector: generationalCollector({ incremental: false }) }],
 ])(
   "a random graph stays whole %s",

@@ -143,7 +143,7 @@ export function runModel(seed, operations, options) {
   const queueValue = () => view.load(view.loadAt(L.Roots.microtasks), L.FixedArray.TAIL);
 
   function shift() {
-    let array;
+    let array = 0;
     if (queue.items.length < 4) {
       queue = { kind: "array", items: Array(below(10) === 0 ? 140000 : 300).fill(0) };
       array = withTail(L.FixedArray, L.Shapes.FixedArray, queue.items.length);

@@ -2,7 +2,7 @@ import { compileKernel } from "@flatplane/kernel-compiler";
 import * as L from "@flatplane/layout";
 import { Heap } from "../src/index.ts";
 
-const entry = new URL("../src/kernel/index.ts", import.meta.url).pathname;
+const entry = new URL("./workload.ts", import.meta.url).pathname;
 const modules = await Promise.all(
   [false, true].map(async (sharedMemory) => {
     const { bytes } = await compileKernel({ entry, sharedMemory, checked: true });
@@ -13,7 +13,8 @@ const modules = await Promise.all(
 export const ROOT_COUNT = 16;
 
 /** A heap with the allocator linked to it, and one frame whose registers are the test's roots. */
-export function createMutator({ image = undefined, shared = false, ...options } = {}) {
+export function createMutator({ image = undefined, ...options } = {}) {
+  const shared = options.threads ?? false;
   const memory = new WebAssembly.Memory({ initial: 48, maximum: 32768, shared });
   const view = new L.MemoryView(memory);
   if (image) view.bytes.fill(0xab);
@@ -51,4 +52,18 @@ export function createMutator({ image = undefined, shared = false, ...options } 
     root: (index) => view.loadAt(frame + L.Frame.registers + 4 * index),
     setRoot: (index, value) => view.store32(frame, L.Frame.registers + 4 * index, value),
   };
+}
+
+/** Fills a table with trees, and returns a function that makes more of them. */
+export function startWorkload({ heap, view, kernel, array }, { trees, depth, keepEvery = 1 }) {
+  view.store32(L.Roots.handles, 0, array(trees));
+  let made = 0;
+  function run(count, atSafepoint = undefined) {
+    for (const end = made + count; made < end; atSafepoint?.()) {
+      made = kernel.churn(made, end, depth, keepEvery);
+      if (!heap.safepoint()) throw new RangeError("out of memory");
+    }
+  }
+  run(trees);
+  return { run, isSound: () => kernel.countSoundNodes() === trees * (2 ** (depth + 1) - 1) };
 }

@@ -44,6 +44,7 @@ export async function compileKernel(options: CompileOptions): Promise<CompiledKe
   const imports = new Map<string, ExternalSymbol>();
   const program: Program = {
     checked: options.checked ?? false,
+    sharedMemory: options.sharedMemory ?? false,
     values: await BuildTimeValues.evaluate(entry, sources),
     require: (callee) => required.add(callee),
     link(external) {
@@ -55,7 +56,7 @@ export async function compileKernel(options: CompileOptions): Promise<CompiledKe
   };
   const functions = lowerAll(required, program);
   const hostImports = [...required].filter((callee) => callee.kind === "external");
-  const bytes = encode(functions, hostImports, exported, options.sharedMemory ?? false);
+  const bytes = encode(functions, hostImports, exported, program.sharedMemory);
   return {
     bytes: options.optimize ? await (await import("./optimize.ts")).optimize(bytes) : bytes,
     exports: exportedSignatures(entry),
@@ -104,6 +105,7 @@ function encode(
 ): Uint8Array<ArrayBuffer> {
   const module = new ModuleBuilder();
   module.importMemory("env", "memory", shared ? { minimum: 1, maximum: MAX_WASM_PAGES, shared } : { minimum: 1 });
+  if (shared) module.addGlobal(0);
   const indices = new Map<object, number>();
   for (const callee of hostImports) {
     indices.set(callee, module.importFunction("host", callee.linkName, ...wasmTypeOf(callee)));

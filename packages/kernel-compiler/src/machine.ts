@@ -150,6 +150,20 @@ export const atomicExchange = (address: i32, value: i32): i32 => Atomics.exchang
 export const atomicCompareExchange = (address: i32, expected: i32, value: i32): i32 =>
   Atomics.compareExchange(words(), address >> 2, expected, value);
 
+/** Wakes every thread that waits on the word. */
+export const atomicNotify = (address: i32): void => void Atomics.notify(words(), address >> 2);
+
+/** Whether the memory is shared. It is a constant of each wasm build. */
+export const isShared = (): boolean => !(memory.buffer instanceof ArrayBuffer);
+
+let thread = 0;
+/** A word of each instance's own, which starts as 0. Over an unshared memory it is the constant 0. */
+export const threadId = (): i32 => thread;
+
+export function setThreadId(id: i32): void {
+  if (isShared()) thread = id;
+}
+
 // `Math.imul`, `clz32`, `abs`, `min`, `max`, `sqrt`, `floor`, `ceil`, `trunc` and `fround` are instructions too.
 export const lessUnsigned = (left: i32, right: i32): boolean => left >>> 0 < right >>> 0;
 export const divideUnsigned = (left: i32, right: i32): i32 => ((left >>> 0) / (right >>> 0)) | 0;

@@ -6,7 +6,7 @@ const FEATURES = ["Atomics", "BulkMemory", "BulkMemoryOpt", "NontrappingFPToInt"
 export function optimize(bytes: Uint8Array): Uint8Array<ArrayBuffer> {
   const module = binaryen.readBinary(bytes);
   try {
-    module.setFeatures(FEATURES.reduce((all, name) => all | Reflect.get(binaryen.Features, name), 0));
+    module.setFeatures(FEATURES.reduce<number>((all, name) => all | Reflect.get(binaryen.Features, name), 0));
     binaryen.setDebugInfo(true);
     binaryen.setOptimizeLevel(2);
     binaryen.setShrinkLevel(0);

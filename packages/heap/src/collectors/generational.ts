@@ -1,7 +1,7 @@
 /** The default collector's policy: when to scavenge, when marking starts, and how fast it goes. */
 
 import { PAGE_BYTES } from "@flatplane/layout";
-import type { AttachedCollector, CollectionKind, Collector } from "../collector.ts";
+import type { AttachedCollector, Collector } from "../collector.ts";
 import type { Heap } from "../heap.ts";
 import { AREA_BYTES } from "../state.ts";
 import { type Compaction, OldGeneration, UNLIMITED } from "./old-generation.ts";
@@ -53,17 +53,24 @@ class Generational implements AttachedCollector {
   }
 
   step(): void {
+    const allocated = this.heap.get("recentBytes");
+    this.heap.set("recentBytes", 0);
+    if (this.stress) this.stress.step();
+    else this.pace(allocated);
+    this.plan();
+  }
+
+  private pace(allocated: number): void {
     const { heap, young, old } = this;
-    const allocated = heap.get("recentBytes");
-    heap.set("recentBytes", 0);
-    if (this.stress) return this.stress.step();
-    if (old.phase === "marking") this.markingDebt += allocated * this.markingRate;
+    if (old.phase === "marking")
+      this.markingDebt += allocated * this.markingRate - (heap.helpers?.takeMarkedBytes() ?? 0);
     if (young.isFull) young.collect("young generation full");
     else if (old.phase === "marking") this.payMarkingDebt();
-    else if (old.phase === "sweeping") heap.pause("sweep-step", "allocation", () => old.sweep(PAGES_SWEPT_PER_STEP));
+    else if (old.phase === "sweeping" && !heap.helpers?.areWorking) {
+      heap.pause("sweep-step", "allocation", () => old.sweep(PAGES_SWEPT_PER_STEP));
+    }
     if (old.phase !== "marking" && heap.get("oldBytes") > heap.get("oldTrigger")) this.begin("old generation grew");
     else if (old.phase === "marking" && this.markingDebt > heap.get("oldBytes")) this.payMarkingDebt();
-    this.plan();
   }
 
   makeRoom(bytes: number): boolean {
@@ -117,7 +124,10 @@ class Generational implements AttachedCollector {
 
   private begin(reason: string): void {
     const { heap, old } = this;
-    if (!this.incremental) return this.collectAtOnce(reason, ROUTINE);
+    if (!this.incremental) {
+      this.collectAtOnce(reason, ROUTINE);
+      return;
+    }
     heap.pause("mark-start", reason, () => old.startMarking(ROUTINE));
     // Fast enough to end before half of the room that is left has gone, even if all that is allocated survives.
     const oldBytes = heap.get("oldBytes");
@@ -131,21 +141,21 @@ class Generational implements AttachedCollector {
   private payMarkingDebt(): void {
     const usual = this.heap.get("windowBytes") * this.markingRate;
     const isFarBehind = this.markingDebt > this.heap.get("oldBytes");
-    const budget = Math.min(this.markingDebt, isFarBehind ? UNLIMITED : 2 * usual);
+    // Helpers may fall some way behind before the guest has to wait.
+    if (this.heap.helpers?.areWorking && this.markingDebt < this.heap.get("oldBytes") / 2) return;
+    const budget = Math.min(Math.max(this.markingDebt, usual), isFarBehind ? UNLIMITED : 2 * usual);
     this.markingDebt -= budget;
     this.mark("allocation", budget);
   }
 
   private mark(reason: string, budget: number): void {
     const { heap } = this;
-    heap.pause("mark-step", reason, (): CollectionKind | undefined => {
-      // The attempt to finish gets a pause of its own.
-      if (!heap.kernel.markStep(0) && !(heap.kernel.markStep(budget) && budget < IDLE_STEP_BYTES * 8)) return undefined;
+    heap.pause("mark-step", reason, () => {
+      // After a long step, the attempt to finish waits for a pause of its own.
+      if (!heap.kernel.markStep(0) && !(heap.kernel.markStep(budget) && budget < IDLE_STEP_BYTES * 8)) return;
       this.young.scavenge(true);
       const allowance = Math.min(MIB * 2 ** (this.finishAttempts++ / 2), UNLIMITED);
-      if (!this.old.tryToFinish(allowance)) return undefined;
-      this.setTrigger();
-      return "mark-compact";
+      if (this.old.tryToFinish(allowance)) this.setTrigger();
     });
   }
 
@@ -180,6 +190,7 @@ class Generational implements AttachedCollector {
   }
 
   private plan(): void {
+    this.old.continueInBackground();
     if (this.stress) return;
     this.heap.set("stepping", Number(this.old.phase !== "idle"));
     this.young.fitWithinLimit();

@@ -12,9 +12,16 @@ export type CollectorKernel = {
     : never;
 };
 
+/** What every kernel that allocates imports from the host. */
+export interface HeapImports {
+  memoryGrew(): void;
+  areHelpersLost(round: number): boolean;
+}
+
 const modules = new Map<string, WebAssembly.Module>();
 
-function compile(base64: string): WebAssembly.Module {
+export function collectorModule(memory: WebAssembly.Memory): WebAssembly.Module {
+  const base64 = memory.buffer instanceof ArrayBuffer ? COLLECTOR_WASM : SHARED_COLLECTOR_WASM;
   let module = modules.get(base64);
   if (!module) {
     module = new WebAssembly.Module(Uint8Array.from(atob(base64), (character) => character.charCodeAt(0)));
@@ -23,13 +30,13 @@ function compile(base64: string): WebAssembly.Module {
   return module;
 }
 
-export function instantiateCollectorKernel(view: MemoryView): CollectorKernel {
+export function instantiateCollectorKernel(view: MemoryView, imports: HeapImports): CollectorKernel {
   const host = {
-    memoryGrew: () => view.refresh(),
+    ...imports,
     reportFault(fault: number, holder: Value, slot: number): never {
       throw new HeapCorruptionError(view, fault, holder, slot);
     },
   };
-  const module = compile(view.memory.buffer instanceof ArrayBuffer ? COLLECTOR_WASM : SHARED_COLLECTOR_WASM);
+  const module = collectorModule(view.memory);
   return new WebAssembly.Instance(module, { env: { memory: view.memory }, host }).exports as CollectorKernel;
 }

@@ -68,6 +68,11 @@ export class OldGeneration {
     return true;
   }
 
+  /** Leaves the current phase to the helpers while the guest runs, if there are any. */
+  continueInBackground(): void {
+    if (this.phase !== "idle" && this.heap.helpers?.invite()) this.heap.kernel.resumeInBackground();
+  }
+
   sweep(pages: number): void {
     if (this.phase === "sweeping" && this.heap.kernel.sweepStep(pages)) this.phase = "idle";
   }

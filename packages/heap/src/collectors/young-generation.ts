@@ -8,6 +8,8 @@ const TENURE_ABOVE = 0.85;
 const SHRINK_BELOW = 0.005;
 /** Survival is measured again after at most this many collections that did not look. */
 const MAX_TENURE_STREAK = 8;
+/** With fewer survivors than this, waking the helpers costs more than they save. */
+const MIN_SHARED_BYTES = 256 * 1024;
 
 /** Sizes the young generation, and picks how to empty it, by how much of it survived last time. */
 export class YoungGeneration {
@@ -42,7 +44,9 @@ export class YoungGeneration {
   scavenge(promoteAll: boolean): void {
     const { heap } = this;
     const [allocated, oldBefore, survivorsBefore] = [heap.get("youngBytes"), heap.get("oldBytes"), this.survivorBytes];
-    this.survivorBytes = heap.kernel.scavenge(Number(promoteAll));
+    const isWorthSharing = heap.stress || this.survival * allocated + survivorsBefore > MIN_SHARED_BYTES;
+    const inParallel = isWorthSharing && heap.helpers?.invite() === true;
+    this.survivorBytes = heap.kernel.scavenge(Number(promoteAll), Number(inParallel));
     const promoted = heap.get("oldBytes") - oldBefore;
     if (allocated < this.capacity / 2) return;
     this.survival = promoteAll ? promoted / (allocated + survivorsBefore) : this.survivorBytes / allocated;

@@ -3,9 +3,17 @@
  * Sizes are multiples of four. The caller fills in every Value before the next safepoint.
  */
 
-import { fillBytes, type i32, lessUnsigned, load32, store32 } from "@flatplane/kernel-compiler/machine";
+import {
+  atomicStore,
+  fillBytes,
+  type i32,
+  isShared,
+  lessUnsigned,
+  load32,
+  store32,
+} from "@flatplane/kernel-compiler/machine";
 import { PAGE_BYTES, PAGE_HEADER_BYTES, POINTER_BIAS, RETRY, State, type Value } from "@flatplane/layout";
-import { HeapState, MARKS_OFFSET, MAX_SMALL_BYTES, PageKind, Space, Spaces } from "../state.ts";
+import { HeapState, MARKS_OFFSET, MAX_SMALL_BYTES, PageKind, Spaces, ThreadState } from "../state.ts";
 import { firstValueOffset, objectAt } from "./extent.ts";
 import { largeCharge, tryAllocateLarge } from "./spaces/large-objects.ts";
 import { allocateIn } from "./spaces/old-spaces.ts";
@@ -77,13 +85,15 @@ export function allocateFixed(shape: Value, bytes: i32): Value {
 
 export function tryAllocateFixed(shape: Value, bytes: i32): Value {
   if (lessUnsigned(MAX_SMALL_BYTES, bytes)) return tryAllocateOwnPages(shape, bytes, PageKind.Large);
-  const needsChunk = load32(Spaces.fixed, Space.top) + bytes > load32(Spaces.fixed, Space.limit);
+  const needsChunk = load32(ThreadState.fixedTop) + bytes > load32(ThreadState.fixedLimit);
   return needsChunk && !limitAllows(PAGE_BYTES) ? retry(PAGE_BYTES) : allocateFixed(shape, bytes);
 }
 
 function finishFixed(address: i32, shape: Value, bytes: i32): Value {
   fillBytes(address, 0, bytes);
-  setWord(address, shape);
+  // A helper must not see a pointer to the object before it sees the object.
+  if (isShared()) atomicStore(address, shape);
+  else setWord(address, shape);
   addToWord(HeapState.recentBytes, bytes);
   const isDue =
     load32(HeapState.stepping) !== 0

@@ -8,6 +8,7 @@ import { NO_SLOT, shade } from "./shading.ts";
 import { claimMarkBit, forgetSlot, hasMarkBit } from "./spaces/bitmaps.ts";
 import { runOf, shrinkLarge } from "./spaces/large-objects.ts";
 import { kindAt } from "./spaces/pages.ts";
+import { withdrawJob } from "./threads.ts";
 import { isMarking } from "./words.ts";
 
 /** @inline */
@@ -17,12 +18,17 @@ function isLarge(kind: i32): boolean {
 
 /** Gives up the end of an object. Call it before its length or shape changes. */
 export function shrinkObject(object: Value, oldBytes: i32, newBytes: i32): void {
-  if (newBytes < oldBytes && isLarge(kindAt(object))) shrinkLarge(object, newBytes);
+  if (newBytes >= oldBytes || !isLarge(kindAt(object))) return;
+  withdrawJob();
+  shrinkLarge(object, newBytes);
 }
 
 /** Drops the first items of a FixedArray or DoubleArray in constant time, and returns the new pointer. */
 export function trimStart(array: Value, count: i32): Value {
   if (count === 0) return array;
+  const kind = kindAt(array);
+  // A helper that is marking or sweeping must not meet the array half moved.
+  if (kind <= PageKind.Large) withdrawJob();
   const shape = shapeOf(array);
   const length = lengthOf(array) - count;
   const bytes = count * loadU8(shape, Shape.tailItemBytes);
@@ -33,7 +39,6 @@ export function trimStart(array: Value, count: i32): Value {
   store32(trimmed, POINTER_BIAS, shape);
   store32(trimmed, FixedArray.length, length);
 
-  const kind = kindAt(array);
   if (kind <= PageKind.Large && shape !== Shapes.DoubleArray) forgetSlot(trimmed + FixedArray.length);
   if (isLarge(kind)) store32(runOf(array), LargeHeader.object, trimmed);
   else if (kind <= PageKind.Candidate && hasMarkBit(array)) {

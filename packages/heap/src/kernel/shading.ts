@@ -1,14 +1,15 @@
 /** Shading marks an old object and lists it to be scanned. The barrier and the marker both do it. */
 
-import { type i32, load32, store32 } from "@flatplane/kernel-compiler/machine";
+import { type i32, load32 } from "@flatplane/kernel-compiler/machine";
 import { STATIC_END, type Value } from "@flatplane/layout";
 import { isPointer } from "@flatplane/layout/kernel";
-import { LargeHeader, PageEntry, PageKind, Worklist, Worklists } from "../state.ts";
+import { LargeHeader, PageEntry, PageKind, Worklists } from "../state.ts";
 import { referent } from "./extent.ts";
 import { claimMarkBit, hasMarkBit, rememberSlot } from "./spaces/bitmaps.ts";
 import { runOf } from "./spaces/large-objects.ts";
 import { kindAt } from "./spaces/pages.ts";
-import { pushAt } from "./worklists.ts";
+import { claimBits } from "./threads.ts";
+import { pushAt, setTop, topOf } from "./worklists.ts";
 
 /** For a Value that is in no heap object, or that cannot move. */
 export const NO_SLOT = 0;
@@ -19,10 +20,7 @@ export function isMortal(value: Value): boolean {
 }
 
 function claimLarge(object: Value): boolean {
-  const run = runOf(object);
-  if (load32(run, LargeHeader.marked) !== 0) return false;
-  store32(run, LargeHeader.marked, 1);
-  return true;
+  return claimBits(runOf(object) + LargeHeader.marked, 1);
 }
 
 export function rememberCandidateSlot(slot: i32): void {
@@ -43,7 +41,7 @@ export function shadeAt(top: i32, slot: i32, value: Value): i32 {
 }
 
 export function shade(slot: i32, value: Value): void {
-  store32(Worklists.marking, Worklist.top, shadeAt(load32(Worklists.marking, Worklist.top), slot, value));
+  setTop(Worklists.marking, shadeAt(topOf(Worklists.marking), slot, value));
 }
 
 /** Whether marking has yet to reach it. Young objects count as reached. @inline */

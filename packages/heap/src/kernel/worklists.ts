@@ -1,33 +1,37 @@
 /**
- * Stacks of objects, in aligned segments from scratch pages. A segment's first word links it into a chain. A hot loop
- * keeps a list's `top` in a local, and so these take it and give it back.
+ * Stacks of objects, in aligned segments from scratch pages. Each thread has a segment of its own for each list, and
+ * full ones go to the list's pool, where any thread can take them. A hot loop keeps its `top` in a local.
  */
 
-import { type i32, load32, store32 } from "@flatplane/kernel-compiler/machine";
+import { copyBytes, fillBytes, type i32, isShared, load32, store32 } from "@flatplane/kernel-compiler/machine";
 import { PAGE_BYTES, type Value } from "@flatplane/layout";
 import { loadAt } from "@flatplane/layout/kernel";
-import { HeapState, PageKind, Worklist } from "../state.ts";
+import { HeapState, LIST_COUNT, LIST_POOLS, PageKind, Team, ThreadState } from "../state.ts";
 import { acquirePages, kindAt, pagesEnd, releasePages } from "./spaces/pages.ts";
+import { lock, own, unlock } from "./threads.ts";
 import { setWord } from "./words.ts";
 
 export const SEGMENT_BYTES = 2048;
-const FIRST_ENTRY = 4;
+const Segment = { next: 0, end: 4, entries: 8 } as const;
 
 export function acquireSegment(): i32 {
+  lock();
   let segment = load32(HeapState.freeSegments);
-  if (segment !== 0) {
-    setWord(HeapState.freeSegments, load32(segment));
-    return segment;
+  if (segment !== 0) setWord(HeapState.freeSegments, load32(segment, Segment.next));
+  else {
+    segment = load32(HeapState.scratchTop);
+    if ((segment & (PAGE_BYTES - 1)) === 0) segment = acquirePages(1, PageKind.Scratch);
+    setWord(HeapState.scratchTop, segment + SEGMENT_BYTES);
   }
-  segment = load32(HeapState.scratchTop);
-  if ((segment & (PAGE_BYTES - 1)) === 0) segment = acquirePages(1, PageKind.Scratch);
-  setWord(HeapState.scratchTop, segment + SEGMENT_BYTES);
+  unlock();
   return segment;
 }
 
 function releaseSegment(segment: i32): void {
-  setWord(segment, load32(HeapState.freeSegments));
+  lock();
+  store32(segment, Segment.next, load32(HeapState.freeSegments));
   setWord(HeapState.freeSegments, segment);
+  unlock();
 }
 
 /** Ends every list. */
@@ -36,67 +40,119 @@ export function releaseScratch(): void {
     if (kindAt(page) === PageKind.Scratch) releasePages(page, 1);
   setWord(HeapState.freeSegments, 0);
   setWord(HeapState.scratchTop, 0);
+  fillBytes(LIST_POOLS, 0, 4 * LIST_COUNT);
+}
+
+/** @inline */
+export function topOf(list: i32): i32 {
+  return load32(own(list), ThreadState.listTops);
+}
+
+/** @inline */
+export function setTop(list: i32, top: i32): void {
+  store32(own(list), ThreadState.listTops, top);
+}
+
+/** @inline */
+export function isPoolEmpty(list: i32): boolean {
+  return load32(list, LIST_POOLS) === 0;
+}
+
+/** Whether this thread's segment is empty. @inline */
+export function isEmptyAt(top: i32): boolean {
+  return (top & (SEGMENT_BYTES - 1)) === Segment.entries;
 }
 
 export function openList(list: i32): void {
-  store32(list, Worklist.top, acquireSegment() + FIRST_ENTRY);
-  store32(list, Worklist.fullSegments, 0);
+  setTop(list, acquireSegment() + Segment.entries);
 }
 
-/** The list must be empty. */
+/** What this thread has left goes to the pool. */
 export function closeList(list: i32): void {
-  releaseSegment(load32(list, Worklist.top) - FIRST_ENTRY);
+  const top = topOf(list);
+  if (isEmptyAt(top)) releaseSegment(top - Segment.entries);
+  else addToPool(list, top);
+}
+
+export function publish(list: i32): void {
+  if (!isEmptyAt(topOf(list))) setTop(list, replaceSegment(list, topOf(list)));
+}
+
+function addToPool(list: i32, end: i32): void {
+  const segment = (end - 4) & -SEGMENT_BYTES;
+  store32(segment, Segment.end, end);
+  lock();
+  store32(segment, Segment.next, load32(list, LIST_POOLS));
+  store32(list, LIST_POOLS, segment);
+  unlock();
+}
+
+function replaceSegment(list: i32, top: i32): i32 {
+  addToPool(list, top);
+  return acquireSegment() + Segment.entries;
 }
 
 /** @inline */
 export function pushAt(list: i32, top: i32, object: Value): i32 {
   store32(top, 0, object);
-  return ((top + 4) & (SEGMENT_BYTES - 1)) === 0 ? shelveSegment(list, top & -SEGMENT_BYTES) : top + 4;
+  // The last word stays unused, so that a top always lies within its segment.
+  return ((top + 8) & (SEGMENT_BYTES - 1)) === 0 ? replaceSegment(list, top + 4) : top + 4;
 }
 
-/** @inline */
 export function push(list: i32, object: Value): void {
-  store32(list, Worklist.top, pushAt(list, load32(list, Worklist.top), object));
+  setTop(list, pushAt(list, topOf(list), object));
 }
 
-function shelveSegment(list: i32, segment: i32): i32 {
-  setWord(segment, load32(list, Worklist.fullSegments));
-  store32(list, Worklist.fullSegments, segment);
-  return acquireSegment() + FIRST_ENTRY;
+/**
+ * The top to pop from next, which is empty only if the pool is. The caller must then pop before it pushes, as the
+ * segment may be full. @inline
+ */
+export function readyToPop(list: i32, top: i32): i32 {
+  if (isEmptyAt(top)) return isPoolEmpty(list) ? top : takeFromPool(list, top);
+  return isShared() && load32(Team.hungry) !== 0 ? shareHalf(list, top) : top;
 }
 
-/** @inline */
-function isSegmentEmpty(top: i32): boolean {
-  return (top & (SEGMENT_BYTES - 1)) === FIRST_ENTRY;
+function takeFromPool(list: i32, emptyTop: i32): i32 {
+  lock();
+  const segment = load32(list, LIST_POOLS);
+  if (segment !== 0) {
+    store32(list, LIST_POOLS, load32(segment, Segment.next));
+    releaseSegment(emptyTop - Segment.entries);
+  }
+  unlock();
+  return segment === 0 ? emptyTop : load32(segment, Segment.end);
 }
 
-/** @inline */
-export function isEmptyAt(list: i32, top: i32): boolean {
-  return isSegmentEmpty(top) && load32(list, Worklist.fullSegments) === 0;
+/** Gives away the older half, which in a depth-first walk leads to the most work. */
+function shareHalf(list: i32, top: i32): i32 {
+  const start = (top & -SEGMENT_BYTES) + Segment.entries;
+  const given = ((top - start) >> 3) << 2;
+  if (given === 0) return top;
+  setWord(Team.hungry, 0);
+  const kept = acquireSegment() + Segment.entries;
+  copyBytes(kept, start + given, top - start - given);
+  addToPool(list, start + given);
+  return kept + top - start - given;
 }
 
-/** The new top of a list that is not empty. The popped object is at that address. @inline */
-export function popAt(list: i32, top: i32): i32 {
-  return (isSegmentEmpty(top) ? unshelveSegment(list, top - FIRST_ENTRY) : top) - 4;
+/** Pops and visits until the list is empty. `visit` may push. @inline */
+export function drain(list: i32, visit: (object: Value) => void): void {
+  for (let top = readyToPop(list, topOf(list)); !isEmptyAt(top); top = readyToPop(list, topOf(list))) {
+    setTop(list, top - 4);
+    visit(loadAt(top - 4));
+  }
 }
 
-function unshelveSegment(list: i32, emptied: i32): i32 {
-  releaseSegment(emptied);
-  const segment = load32(list, Worklist.fullSegments);
-  store32(list, Worklist.fullSegments, load32(segment));
-  return segment + SEGMENT_BYTES;
-}
-
-/** Visits every entry and leaves the list as it is. `visit` must not push to it. @inline */
+/** Visits every entry and leaves the list as it is. `visit` must not push to it, and no helper may be at work. @inline */
 export function forEachListed(list: i32, visit: (object: Value) => void): void {
-  let end = load32(list, Worklist.top);
+  let end = topOf(list);
   let segment = end & -SEGMENT_BYTES;
-  let next = load32(list, Worklist.fullSegments);
+  let next = load32(list, LIST_POOLS);
   while (true) {
-    for (let entry = segment + FIRST_ENTRY; entry < end; entry += 4) visit(loadAt(entry));
+    for (let entry = segment + Segment.entries; entry < end; entry += 4) visit(loadAt(entry));
     if (next === 0) return;
     segment = next;
-    end = segment + SEGMENT_BYTES;
-    next = load32(segment);
+    end = load32(segment, Segment.end);
+    next = load32(segment, Segment.next);
   }
 }

@@ -52,7 +52,7 @@ export function lowerCall(node: ts.CallExpression, scope: Scope): Binding {
   if (callee.kind === "intrinsic") {
     if (callee.name === "assert") return { kind: "value", node: lowerAssert(node, scope) };
     const values = node.arguments.map((argument) => lowerValue(argument, scope));
-    return { kind: "value", node: lowerIntrinsic(callee.name, values, node) };
+    return { kind: "value", node: lowerIntrinsic(callee.name, values, node, scope.program.sharedMemory) };
   }
   if (callee.kind !== "function" && callee.kind !== "external") fail(node, "this is not a kernel function");
   return { kind: "value", node: directCall(callee, node, scope, false) };

@@ -126,6 +126,9 @@ const INTRINSICS: Record<string, Intrinsic> = {
   atomicAnd: atomic("ww", "i32", Atomic.i32RmwAnd),
   atomicExchange: atomic("ww", "i32", Atomic.i32RmwXchg),
   atomicCompareExchange: atomic("www", "i32", Atomic.i32RmwCmpxchg),
+  atomicNotify: ["w", (address) => ir.discard(store("i32", Atomic.memoryNotify, address, undefined, ir.integer(-1)))],
+  threadId: ["", () => special("i32", (code) => code.globalGet(0))],
+  setThreadId: ["w", (id) => special("void", (code) => code.globalSet(0), id)],
   lessUnsigned: plain("ww", "boolean", Instr.i32LtU, machine.lessUnsigned),
   divideUnsigned: plain("ww", "i32", Instr.i32DivU, machine.divideUnsigned),
   remainderUnsigned: plain("ww", "i32", Instr.i32RemU, machine.remainderUnsigned),
@@ -177,10 +180,13 @@ const INTRINSICS: Record<string, Intrinsic> = {
   ],
 };
 
-export function lowerIntrinsic(name: string, given: Node[], at: ts.CallExpression): Node {
+export function lowerIntrinsic(name: string, given: Node[], at: ts.CallExpression, shared: boolean): Node {
+  if (name === "isShared") return ir.truth(shared);
+  if (name === "threadId" && !shared) return ir.integer(0);
+  if (name === "setThreadId" && !shared) return ir.discard(given[0]);
   if (name === "Number" && given.length === 1) return given[0].type === "boolean" ? toWord(given[0]) : given[0];
   if ((name === "Math.min" || name === "Math.max") && given.length > 2) {
-    return given.reduce((left, right) => lowerIntrinsic(name, [left, right], at));
+    return given.reduce((left, right) => lowerIntrinsic(name, [left, right], at, shared));
   }
   const [parameters, build, fold] = INTRINSICS[name] ?? fail(at, `wasm has no instruction for ${name}`);
   if (given.length > parameters.length || given.length < parameters.replace("?", "").length) {

@@ -3,14 +3,16 @@
 import type { i32 } from "@flatplane/kernel-compiler/machine";
 import { PAGE_BYTES, type Value } from "@flatplane/layout";
 import { isPointer, loadAt, shapeOf } from "@flatplane/layout/kernel";
-import { MARKS_OFFSET, PageEntry, PageKind, Spaces } from "../../state.ts";
+import { Job, MARKS_OFFSET, PageEntry, PageKind, Spaces } from "../../state.ts";
 import { addressOf, firstValueOffset, objectAt, referent, retarget, sizeOf } from "../extent.ts";
 import { rememberCandidateSlot } from "../shading.ts";
 import { foldMarked, takeSlots } from "../spaces/bitmaps.ts";
 import { allocateIn, retireChunk } from "../spaces/old-spaces.ts";
 import { kindAt, label, pagesEnd, releaseObjectPage } from "../spaces/pages.ts";
+import { dealPages, offerJob, takePages } from "../threads.ts";
 import { setWord } from "../words.ts";
 import { copyObject, isForwarding } from "./copying.ts";
+import { completeJob } from "./helping.ts";
 import { visitRoots } from "./roots.ts";
 
 /** Before marking starts. */
@@ -24,8 +26,9 @@ function pointsToCandidate(value: Value): boolean {
 }
 
 /** @inline */
-function evacuate(object: Value, movedBytes: i32): i32 {
+function evacuate(object: Value, count: i32): i32 {
   const shape = shapeOf(object);
+  if (isForwarding(shape)) return count;
   const bytes = sizeOf(object, shape);
   const copy = allocateIn(Spaces.old, bytes);
   copyObject(copy, addressOf(object), bytes);
@@ -35,11 +38,11 @@ function evacuate(object: Value, movedBytes: i32): i32 {
       if (pointsToCandidate(loadAt(slot))) rememberCandidateSlot(slot);
     }
   }
-  return movedBytes + bytes;
+  return count + 1;
 }
 
 /** @inline */
-function updateSlot(slot: i32): void {
+export function updateSlot(slot: i32): void {
   const value = loadAt(slot);
   if (!pointsToCandidate(value)) return;
   const firstWord = shapeOf(referent(value));
@@ -50,22 +53,38 @@ function updateRange(start: i32, end: i32): void {
   for (let slot = start; slot < end; slot += 4) updateSlot(slot);
 }
 
-/**
- * Returns the bytes that it moved. The free lists must be empty and no page waiting to be swept: a gap may hold a dead
- * object's remembered slot, which must not be taken for one of the copy's.
- */
-export function compact(): i32 {
-  let movedBytes = 0;
-  for (let page = 0; page < pagesEnd(); page += PAGE_BYTES) {
-    if (kindAt(page) === PageKind.Candidate) movedBytes = foldMarked(page, evacuate, movedBytes);
-  }
+/** @inline */
+function evacuatePage(page: i32): void {
+  if (kindAt(page) === PageKind.Candidate) foldMarked(page, evacuate, 0);
+}
+
+export function evacuateDealtPages(): void {
+  takePages(evacuatePage);
   retireChunk(Spaces.old);
-  if (movedBytes > 0) visitRoots(updateRange);
-  for (let page = 0; page < pagesEnd(); page += PAGE_BYTES) {
-    if (kindAt(page) !== PageKind.Candidate) takeSlots(page, PageEntry.candidateChunks, updateSlot);
-  }
+}
+
+/** @inline */
+function updatePage(page: i32): void {
+  if (kindAt(page) !== PageKind.Candidate) takeSlots(page, PageEntry.candidateChunks, updateSlot);
+}
+
+export function updateDealtPages(): void {
+  takePages(updatePage);
+}
+
+/**
+ * The free lists must be empty and no page waiting to be swept: a gap may hold a dead object's remembered slot, which
+ * must not be taken for one of a copy's.
+ */
+export function compact(): void {
+  dealPages();
+  offerJob(Job.Evacuate);
+  completeJob(Job.Evacuate);
+  dealPages();
+  offerJob(Job.Update);
+  visitRoots(updateRange);
+  completeJob(Job.Update);
   for (let page = 0; page < pagesEnd(); page += PAGE_BYTES) {
     if (kindAt(page) === PageKind.Candidate) releaseObjectPage(page, page + MARKS_OFFSET);
   }
-  return movedBytes;
 }

@@ -1,6 +1,7 @@
 /** The collector's own wasm module. `collectors/generational.ts` decides when each of these runs. */
 
 export { addCandidate } from "./compactor.ts";
+export { becomeHelper, help, resumeInBackground, stopHelpers } from "./helping.ts";
 export { markStep, shadeRoots, startMarking } from "./marker.ts";
 export { reclaim, sweepStep } from "./reclaim.ts";
 export { scavenge, tenureYoungPages } from "./scavenger.ts";

@@ -3,18 +3,30 @@
  * so marking is complete once the young generation is empty and the roots lead to nothing new.
  */
 
-import { type i32, lessUnsigned, load32, store32 } from "@flatplane/kernel-compiler/machine";
+import {
+  atomicAdd,
+  atomicLoad,
+  type i32,
+  isShared,
+  lessUnsigned,
+  load32,
+  store32,
+  threadId,
+} from "@flatplane/kernel-compiler/machine";
 import { LAST_FIXED_SHAPE, PAGE_BYTES, Shapes, type Value } from "@flatplane/layout";
 import { loadAt, shapeOf } from "@flatplane/layout/kernel";
-import { HeapState, LargeHeader, PageEntry, PageKind, Spaces, Worklist, Worklists } from "../../state.ts";
+import { HeapState, LargeHeader, PageEntry, PageKind, Spaces, Team, Worklists } from "../../state.ts";
 import { addressOf, firstValueOffset, sizeOf } from "../extent.ts";
 import { NO_SLOT, shade, shadeAt } from "../shading.ts";
 import { largeObjectOf, runOf } from "../spaces/large-objects.ts";
 import { retireChunk } from "../spaces/old-spaces.ts";
-import { entryAt, kindAt, label, pagesEnd, setEntry } from "../spaces/pages.ts";
+import { entryAddress, kindAt, label, pagesEnd, setEntry } from "../spaces/pages.ts";
+import { addShared, withdrawJob } from "../threads.ts";
 import { setWord } from "../words.ts";
-import { isEmptyAt, openList, popAt, push } from "../worklists.ts";
+import { drain, isEmptyAt, isPoolEmpty, openList, push, readyToPop, setTop, topOf } from "../worklists.ts";
+import { askForWork } from "./helping.ts";
 import { visitRoots, visitStaticObjects } from "./roots.ts";
+import { isForwardString } from "./scavenger.ts";
 import { scanWeakObject, shadeValuesKeyedBy } from "./weak.ts";
 
 /** A large array is scanned this many bytes at a time. */
@@ -22,6 +34,7 @@ const SLICE_BYTES = 16 * 1024;
 
 /** Every page must have been swept. */
 export function startMarking(): void {
+  withdrawJob();
   retireChunk(Spaces.old);
   setWord(HeapState.marking, 1);
   for (let page = 0; page < pagesEnd(); page += PAGE_BYTES) {
@@ -32,6 +45,7 @@ export function startMarking(): void {
   openList(Worklists.marking);
   openList(Worklists.weak);
   openList(Worklists.ephemerons);
+  openList(Worklists.deferred);
   visitStaticObjects(shadeSlots);
   shadeRoots();
 }
@@ -45,9 +59,9 @@ function shadeRootRange(start: i32, end: i32): void {
 }
 
 export function shadeSlots(start: i32, end: i32): void {
-  let top = load32(Worklists.marking, Worklist.top);
+  let top = topOf(Worklists.marking);
   for (let slot = start; slot < end; slot += 4) top = shadeAt(top, slot, loadAt(slot));
-  store32(Worklists.marking, Worklist.top, top);
+  setTop(Worklists.marking, top);
 }
 
 /** @inline */
@@ -55,19 +69,41 @@ export function isWeakShape(shape: Value): boolean {
   return lessUnsigned(shape - Shapes.WeakArray, Shapes.WeakCell - Shapes.WeakArray + 1);
 }
 
-/** Scans about `budget` bytes of shaded objects, and says whether none is left. */
+/** The main thread's step. Says whether no thread has anything left to scan. */
 export function markStep(budget: i32): boolean {
-  let top = load32(Worklists.marking, Worklist.top);
+  if (!isShared()) return markSome(budget);
+  drain(Worklists.deferred, scanDeferred);
+  if (!markSome(budget)) return false;
+  if (atomicLoad(Team.activeHelpers) === 0) return isPoolEmpty(Worklists.marking) && isPoolEmpty(Worklists.deferred);
+  if (budget > 0) askForWork();
+  return false;
+}
+
+/** @inline */
+function scanDeferred(object: Value): void {
+  scanUnusual(object);
+}
+
+/** Scans about `budget` bytes of shaded objects, and says whether this thread can find no more. */
+export function markSome(budget: i32): boolean {
+  let top = topOf(Worklists.marking);
   let left = budget;
-  while (left > 0 && !isEmptyAt(Worklists.marking, top)) {
-    top = popAt(Worklists.marking, top);
+  while (left > 0) {
+    top = readyToPop(Worklists.marking, top);
+    if (isEmptyAt(top)) break;
+    top -= 4;
     const object = loadAt(top);
     const shape = shapeOf(object);
     if (shape > LAST_FIXED_SHAPE) top = shadeAt(top, NO_SLOT, shape);
+    // A string takes this shape before it has a target, and the guest may be between the two steps.
+    if (threadId() !== 0 && isForwardString(shape)) {
+      push(Worklists.deferred, object);
+      continue;
+    }
     if (isWeakShape(shape) || kindAt(object) === PageKind.Large || load32(HeapState.ephemeronIndex) !== 0) {
-      store32(Worklists.marking, Worklist.top, top);
+      setTop(Worklists.marking, top);
       left -= scanUnusual(object);
-      top = load32(Worklists.marking, Worklist.top);
+      top = topOf(Worklists.marking);
       continue;
     }
     const bytes = countLive(object, shape);
@@ -79,14 +115,15 @@ export function markStep(budget: i32): boolean {
       top = shadeAt(top, slot, loadAt(slot));
     }
   }
-  store32(Worklists.marking, Worklist.top, top);
-  return isEmptyAt(Worklists.marking, top);
+  setTop(Worklists.marking, top);
+  if (threadId() !== 0) atomicAdd(Team.markedBytes, budget - left);
+  return isEmptyAt(top) && isPoolEmpty(Worklists.marking);
 }
 
 /** @inline */
 function countLive(object: Value, shape: Value): i32 {
   const bytes = sizeOf(object, shape);
-  setEntry(object, PageEntry.liveBytes, entryAt(object, PageEntry.liveBytes) + bytes);
+  addShared(entryAddress(object, PageEntry.liveBytes), bytes);
   return bytes;
 }
 

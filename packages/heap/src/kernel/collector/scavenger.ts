@@ -3,10 +3,30 @@
  * survivor page, and a survivor is promoted. Weak references count as strong here.
  */
 
-import { type i32, lessUnsigned, load32, store32 } from "@flatplane/kernel-compiler/machine";
+import {
+  atomicCompareExchange,
+  atomicLoad,
+  fillBytes,
+  type i32,
+  isShared,
+  lessUnsigned,
+  load32,
+} from "@flatplane/kernel-compiler/machine";
 import { ForwardString, PAGE_BYTES, PAGE_HEADER_BYTES, Shapes, State, type Value } from "@flatplane/layout";
 import { isPointer, load, loadAt, shapeOf } from "@flatplane/layout/kernel";
-import { AREA_BYTES, HeapState, MARKS_OFFSET, PageEntry, PageKind, Spaces, Worklist, Worklists } from "../../state.ts";
+import {
+  AREA_BYTES,
+  HeapState,
+  Job,
+  MARKS_OFFSET,
+  MAX_THREADS,
+  PageEntry,
+  PageKind,
+  Spaces,
+  THREAD_STATE_BYTES,
+  ThreadState,
+  Worklists,
+} from "../../state.ts";
 import { addressOf, firstValueOffset, objectAt, referent, retarget, sizeOf } from "../extent.ts";
 import { shade } from "../shading.ts";
 import { rememberSlot, takeSlots } from "../spaces/bitmaps.ts";
@@ -14,7 +34,6 @@ import { largeObjectOf, promoteLarge, releaseLarge, runOf } from "../spaces/larg
 import { allocateIn, retireChunk } from "../spaces/old-spaces.ts";
 import {
   acquireObjectPage,
-  entryAt,
   kindAt,
   label,
   pageOf,
@@ -22,9 +41,11 @@ import {
   prepareOldPage,
   releaseObjectPage,
 } from "../spaces/pages.ts";
+import { dealPages, lock, offerJob, own, takePages, unlock } from "../threads.ts";
 import { addToWord, isMarking, setWord } from "../words.ts";
-import { closeList, isEmptyAt, openList, popAt, pushAt, releaseScratch } from "../worklists.ts";
+import { closeList, isEmptyAt, openList, pushAt, readyToPop, releaseScratch, setTop, topOf } from "../worklists.ts";
 import { copyObject, isForwarding } from "./copying.ts";
+import { completeJob, stopHelpers } from "./helping.ts";
 import { visitRoots } from "./roots.ts";
 
 /** @inline */
@@ -33,37 +54,62 @@ function isInFromSpace(value: Value): boolean {
 }
 
 /** @inline */
-function isForwardString(shape: Value): boolean {
+export function isForwardString(shape: Value): boolean {
   return lessUnsigned(shape - Shapes.ForwardLatin1, Shapes.ForwardUtf16 - Shapes.ForwardLatin1 + 1);
 }
 
+/** A thread takes this much of a survivor page at a time. */
+const COPY_BUFFER_BYTES = 16 * 1024;
+
 /** @inline */
 function allocateInToSpace(bytes: i32): i32 {
-  let address = load32(HeapState.toSpaceTop);
-  if (address + bytes > load32(HeapState.toSpaceLimit)) address = openToSpacePage();
-  setWord(HeapState.toSpaceTop, address + bytes);
+  const window = own(ThreadState.copyTop);
+  let address = load32(window);
+  if (address + bytes > load32(window, 4)) address = takeCopyBuffer(bytes);
+  setWord(window, address + bytes);
   return address;
 }
 
-function openToSpacePage(): i32 {
-  const page = acquireObjectPage(PageKind.ToSpace);
-  setWord(HeapState.toSpaceLimit, page + MARKS_OFFSET);
-  return page + PAGE_HEADER_BYTES;
+function takeCopyBuffer(bytes: i32): i32 {
+  lock();
+  let start = load32(HeapState.toSpaceTop);
+  // The old buffer is extended if nothing has been taken since.
+  if (start === load32(own(ThreadState.copyLimit))) start = load32(own(ThreadState.copyTop));
+  if (start + bytes > load32(HeapState.toSpaceLimit)) {
+    start = acquireObjectPage(PageKind.ToSpace) + PAGE_HEADER_BYTES;
+    setWord(HeapState.toSpaceLimit, start + AREA_BYTES);
+  }
+  const limit = Math.min(start + bytes + COPY_BUFFER_BYTES, load32(HeapState.toSpaceLimit));
+  setWord(HeapState.toSpaceTop, limit);
+  unlock();
+  setWord(own(ThreadState.copyLimit), limit);
+  return start;
+}
+
+/** Makes `copy` the object's one copy. If another thread has won that race, its copy's address is returned; else 0. @inline */
+function forward(object: Value, shape: Value, copy: i32): i32 {
+  if (!isShared()) {
+    setWord(addressOf(object), copy);
+    return 0;
+  }
+  const found = atomicCompareExchange(addressOf(object), shape, copy);
+  return found === shape ? 0 : found;
 }
 
 /** Updates a range of slots that needs no remembering, and moves all that can be reached from it. */
-function scavengeFrom(start: i32, rangeEnd: i32): void {
-  let top = load32(Worklists.copied, Worklist.top);
+export function scavengeFrom(start: i32, rangeEnd: i32): void {
+  let top = topOf(Worklists.copied);
   let slot = start;
   let end = rangeEnd;
   let isHolderOld = false;
   while (true) {
     for (; slot < end; slot += 4) {
       const value = loadAt(slot);
-      if (!isInFromSpace(value)) continue;
+      if (!isPointer(value)) continue;
+      const kind = kindAt(value);
+      if (kind < PageKind.Nursery) continue;
       let object = referent(value);
-      let shape = shapeOf(object);
-      const kind = kindAt(object);
+      const shape = isShared() ? (atomicLoad(addressOf(object)) as Value) : shapeOf(object);
       if (isForwarding(shape)) {
         object = objectAt(shape);
       } else if (isForwardString(shape)) {
@@ -72,33 +118,33 @@ function scavengeFrom(start: i32, rangeEnd: i32): void {
         slot -= 4;
         continue;
       } else if (kind === PageKind.YoungLarge) {
-        const run = runOf(object);
-        promoteLarge(run);
-        shape = shapeOf(largeObjectOf(run));
-        if (firstValueOffset(shape) !== 0) top = pushAt(Worklists.copied, top, largeObjectOf(run));
+        const whole = largeObjectOf(runOf(object));
+        if (promoteLarge(runOf(object)) && firstValueOffset(shapeOf(whole)) !== 0)
+          top = pushAt(Worklists.copied, top, whole);
       } else {
         const bytes = sizeOf(object, shape);
         const copy = kind === PageKind.Nursery ? allocateInToSpace(bytes) : allocateIn(Spaces.old, bytes);
         copyObject(copy, addressOf(object), bytes);
-        setWord(addressOf(object), copy);
-        object = objectAt(copy);
-        if (firstValueOffset(shape) !== 0) top = pushAt(Worklists.copied, top, object);
+        const rival = forward(object, shape, copy);
+        object = objectAt(rival === 0 ? copy : rival);
+        if (rival === 0 && firstValueOffset(shape) !== 0) top = pushAt(Worklists.copied, top, object);
       }
       setWord(slot, retarget(value, object));
       if (isHolderOld && kindAt(object) === PageKind.ToSpace) rememberYoungSlot(slot);
     }
-    if (isEmptyAt(Worklists.copied, top)) break;
-    top = popAt(Worklists.copied, top);
+    top = readyToPop(Worklists.copied, top);
+    if (isEmptyAt(top)) break;
+    top -= 4;
     const holder = loadAt(top);
     const shape = shapeOf(holder);
     slot = addressOf(holder) + firstValueOffset(shape);
     end = addressOf(holder) + sizeOf(holder, shape);
     isHolderOld = kindAt(holder) !== PageKind.ToSpace;
   }
-  store32(Worklists.copied, Worklist.top, top);
+  setTop(Worklists.copied, top);
 }
 
-function rememberYoungSlot(slot: i32): void {
+export function rememberYoungSlot(slot: i32): void {
   rememberSlot(slot, PageEntry.youngChunks);
 }
 
@@ -110,8 +156,21 @@ function scavengeRememberedSlot(slot: i32): void {
   else if (isMarking()) shade(slot, value);
 }
 
+/** @inline */
+function scavengePage(page: i32): void {
+  takeSlots(page, PageEntry.youngChunks, scavengeRememberedSlot);
+}
+
+/** One thread's part: the remembered slots of the pages that it gets, and whatever the others share. */
+export function scavengeDealtPages(): void {
+  takePages(scavengePage);
+  scavengeFrom(0, 0);
+  retireChunk(Spaces.old);
+}
+
 /** Returns the bytes that stay young. With `promoteAll` there are none. */
-export function scavenge(promoteAll: boolean): i32 {
+export function scavenge(promoteAll: boolean, inParallel: boolean): i32 {
+  stopHelpers();
   if (promoteAll) {
     for (let page = 0; page < pagesEnd(); page += PAGE_BYTES) {
       if (kindAt(page) === PageKind.Nursery) label(page, PageKind.Survivor);
@@ -120,13 +179,17 @@ export function scavenge(promoteAll: boolean): i32 {
   const survivorEnd = load32(HeapState.toSpaceTop);
   setWord(HeapState.toSpaceTop, 0);
   setWord(HeapState.toSpaceLimit, 0);
-  openList(Worklists.copied);
-  visitRoots(scavengeFrom);
-  for (let page = 0; page < pagesEnd(); page += PAGE_BYTES) {
-    if (entryAt(page, PageEntry.youngChunks) !== 0) takeSlots(page, PageEntry.youngChunks, scavengeRememberedSlot);
+  for (let thread = 0; thread < (isShared() ? MAX_THREADS : 1); thread++) {
+    fillBytes(ThreadState.copyTop + thread * THREAD_STATE_BYTES, 0, 8);
   }
+  openList(Worklists.copied);
+  dealPages();
+  if (inParallel) offerJob(Job.Scavenge);
+  visitRoots(scavengeFrom);
+  completeJob(Job.Scavenge);
   closeList(Worklists.copied);
-  retireChunk(Spaces.old);
+  if (load32(HeapState.toSpaceTop) === load32(ThreadState.copyLimit))
+    setWord(HeapState.toSpaceTop, load32(ThreadState.copyTop));
   if (!isMarking()) releaseScratch();
   return flipSpaces(survivorEnd);
 }
@@ -166,6 +229,7 @@ function shadeIfMarking(slot: i32): void {
 
 /** Makes every young page old where it stands, unread. That is cheapest when nearly everything would survive. */
 export function tenureYoungPages(): void {
+  stopHelpers();
   for (let page = 0; page < pagesEnd(); page += PAGE_BYTES) {
     const kind = kindAt(page);
     if (kind === PageKind.YoungLarge) promoteLarge(page);

@@ -1,22 +1,20 @@
 /** Follows every pointer from the roots, and reports the first that breaks one of the heap's rules. */
 
-import { external, fillBytes, type i32, load32, store32 } from "@flatplane/kernel-compiler/machine";
-import { PAGE_SHIFT, Shapes, STATIC_END, STATIC_OBJECTS_START, type Value } from "@flatplane/layout";
-import { isPointer, loadAt, shapeOf } from "@flatplane/layout/kernel";
+import { external, type i32, load32 } from "@flatplane/kernel-compiler/machine";
+import { Shapes, STATIC_END, STATIC_OBJECTS_START, type Value } from "@flatplane/layout";
+import { loadAt, shapeOf } from "@flatplane/layout/kernel";
 import { Fault } from "../../faults.ts";
-import { HeapState, MARKS_OFFSET, PageEntry, PageKind, UNSWEPT, Worklist, Worklists } from "../../state.ts";
+import { HeapState, MARKS_OFFSET, PageEntry, PageKind, UNSWEPT } from "../../state.ts";
 import { addressOf, firstValueOffset, referent, sizeOf } from "../extent.ts";
-import { bitOf, hasMarkBit, isRemembered } from "../spaces/bitmaps.ts";
-import { acquirePages, areaStart, flagsAt, kindAt, pageOf, pagesEnd, releasePages } from "../spaces/pages.ts";
-import { isMarking } from "../words.ts";
-import { closeList, isEmptyAt, openList, popAt, push, releaseScratch } from "../worklists.ts";
-import { visitRoots, visitStaticObjects } from "./roots.ts";
+import { hasMarkBit, isRemembered } from "../spaces/bitmaps.ts";
+import { areaStart, flagsAt, kindAt, pageOf, pagesEnd } from "../spaces/pages.ts";
+import { addToWord, isMarking, setWord } from "../words.ts";
+import { releaseScratch } from "../worklists.ts";
+import { stopHelpers } from "./helping.ts";
+import { follow, leadsToObject, NO_HOLDER, traceHeap } from "./tracing.ts";
 
 /** Throws. `holder` is 0 for a root. */
 const reportFault = external<(fault: i32, holder: Value, slot: i32) => never>("reportFault");
-
-const NO_HOLDER = 0 as Value;
-const LAST_SENTINEL = 127;
 
 /** @inline */
 function isObjectPage(kind: i32): boolean {
@@ -45,7 +43,7 @@ function faultOf(object: Value): i32 {
 
 function verifySlot(holder: Value, slot: i32): void {
   const value = loadAt(slot);
-  if (!isPointer(value) || (holder === NO_HOLDER && value >= 0 && value <= LAST_SENTINEL)) return;
+  if (!leadsToObject(holder, value)) return;
   const object = referent(value);
   const fault = faultOf(object);
   if (fault !== Fault.None) reportFault(fault, holder, slot);
@@ -53,40 +51,26 @@ function verifySlot(holder: Value, slot: i32): void {
   if (kindAt(slot) <= PageKind.Large && slot >= STATIC_OBJECTS_START && kindAt(object) >= PageKind.Nursery) {
     if (!isRemembered(slot, PageEntry.youngChunks)) reportFault(Fault.Unremembered, holder, slot);
   }
-  const word = load32(HeapState.visitedBits) + ((addressOf(object) >>> 7) << 2);
-  if ((load32(word) & bitOf(addressOf(object))) !== 0) return;
-  store32(word, 0, load32(word) | bitOf(addressOf(object)));
-  push(Worklists.copied, object);
+  follow(slot);
 }
 
 function verifyRoots(start: i32, end: i32): void {
   for (let slot = start; slot < end; slot += 4) verifySlot(NO_HOLDER, slot);
 }
 
+function verifyObject(object: Value): void {
+  const first = firstValueOffset(shapeOf(object));
+  const bytes = sizeOf(object, shapeOf(object));
+  addToWord(HeapState.verifiedBytes, bytes);
+  verifySlot(object, addressOf(object));
+  if (first !== 0) for (let offset = first; offset < bytes; offset += 4) verifySlot(object, addressOf(object) + offset);
+}
+
 /** Returns the bytes that can be reached, weakly or not. */
 export function verify(): i32 {
-  const bitmapBytes = pagesEnd() >>> 5;
-  const pages = (bitmapBytes >>> PAGE_SHIFT) + 1;
-  const visited = acquirePages(pages, PageKind.Stack);
-  fillBytes(visited, 0, bitmapBytes);
-  store32(HeapState.visitedBits, 0, visited);
-  openList(Worklists.copied);
-  visitRoots(verifyRoots);
-  visitStaticObjects(verifyRoots);
-  let reachedBytes = 0;
-  while (!isEmptyAt(Worklists.copied, load32(Worklists.copied, Worklist.top))) {
-    const top = popAt(Worklists.copied, load32(Worklists.copied, Worklist.top));
-    store32(Worklists.copied, Worklist.top, top);
-    const object = loadAt(top);
-    const first = firstValueOffset(shapeOf(object));
-    const bytes = sizeOf(object, shapeOf(object));
-    reachedBytes += bytes;
-    verifySlot(object, addressOf(object));
-    if (first !== 0)
-      for (let offset = first; offset < bytes; offset += 4) verifySlot(object, addressOf(object) + offset);
-  }
-  closeList(Worklists.copied);
-  releasePages(visited, pages);
+  stopHelpers();
+  setWord(HeapState.verifiedBytes, 0);
+  traceHeap(verifyRoots, verifyObject);
   if (!isMarking()) releaseScratch();
-  return reachedBytes;
+  return load32(HeapState.verifiedBytes);
 }

@@ -4,7 +4,8 @@ import { countTrailingZeros, type i32, load32, matchWords, store32 } from "@flat
 import { PAGE_BYTES, type Value } from "@flatplane/layout";
 import { BITMAP_BYTES, MARKS_OFFSET, PageEntry } from "../../state.ts";
 import { addressOf, objectAt } from "../extent.ts";
-import { entryAt, pageOf, setEntry } from "./pages.ts";
+import { claimBits, setBits, takeWord } from "../threads.ts";
+import { entryAddress, entryAt, pageOf } from "./pages.ts";
 
 const CHUNK_SHIFT = 14;
 const CHUNK_BITMAP_BYTES = BITMAP_BYTES / 32;
@@ -31,12 +32,7 @@ export function hasMarkBit(object: Value): boolean {
 
 /** Sets a small object's mark bit, and says whether it was clear. @inline */
 export function claimMarkBit(object: Value): boolean {
-  const word = markWordOf(addressOf(object));
-  const bits = load32(word);
-  const bit = bitOf(addressOf(object));
-  if ((bits & bit) !== 0) return false;
-  store32(word, 0, bits | bit);
-  return true;
+  return claimBits(markWordOf(addressOf(object)), bitOf(addressOf(object)));
 }
 
 /** Visits a page's marked objects in order. `visit` turns one `state` into the next; the last is returned. @inline */
@@ -57,9 +53,8 @@ function slotWordOf(slot: i32): i32 {
 
 /** `chunks` is PageEntry.youngChunks or PageEntry.candidateChunks. @inline */
 export function rememberSlot(slot: i32, chunks: i32): void {
-  const word = slotWordOf(slot);
-  store32(word, 0, load32(word) | bitOf(slot));
-  setEntry(slot, chunks, entryAt(slot, chunks) | (1 << (slot >>> CHUNK_SHIFT)));
+  setBits(slotWordOf(slot), bitOf(slot));
+  setBits(entryAddress(slot, chunks), 1 << (slot >>> CHUNK_SHIFT));
 }
 
 /** @inline */
@@ -79,16 +74,15 @@ export function isRemembered(slot: i32, chunks: i32): boolean {
  * may since have been overwritten; `visit` remembers again those that still matter. @inline
  */
 export function takeSlots(page: i32, chunks: i32, visit: (slot: i32) => void): void {
-  let pending = entryAt(page, chunks);
-  setEntry(page, chunks, 0);
+  if (entryAt(page, chunks) === 0) return;
+  let pending = takeWord(entryAddress(page, chunks));
   const bitmap = entryAt(page, PageEntry.slots);
   for (; pending !== 0; pending &= pending - 1) {
     const start = countTrailingZeros(pending) * CHUNK_BITMAP_BYTES;
     for (let block = start; block < start + CHUNK_BITMAP_BYTES; block += 16) {
       for (let lanes = matchWords(bitmap + block, 0) ^ 15; lanes !== 0; lanes &= lanes - 1) {
         const offset = block + (countTrailingZeros(lanes) << 2);
-        let bits = load32(bitmap + offset);
-        store32(bitmap + offset, 0, 0);
+        let bits = takeWord(bitmap + offset);
         for (; bits !== 0; bits &= bits - 1) visit(page + (offset << 5) + (countTrailingZeros(bits) << 2));
       }
     }

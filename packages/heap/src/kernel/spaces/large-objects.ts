@@ -12,6 +12,7 @@ import {
   PageKind,
 } from "../../state.ts";
 import { addressOf, objectAt } from "../extent.ts";
+import { lock, unlock } from "../threads.ts";
 import { addToWord } from "../words.ts";
 import { slotBitmapBytes } from "./bitmaps.ts";
 import { entryAt, kindAt, label, limitAllows, poison, releasePages, setEntry, tryAcquirePages } from "./pages.ts";
@@ -65,6 +66,7 @@ export function tryAllocateLarge(bytes: i32, holdsValues: boolean, kind: i32): i
   }
   store32(run, LargeHeader.object, objectAt(run + prefix));
   store32(run, LargeHeader.pages, pages);
+  store32(run, LargeHeader.bitmapBytes, prefix - PAGE_HEADER_BYTES);
   setCharge(run, charge);
   return run + prefix;
 }
@@ -76,11 +78,22 @@ function setCharge(run: i32, charge: i32): void {
   if (kindAt(run) === PageKind.Large) addToWord(HeapState.oldBytes, change);
 }
 
-export function promoteLarge(run: i32): void {
-  for (let index = 0; index < load32(run, LargeHeader.pages); index++) {
-    label(run + (index << PAGE_SHIFT), PageKind.Large);
+/** Says whether it was still young, as another thread may have come first. */
+export function promoteLarge(run: i32): boolean {
+  lock();
+  const pages = load32(run, LargeHeader.pages);
+  const wasYoung = kindAt(run + ((pages - 1) << PAGE_SHIFT)) === PageKind.YoungLarge;
+  if (wasYoung) {
+    for (let index = 0; index < pages; index++) label(run + (index << PAGE_SHIFT), PageKind.Large);
+    addToWord(HeapState.oldBytes, load32(run, LargeHeader.chargedBytes));
   }
-  addToWord(HeapState.oldBytes, load32(run, LargeHeader.chargedBytes));
+  unlock();
+  return wasYoung;
+}
+
+export function unmarkLarge(run: i32): void {
+  store32(run, LargeHeader.marked, 0);
+  store32(run, LargeHeader.scannedTo, 0);
 }
 
 export function shrinkLarge(object: Value, bytes: i32): void {

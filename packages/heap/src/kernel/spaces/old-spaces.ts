@@ -2,8 +2,9 @@
 
 import { type i32, load32, store32 } from "@flatplane/kernel-compiler/machine";
 import { PAGE_HEADER_BYTES } from "@flatplane/layout";
-import { AREA_BYTES, FreeChunk, HeapState, PageHeader, PageKind, Space } from "../../state.ts";
-import { addToWord } from "../words.ts";
+import { AREA_BYTES, FreeChunk, HeapState, PageHeader, PageKind, Space, Spaces, ThreadState } from "../../state.ts";
+import { lock, own, unlock } from "../threads.ts";
+import { addToWord, setWord } from "../words.ts";
 import { addFreeChunk, takeFreeChunk } from "./free-lists.ts";
 import { acquireObjectPage, kindAt, pageOf } from "./pages.ts";
 import { sweepNextPage } from "./sweeping.ts";
@@ -11,11 +12,17 @@ import { sweepNextPage } from "./sweeping.ts";
 /** An allocation sweeps at most this many pages before it takes a new one. */
 const MAX_PAGES_SWEPT = 8;
 
+/** The address of this thread's top in the space. Its limit is the next word. @inline */
+export function windowOf(space: i32): i32 {
+  return own(space === Spaces.old ? ThreadState.oldTop : ThreadState.fixedTop);
+}
+
 /** @inline */
 export function allocateIn(space: i32, bytes: i32): i32 {
-  const address = load32(space, Space.top);
-  if (address + bytes > load32(space, Space.limit)) return allocateInNewChunk(space, bytes);
-  store32(space, Space.top, address + bytes);
+  const window = windowOf(space);
+  const address = load32(window);
+  if (address + bytes > load32(window, 4)) return allocateInNewChunk(space, bytes);
+  setWord(window, address + bytes);
   return address;
 }
 
@@ -27,17 +34,20 @@ function countAsUsed(address: i32, bytes: i32): void {
 
 /** Gives back what is left of the chunk that the space is bumping through. @inline */
 export function retireChunk(space: i32): void {
-  const top = load32(space, Space.top);
-  const rest = load32(space, Space.limit) - top;
-  if (rest > 0) {
-    countAsUsed(top, -rest);
-    addFreeChunk(space, top, rest);
-  }
-  store32(space, Space.top, 0);
-  store32(space, Space.limit, 0);
+  const window = windowOf(space);
+  const top = load32(window);
+  const rest = load32(window, 4) - top;
+  store32(window, 0, 0);
+  store32(window, 4, 0);
+  if (rest === 0) return;
+  lock();
+  countAsUsed(top, -rest);
+  addFreeChunk(space, top, rest);
+  unlock();
 }
 
 function allocateInNewChunk(space: i32, bytes: i32): i32 {
+  lock();
   retireChunk(space);
   let chunk = 0;
   for (let swept = 0; chunk === 0 || kindAt(chunk) === PageKind.Candidate; ) {
@@ -49,7 +59,8 @@ function allocateInNewChunk(space: i32, bytes: i32): i32 {
   }
   const chunkBytes = load32(chunk, FreeChunk.bytes);
   countAsUsed(chunk, chunkBytes);
-  store32(space, Space.top, chunk + bytes);
-  store32(space, Space.limit, chunk + chunkBytes);
+  unlock();
+  store32(windowOf(space), 0, chunk + bytes);
+  store32(windowOf(space), 4, chunk + chunkBytes);
   return chunk;
 }

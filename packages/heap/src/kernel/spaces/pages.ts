@@ -26,6 +26,7 @@ import {
   POISON_BYTE,
   SLOTS_OFFSET,
 } from "../../state.ts";
+import { lock, unlock } from "../threads.ts";
 import { addToWord, isMarking, setWord } from "../words.ts";
 
 /** The host refreshes its views. */
@@ -64,6 +65,11 @@ export function setFlags(page: i32, flags: i32): void {
 }
 
 /** @inline */
+export function entryAddress(address: i32, field: i32): i32 {
+  return (address >>> PAGE_SHIFT) * PAGE_ENTRY_BYTES + field;
+}
+
+/** @inline */
 export function entryAt(address: i32, field: i32): i32 {
   return load32((address >>> PAGE_SHIFT) * PAGE_ENTRY_BYTES, field);
 }
@@ -82,6 +88,13 @@ export function label(page: i32, kind: i32): void {
 
 /** The address of `count` adjacent pages that end at or below the index `ceiling`, or 0 when there are none. */
 export function tryAcquirePages(count: i32, kind: i32, ceiling: i32): i32 {
+  lock();
+  const page = takeFreeRun(count, kind, ceiling);
+  unlock();
+  return page;
+}
+
+function takeFreeRun(count: i32, kind: i32, ceiling: i32): i32 {
   const described = load32(HeapState.pageCount);
   let first = load32(HeapState.firstFreePage);
   while (first < described && loadU8(first, PAGE_KINDS) !== PageKind.Free) first++;
@@ -91,12 +104,13 @@ export function tryAcquirePages(count: i32, kind: i32, ceiling: i32): i32 {
   }
   const end = first + count;
   if (end > ceiling || !ensureMemory(end)) return 0;
-  if (end > described) setWord(HeapState.pageCount, end);
+
   addToWord(HeapState.pagesInUse, count);
   for (let page = first << PAGE_SHIFT; page < end << PAGE_SHIFT; page += PAGE_BYTES) {
     label(page, kind);
     forgetEntry(page);
   }
+  if (end > described) setWord(HeapState.pageCount, end);
   return first << PAGE_SHIFT;
 }
 
@@ -124,12 +138,14 @@ function forgetEntry(page: i32): void {
 }
 
 export function releasePages(first: i32, count: i32): void {
+  lock();
   for (let page = first; page < first + (count << PAGE_SHIFT); page += PAGE_BYTES) {
     label(page, PageKind.Free);
     forgetEntry(page);
   }
   addToWord(HeapState.pagesInUse, -count);
   setWord(HeapState.firstFreePage, Math.min(load32(HeapState.firstFreePage), first >>> PAGE_SHIFT));
+  unlock();
 }
 
 /** A page for small objects, counted against the limit. */
