@@ -116,13 +116,21 @@ export const Op = Object.fromEntries(OP_NAMES.map((name, code) => [name, code]))
 /** The bytes that each instruction takes. */
 export const Size = Object.fromEntries(OP_NAMES.map((name) => [name, 4 + 4 * INSTRUCTIONS[name].length])) as typeof Op;
 
-/** The work buffer. It holds indices and offsets, never addresses, so it can move between two runs. */
+/** The work buffer. What lasts from one run to the next is indices and offsets, so everything can move in between. */
 export const Work = {
-  /** Steps left. The caller fills it; a run that overdraws it is suspended. */
+  // The caller fills these four before each run.
+  /** Steps left. A run that overdraws it is suspended. */
   budget: 0,
+  /** Of the whole buffer, in bytes. */
+  size: 4,
+  /** The address of the subject's characters, and their count. */
+  text: 8,
+  length: 12,
+  /** For the caller, to note whether the matcher or machine code made the choices on the stack. */
+  runner: 16,
   /** The offset of the top of the backtrack stack, which follows the registers. */
-  top: 4,
-  registers: 8,
+  top: 20,
+  registers: 24,
 } as const;
 
 export const MatchStatus = {

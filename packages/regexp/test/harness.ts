@@ -26,9 +26,9 @@ export function matcher(pattern, flags, { kernel = reference, steps = 1e6, prepa
     let workBytes = kernel.workBytesFor(base);
     kernel.beginMatch(base, base + work, base + text, subject.length, wide, index);
     for (;;) {
-      words[(base + work + Work.budget) / 4] = steps;
+      words.set([steps, workBytes, base + text, subject.length], (base + work + Work.budget) / 4);
       words[(base + work + workBytes) / 4] = 0x5afe;
-      const status = run(base, base + work, workBytes, base + text, subject.length, wide);
+      const status = run(base, base + work, wide);
       if (words[(base + work + workBytes) / 4] !== 0x5afe) throw new Error("wrote past the work buffer");
       if (status === MatchStatus.NoMatch) return null;
       if (status === MatchStatus.Matched) break;

@@ -68,21 +68,23 @@ export function beginMatch(program: i32, work: i32, text: i32, length: i32, wide
 }
 
 /** Runs or resumes the match that `beginMatch` set up, and returns a `MatchStatus`. */
-export function runMatch(program: i32, work: i32, workBytes: i32, text: i32, length: i32, wide: boolean): i32 {
-  return wide ? runWide(program, work, workBytes, text, length) : runLatin1(program, work, workBytes, text, length);
+export function runMatch(program: i32, work: i32, wide: boolean): i32 {
+  return wide ? runWide(program, work) : runLatin1(program, work);
 }
 
-function runLatin1(program: i32, work: i32, workBytes: i32, text: i32, length: i32): i32 {
-  return interpret(program, work, workBytes, text, length, false);
+function runLatin1(program: i32, work: i32): i32 {
+  return interpret(program, work, false);
 }
 
-function runWide(program: i32, work: i32, workBytes: i32, text: i32, length: i32): i32 {
-  return interpret(program, work, workBytes, text, length, true);
+function runWide(program: i32, work: i32): i32 {
+  return interpret(program, work, true);
 }
 
 /** @inline */
-function interpret(program: i32, work: i32, workBytes: i32, text: i32, length: i32, wide: boolean): i32 {
-  const stackLimit = work + workBytes - load32(program, Header.stackSlack);
+function interpret(program: i32, work: i32, wide: boolean): i32 {
+  const text = load32(work, Work.text);
+  const length = load32(work, Work.length);
+  const stackLimit = work + load32(work, Work.size) - load32(program, Header.stackSlack);
   const byCodePoint = wide && (load32(program, Header.flags) & EITHER_UNICODE) !== 0;
   let budget = load32(work, Work.budget);
   let top = work + load32(work, Work.top);

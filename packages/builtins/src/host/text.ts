@@ -1,0 +1,81 @@
+/** Case mapping, normalization and collation. Long text comes a window at a time, and is cut where that is safe. */
+
+import { LeafError } from "../leaf-error.ts";
+
+/** The result for the start of a window, and how many code units that covers. Zero means that no cut was safe. */
+type Converted = [text: string, consumed: number];
+
+/** Putting a run of combining marks in order takes the host quadratic time. */
+const MAX_COMBINING_RUN = 2048;
+const CONTEXT = 8;
+const MARK = /^\p{M}/u;
+const LONG_RUN = new RegExp(`(?<![\\p{M}\\uff9e\\uff9f])[\\p{M}\\uff9e\\uff9f]{${MAX_COMBINING_RUN + 1}}`, "u");
+/** What a letter's mapping can look across or depend on. */
+const CASE_CONTEXT = /[\p{Case_Ignorable}\p{M}Σ]/u;
+
+function splitsPair(text: string, index: number): boolean {
+  return text.codePointAt(index - 1)! > 0xffff;
+}
+
+function convertStart(window: string, isLast: boolean, canCut: (index: number) => boolean, convert: (text: string) => string): Converted {
+  let end = isLast ? window.length : window.length - CONTEXT;
+  if (!isLast) while (end > 0 && (splitsPair(window, end) || !canCut(end))) end--;
+  try {
+    return [convert(window.slice(0, end)), end];
+  } catch (error) {
+    throw asLeafError(error);
+  }
+}
+
+function asLeafError(error: unknown): unknown {
+  return error instanceof RangeError ? new LeafError("RangeError", error.message) : error;
+}
+
+function refuseLongRuns(text: string): void {
+  if (text.length > MAX_COMBINING_RUN && LONG_RUN.test(text)) {
+    throw new LeafError("RangeError", `More than ${MAX_COMBINING_RUN} combining marks in a row`);
+  }
+}
+
+/** `locales` is undefined for the mapping that depends on none. */
+export function changeCase(window: string, isLast: boolean, upper: boolean, locales: string[] | undefined): Converted {
+  const isFree = (index: number): boolean => {
+    const start = splitsPair(window, index) ? index - 1 : index;
+    return !CASE_CONTEXT.test(String.fromCodePoint(window.codePointAt(start)!));
+  };
+  const canCut = (index: number): boolean => (upper && !locales) || (isFree(index - 1) && isFree(index));
+  return convertStart(window, isLast, canCut, (text) => {
+    if (locales) return upper ? text.toLocaleUpperCase(locales) : text.toLocaleLowerCase(locales);
+    return upper ? text.toUpperCase() : text.toLowerCase();
+  });
+}
+
+export function normalizeText(window: string, isLast: boolean, form: string): Converted {
+  refuseLongRuns(window);
+  const canCut = (index: number): boolean => {
+    const before = window.slice(Math.max(index - CONTEXT, 0), index);
+    const after = window.slice(index, index + CONTEXT);
+    if (MARK.test(after.normalize("NFKD"))) return false;
+    return (before + after).normalize(form) === before.normalize(form) + after.normalize(form);
+  };
+  return convertStart(window, isLast, canCut, (text) => text.normalize(form));
+}
+
+let collator: { key: string; compare: Intl.Collator["compare"] } | undefined;
+
+/** `options` has names and values in turn. */
+export function collate(left: string, right: string, locales: string[] | undefined, options: (string | boolean)[] | undefined): number {
+  refuseLongRuns(left);
+  refuseLongRuns(right);
+  const key = locales || options ? JSON.stringify([locales, options]) : "";
+  if (collator?.key !== key) {
+    const named: Record<string, string | boolean> = {};
+    for (let at = 0; options && at < options.length; at += 2) named[options[at] as string] = options[at + 1];
+    try {
+      collator = { key, compare: new Intl.Collator(locales, named).compare };
+    } catch (error) {
+      throw asLeafError(error);
+    }
+  }
+  return collator.compare(left, right);
+}

@@ -1,0 +1,193 @@
+/** Frameless entries of String's methods, for primitive strings and small-integer positions. */
+
+import { type i32, lessUnsigned } from "@flatplane/kernel-compiler/machine";
+import { EMPTY_STRING, MAX_STRING_LENGTH, MISS, NAN, UNDEFINED, type Value } from "@flatplane/layout";
+import { booleanValue, isSentinel, isSmi, isString, lengthOf, smi, smiValue } from "@flatplane/layout/kernel";
+import { characterString, codeUnitAt, concatenate, type FlatString, flatten, numberToString, substring } from "@flatplane/objects/kernel";
+import { stringCodePointAt } from "./code-points.ts";
+import { hasStringAt, stringIndexOf, stringLastIndexOf } from "./search.ts";
+import { changeLatinCase, trimString } from "./transform.ts";
+
+/** The flat string, or MISS if it is no string, or RETRY. @inline */
+export function flatOrMiss(value: Value): FlatString {
+  return isString(value) ? flatten(value) : MISS;
+}
+
+/** @inline */
+function isPosition(value: Value): boolean {
+  return isSmi(value) || value === UNDEFINED;
+}
+
+/** @inline */
+function positionOr(value: Value, fallback: i32): i32 {
+  return isSmi(value) ? smiValue(value) : fallback;
+}
+
+/** @inline */
+function clamp(index: i32, length: i32): i32 {
+  return index < 0 ? 0 : Math.min(index, length);
+}
+
+/** @inline */
+function fromEitherEnd(index: i32, length: i32): i32 {
+  return index < 0 ? Math.max(index + length, 0) : Math.min(index, length);
+}
+
+/** Gives `read` of the character at an index, or `absent` out of bounds. @inline */
+function readAt(receiver: Value, index: Value, read: (string: FlatString, index: i32) => Value, absent: Value): Value {
+  if (!isPosition(index)) return MISS;
+  const string = flatOrMiss(receiver);
+  if (isSentinel(string)) return string;
+  const at = positionOr(index, 0);
+  return lessUnsigned(at, lengthOf(string)) ? read(string, at) : absent;
+}
+
+/** @inline */
+function readCharacter(string: FlatString, index: i32): Value {
+  return characterString(codeUnitAt(string, index));
+}
+
+/** @inline */
+function readUnit(string: FlatString, index: i32): Value {
+  return smi(codeUnitAt(string, index));
+}
+
+/** @inline */
+function readCodePoint(string: FlatString, index: i32): Value {
+  return smi(stringCodePointAt(string, index));
+}
+
+export function stringCharAtEntry(receiver: Value, index: Value): Value {
+  return readAt(receiver, index, readCharacter, EMPTY_STRING);
+}
+
+export function stringCharCodeAtEntry(receiver: Value, index: Value): Value {
+  return readAt(receiver, index, readUnit, NAN);
+}
+
+export function stringCodePointAtEntry(receiver: Value, index: Value): Value {
+  return readAt(receiver, index, readCodePoint, UNDEFINED);
+}
+
+export function stringAtEntry(receiver: Value, index: Value): Value {
+  if (!isSmi(index) || !isString(receiver)) return MISS;
+  return readAt(receiver, index < 0 ? smi(smiValue(index) + lengthOf(receiver)) : index, readCharacter, UNDEFINED);
+}
+
+export function stringSliceEntry(receiver: Value, start: Value, end: Value): Value {
+  if (!isPosition(start) || !isPosition(end)) return MISS;
+  const string = flatOrMiss(receiver);
+  if (isSentinel(string)) return string;
+  const length = lengthOf(string);
+  return substring(string, fromEitherEnd(positionOr(start, 0), length), fromEitherEnd(positionOr(end, length), length));
+}
+
+export function stringSubstringEntry(receiver: Value, start: Value, end: Value): Value {
+  if (!isPosition(start) || !isPosition(end)) return MISS;
+  const string = flatOrMiss(receiver);
+  if (isSentinel(string)) return string;
+  const length = lengthOf(string);
+  const from = clamp(positionOr(start, 0), length);
+  const to = clamp(positionOr(end, length), length);
+  return substring(string, Math.min(from, to), Math.max(from, to));
+}
+
+export function stringSubstrEntry(receiver: Value, start: Value, count: Value): Value {
+  if (!isPosition(start) || !isPosition(count)) return MISS;
+  const string = flatOrMiss(receiver);
+  if (isSentinel(string)) return string;
+  const length = lengthOf(string);
+  const from = fromEitherEnd(positionOr(start, 0), length);
+  return substring(string, from, from + clamp(positionOr(count, length), length - from));
+}
+
+/** Gives what `search` finds from a position, which is the end by default if `fromEnd`. @inline */
+function searchWith(receiver: Value, sought: Value, position: Value, fromEnd: boolean, search: (string: FlatString, needle: FlatString, index: i32) => Value): Value {
+  if (!isPosition(position)) return MISS;
+  const string = flatOrMiss(receiver);
+  if (isSentinel(string)) return string;
+  const needle = flatOrMiss(sought);
+  if (isSentinel(needle)) return needle;
+  return search(string, needle, clamp(positionOr(position, fromEnd ? lengthOf(string) : 0), lengthOf(string)));
+}
+
+/** @inline */
+function startsAt(string: FlatString, needle: FlatString, index: i32): Value {
+  return booleanValue(hasStringAt(string, needle, index));
+}
+
+/** @inline */
+function endsAt(string: FlatString, needle: FlatString, index: i32): Value {
+  return booleanValue(hasStringAt(string, needle, index - lengthOf(needle)));
+}
+
+export function stringIndexOfEntry(receiver: Value, sought: Value, position: Value): Value {
+  return searchWith(receiver, sought, position, false, stringIndexOf);
+}
+
+export function stringLastIndexOfEntry(receiver: Value, sought: Value, position: Value): Value {
+  return searchWith(receiver, sought, position, true, stringLastIndexOf);
+}
+
+export function stringIncludesEntry(receiver: Value, sought: Value, position: Value): Value {
+  const index = stringIndexOfEntry(receiver, sought, position);
+  return isSentinel(index) ? index : booleanValue(index >= 0);
+}
+
+export function stringStartsWithEntry(receiver: Value, sought: Value, position: Value): Value {
+  return searchWith(receiver, sought, position, false, startsAt);
+}
+
+export function stringEndsWithEntry(receiver: Value, sought: Value, position: Value): Value {
+  return searchWith(receiver, sought, position, true, endsAt);
+}
+
+export function stringTrimEntry(receiver: Value): Value {
+  const string = flatOrMiss(receiver);
+  return isSentinel(string) ? string : trimString(string, true, true);
+}
+
+/** @inline */
+function changeCase(receiver: Value, upper: boolean): Value {
+  const string = flatOrMiss(receiver);
+  if (isSentinel(string)) return string;
+  const result = changeLatinCase(string, upper);
+  return result === UNDEFINED ? MISS : result;
+}
+
+export function stringToLowerCaseEntry(receiver: Value): Value {
+  return changeCase(receiver, false);
+}
+
+export function stringToUpperCaseEntry(receiver: Value): Value {
+  return changeCase(receiver, true);
+}
+
+export function stringValueOfEntry(receiver: Value): Value {
+  return isString(receiver) ? receiver : MISS;
+}
+
+export function stringConcatEntry(receiver: Value, first: Value, second: Value, _third: Value, count: i32): Value {
+  if (count > 2 || !isString(receiver) || !isString(first) || (count === 2 && !isString(second))) return MISS;
+  if (lengthOf(receiver) + lengthOf(first) + (count === 2 ? lengthOf(second) : 0) > MAX_STRING_LENGTH) return MISS;
+  const joined = concatenate(receiver, first);
+  return count === 2 ? concatenate(joined, second) : joined;
+}
+
+export function stringCallEntry(_receiver: Value, value: Value): Value {
+  if (isSmi(value)) return numberToString(value);
+  return isString(value) ? value : MISS;
+}
+
+export function stringFromCharCodeEntry(_receiver: Value, unit: Value, _second: Value, _third: Value, count: i32): Value {
+  return count === 1 && isSmi(unit) ? characterString(smiValue(unit) & 0xffff) : MISS;
+}
+
+export function stringFromCodePointEntry(_receiver: Value, point: Value, _second: Value, _third: Value, count: i32): Value {
+  return count === 1 && isSmi(point) && lessUnsigned(smiValue(point), 0x10000) ? characterString(smiValue(point)) : MISS;
+}
+
+/** Of the library's own `thisText`. */
+export function thisTextEntry(_receiver: Value, value: Value): Value {
+  return stringValueOfEntry(value);
+}

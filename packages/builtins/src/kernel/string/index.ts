@@ -1,0 +1,5 @@
+export { appendRange, appendString, createBuilder, finishBuilder } from "./builder.ts";
+export { findLoneSurrogate, stringCodePointAt, stringFromCodePoints } from "./code-points.ts";
+export { isAsciiAlphanumeric, percentDecode, percentEncode } from "./percent.ts";
+export { hasStringAt, stringIndexOf, stringLastIndexOf } from "./search.ts";
+export { changeLatinCase, cycleString, isBlank, splitSome, trimString } from "./transform.ts";

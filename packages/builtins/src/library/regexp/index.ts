@@ -1,0 +1,3 @@
+import "./constructor.ts";
+import "./prototype.ts";
+import "./legacy.ts";
