@@ -36,6 +36,7 @@ const USED_FROM_OUTSIDE = [
   "PromiseShape",
   "RunMicrotasks",
   "RunReaction",
+  "RegExpMatching",
   "SetGlobalSlow",
   "SetSlow",
   "StringPrototype",

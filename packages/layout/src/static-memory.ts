@@ -66,6 +66,8 @@ export const State = words([
   "internedCount",
   "nextScriptId",
   "nextScopeId",
+  /** Goes up when the host drops the machine code of all regular expressions. */
+  "regExpEpoch",
   /** Which events someone listens to. */
   "traceFlags",
 ]);

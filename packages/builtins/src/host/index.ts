@@ -1,4 +1,6 @@
 export * from "./dates.ts";
-export * from "./locales.ts";
+export { formatLocaleDate, formatLocaleNumber } from "./locales.ts";
 export * from "./math.ts";
 export * from "./number-text.ts";
+export * from "./regexp.ts";
+export * from "./text.ts";

@@ -2,17 +2,17 @@
 
 import { LeafError } from "../leaf-error.ts";
 
-type OptionList = readonly (string | number | boolean | null | undefined)[];
+export type OptionList = readonly (string | number | boolean | null | undefined)[];
 
 /** The most that the host prints in a few milliseconds. */
 const MAX_LOCALE_BIGINT = 1n << 65_536n;
 
 /** Runs `format` with the arguments that the guest gave, and passes on the host's objections to them. */
-function withLocale(
+export function withLocale<Result>(
   locales: readonly string[],
   list: OptionList,
-  format: (locales: readonly string[] | undefined, options: object | undefined) => string,
-): string {
+  format: (locales: readonly string[] | undefined, options: object | undefined) => Result,
+): Result {
   const options: Record<string, unknown> = Object.create(null);
   for (let index = 0; index < list.length; index += 2) options[String(list[index])] = list[index + 1];
   try {
@@ -31,6 +31,11 @@ export function formatLocaleNumber(value: number | bigint, locales: readonly str
 
 export type LocaleDateMethod = "toLocaleString" | "toLocaleDateString" | "toLocaleTimeString";
 
-export function formatLocaleDate(time: number, method: LocaleDateMethod, locales: readonly string[], options: OptionList): string {
+export function formatLocaleDate(
+  time: number,
+  method: LocaleDateMethod,
+  locales: readonly string[],
+  options: OptionList,
+): string {
   return withLocale(locales, options, (tags, settings) => new Date(time)[method](tags, settings));
 }

@@ -1,6 +1,7 @@
 /** Case mapping, normalization and collation. Long text comes a window at a time, and is cut where that is safe. */
 
 import { LeafError } from "../leaf-error.ts";
+import { type OptionList, withLocale } from "./locales.ts";
 
 /** The result for the start of a window, and how many code units that covers. Zero means that no cut was safe. */
 type Converted = [text: string, consumed: number];
@@ -17,18 +18,15 @@ function splitsPair(text: string, index: number): boolean {
   return text.codePointAt(index - 1)! > 0xffff;
 }
 
-function convertStart(window: string, isLast: boolean, canCut: (index: number) => boolean, convert: (text: string) => string): Converted {
+function convertStart(
+  window: string,
+  isLast: boolean,
+  canCut: (index: number) => boolean,
+  convert: (text: string) => string,
+): Converted {
   let end = isLast ? window.length : window.length - CONTEXT;
   if (!isLast) while (end > 0 && (splitsPair(window, end) || !canCut(end))) end--;
-  try {
-    return [convert(window.slice(0, end)), end];
-  } catch (error) {
-    throw asLeafError(error);
-  }
-}
-
-function asLeafError(error: unknown): unknown {
-  return error instanceof RangeError ? new LeafError("RangeError", error.message) : error;
+  return [convert(window.slice(0, end)), end];
 }
 
 function refuseLongRuns(text: string): void {
@@ -45,7 +43,8 @@ export function changeCase(window: string, isLast: boolean, upper: boolean, loca
   };
   const canCut = (index: number): boolean => (upper && !locales) || (isFree(index - 1) && isFree(index));
   return convertStart(window, isLast, canCut, (text) => {
-    if (locales) return upper ? text.toLocaleUpperCase(locales) : text.toLocaleLowerCase(locales);
+    if (locales)
+      return withLocale(locales, [], (tags) => (upper ? text.toLocaleUpperCase(tags) : text.toLocaleLowerCase(tags)));
     return upper ? text.toUpperCase() : text.toLowerCase();
   });
 }
@@ -63,19 +62,15 @@ export function normalizeText(window: string, isLast: boolean, form: string): Co
 
 let collator: { key: string; compare: Intl.Collator["compare"] } | undefined;
 
-/** `options` has names and values in turn. */
-export function collate(left: string, right: string, locales: string[] | undefined, options: (string | boolean)[] | undefined): number {
+export function collate(left: string, right: string, locales: string[] = [], options: OptionList = []): number {
   refuseLongRuns(left);
   refuseLongRuns(right);
-  const key = locales || options ? JSON.stringify([locales, options]) : "";
+  const key = locales.length + options.length > 0 ? JSON.stringify([locales, options]) : "";
   if (collator?.key !== key) {
-    const named: Record<string, string | boolean> = {};
-    for (let at = 0; options && at < options.length; at += 2) named[options[at] as string] = options[at + 1];
-    try {
-      collator = { key, compare: new Intl.Collator(locales, named).compare };
-    } catch (error) {
-      throw asLeafError(error);
-    }
+    collator = {
+      key,
+      compare: withLocale(locales, options, (tags, settings) => new Intl.Collator(tags, settings).compare),
+    };
   }
   return collator.compare(left, right);
 }

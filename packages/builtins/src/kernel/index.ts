@@ -9,5 +9,7 @@ export * from "./math/index.ts";
 export * from "./number-text.ts";
 export * from "./numbers.ts";
 export * from "./promises.ts";
+export * from "./regexp/index.ts";
+export * from "./string/index.ts";
 export * from "./symbols.ts";
 export * from "./buffers/index.ts";

@@ -10,6 +10,8 @@ import "./bigint/bigint.ts";
 import "./math/math.ts";
 import "./date/date.ts";
 import "./promise/promise.ts";
+import "./string/index.ts";
+import "./regexp/index.ts";
 import "./array/index.ts";
 import "./iterator/index.ts";
 import "./collections/index.ts";

@@ -55,6 +55,7 @@ export class KernelLink {
       ...numberLeaves(this.view),
       memoryGrew: () => this.view.refresh(),
       traceObjectEvent: (event: number, shape: Value, name: Value) => this.client!.traceObjects(event, shape, name),
+      compileRegExpCode: () => 0,
       pollLimits: () => this.client!.pollLimits(),
       hostSafepoint: () => this.client!.safepoint(),
       hostMakeRoom: () => this.client!.makeRoom(),

@@ -34,8 +34,18 @@ export const JSWrapper = receiver({ value: "value" });
 export const JSError = receiver({ frames: "value", stack: "value" });
 export const JSDate = receiver({ time: "value" });
 /** The first seven are in the order of the Date constructor's arguments. */
-export const DateField = { FullYear: 0, Month: 1, Date: 2, Hours: 3, Minutes: 4, Seconds: 5, Milliseconds: 6, Day: 7 } as const;
-export const JSRegExp = receiver({ source: "value", flags: "value", program: "value" });
+export const DateField = {
+  FullYear: 0,
+  Month: 1,
+  Date: 2,
+  Hours: 3,
+  Minutes: 4,
+  Seconds: 5,
+  Milliseconds: 6,
+  Day: 7,
+} as const;
+/** `flags` has the bits of @flatplane/regexp's Flag. `realm` is undefined in an instance of a subclass. */
+export const JSRegExp = receiver({ source: "value", flags: "value", pattern: "value", realm: "value" });
 export const JSCollection = receiver({ table: "value" });
 export const JSIterator = receiver({ subject: "value", position: "value", kind: "value" });
 export const JSPromise = receiver({ state: "value", result: "value", reactions: "value", handled: "value" });

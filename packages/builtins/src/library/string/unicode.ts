@@ -5,7 +5,7 @@ import { StringPrototype } from "../intrinsics.ts";
 import { fastEntry, host, kernel } from "../macros.ts";
 import { defineMethods } from "../operations/define.ts";
 import { rangeError } from "../operations/errors.ts";
-import { localeList, optionList } from "../operations/locales.ts";
+import { localeList, localeOptions } from "../operations/locales.ts";
 import { thisText } from "./this-text.ts";
 
 const WINDOW = 16384;
@@ -28,6 +28,10 @@ function convertByWindows(text: string, convert: (window: string, isLast: boolea
   }
 }
 
+function requestedLocales(locales: unknown): string[] | undefined {
+  return locales === undefined ? undefined : localeList(locales);
+}
+
 function changeCase(text: string, upper: boolean, locales: string[] | undefined): string {
   const latin = locales === undefined ? kernel.changeLatinCase(text, upper) : undefined;
   return latin ?? convertByWindows(text, (window, isLast) => host.changeCase(window, isLast, upper, locales));
@@ -46,11 +50,11 @@ function toUpperCase(this: unknown): string {
 
 /** https://tc39.es/ecma402/#sup-string.prototype.tolocalelowercase */
 function toLocaleLowerCase(this: unknown, locales: unknown = undefined): string {
-  return changeCase(thisText(this, "toLocaleLowerCase"), false, localeList(locales));
+  return changeCase(thisText(this, "toLocaleLowerCase"), false, requestedLocales(locales));
 }
 
 function toLocaleUpperCase(this: unknown, locales: unknown = undefined): string {
-  return changeCase(thisText(this, "toLocaleUpperCase"), true, localeList(locales));
+  return changeCase(thisText(this, "toLocaleUpperCase"), true, requestedLocales(locales));
 }
 
 /** https://tc39.es/ecma262/#sec-string.prototype.normalize */
@@ -64,14 +68,26 @@ function normalize(this: unknown, form: unknown = undefined): string {
 }
 
 /** https://tc39.es/ecma402/#sup-String.prototype.localeCompare */
-function localeCompare(this: unknown, that: unknown, locales: unknown = undefined, options: unknown = undefined): number {
+function localeCompare(
+  this: unknown,
+  that: unknown,
+  locales: unknown = undefined,
+  options: unknown = undefined,
+): number {
   const left = thisText(this, "localeCompare");
   const right = `${that}`;
-  const requested = localeList(locales);
-  const settings = options === undefined ? undefined : optionList(options, ["usage", "localeMatcher", "collation", "numeric", "caseFirst", "sensitivity", "ignorePunctuation"]);
+  const requested = requestedLocales(locales);
+  const settings = options === undefined ? undefined : localeOptions(options);
   if (left.length + right.length > MAX_WINDOW) throw rangeError("The strings are too long to compare by locale");
-  kernel.charge((requested === undefined && settings === undefined ? 50 : 2000) + left.length + right.length);
+  kernel.charge((settings === undefined ? 50 : 2000) + left.length + right.length);
   return host.collate(left, right, requested, settings);
 }
 
-defineMethods(StringPrototype, { localeCompare, normalize, toLocaleLowerCase, toLocaleUpperCase, toLowerCase, toUpperCase });
+defineMethods(StringPrototype, {
+  localeCompare,
+  normalize,
+  toLocaleLowerCase,
+  toLocaleUpperCase,
+  toLowerCase,
+  toUpperCase,
+});
