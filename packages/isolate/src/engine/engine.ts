@@ -204,7 +204,8 @@ export class Engine implements KernelClient {
 
   /** Termination skips `finally` in the library too, so what spans calls is put right here. */
   cleanUpAfterTermination(): void {
-    for (const root of [Roots.microtasks, Roots.exception, Roots.accumulator]) this.view.store32(root, 0, UNDEFINED);
+    for (const root of [Roots.microtasks, Roots.exception, Roots.accumulator, Roots.joining, Roots.keptObjects])
+      this.view.store32(root, 0, UNDEFINED);
   }
 
   /** A copy of the heap, without what is only a cache. */
