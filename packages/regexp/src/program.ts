@@ -133,6 +133,9 @@ export const Work = {
   registers: 24,
 } as const;
 
+/** Where on the stack `Search` leaves its choice: just above the one that rejects. */
+export const SEARCH_CHOICE = 8;
+
 export const MatchStatus = {
   NoMatch: 0,
   Matched: 1,

@@ -1,5 +1,7 @@
+import { join } from "node:path";
+import { compileKernel } from "@flatplane/kernel-compiler";
 import { attachMachine } from "@flatplane/kernel-compiler/machine";
-import { compileRegExp } from "../src/index.ts";
+import { compileRegExp, compileToWasm } from "../src/index.ts";
 import * as reference from "../src/kernel/index.ts";
 
 const { MatchStatus, Work } = reference;
@@ -8,6 +10,17 @@ attachMachine(memory, {});
 const bytes = new Uint8Array(memory.buffer);
 const words = new Int32Array(memory.buffer);
 const HALF = bytes.length / 2;
+
+const instantiate = (code, imports) => new WebAssembly.Instance(new WebAssembly.Module(code), { env: { memory }, ...imports }).exports;
+export const wasmKernel = instantiate((await compileKernel({ entry: join(import.meta.dirname, "../src/kernel/index.ts") })).bytes);
+
+export function machineCode(program) {
+  const runs = [];
+  return (address, work, wide) => {
+    runs[+wide] ??= instantiate(compileToWasm(new Int32Array(program.buffer), wide), { kernel: wasmKernel }).run;
+    return runs[+wide](address, work);
+  };
+}
 
 /**
  * Returns a function that matches and gives each capture's bounds, or null. At every suspension the program, the
@@ -23,6 +36,7 @@ export function matcher(pattern, flags, { kernel = reference, steps = 1e6, prepa
     let base = 64;
     bytes.set(program, base);
     bytes.set(encoded, base + text);
+    bytes.fill(0x61, base + text + encoded.length, base + work);
     let workBytes = kernel.workBytesFor(base);
     kernel.beginMatch(base, base + work, base + text, subject.length, wide, index);
     for (;;) {

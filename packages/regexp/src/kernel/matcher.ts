@@ -4,7 +4,7 @@
  * by backtracking.
  */
 import { type i32, load32, store32, trap } from "@flatplane/kernel-compiler/machine";
-import { EITHER_UNICODE, Header, MatchStatus, Mode, Op, Size, Work } from "../program.ts";
+import { EITHER_UNICODE, Header, MatchStatus, Mode, Op, SEARCH_CHOICE, Size, Work } from "../program.ts";
 import { matchBackreference } from "./backreference.ts";
 import { guardHolds, measure, setHas, splitsPair, unitAt } from "./characters.ts";
 import { findStart } from "./search.ts";
@@ -130,7 +130,7 @@ function interpret(program: i32, work: i32, wide: boolean): i32 {
           break;
         }
         case Op.SkipStarts:
-          store32(work + stackOffset(program), 8, position + 1);
+          store32(work + stackOffset(program), SEARCH_CHOICE, position + 1);
           pc += Size.SkipStarts;
           break;
         case Op.Unit:
