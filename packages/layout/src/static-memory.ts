@@ -68,6 +68,8 @@ export const State = words([
   "nextScopeId",
   /** Goes up when the host drops the machine code of all regular expressions. */
   "regExpEpoch",
+  /** The matcher's steps after which a pattern is compiled. */
+  "regExpHeat",
   /** Which events someone listens to. */
   "traceFlags",
 ]);

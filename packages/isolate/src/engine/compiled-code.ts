@@ -73,6 +73,11 @@ export class CompiledCode {
     return index;
   }
 
+  release(indices: readonly number[]): void {
+    for (const index of indices) this.table!.set(index, null);
+    this.freeIndices.push(...indices);
+  }
+
   /** Pairs of address and word, which make a copy of the heap forget this host's code. */
   forgettingWrites(): number[] {
     const { view, values } = this.engine;
@@ -98,8 +103,7 @@ export class CompiledCode {
       this.functions.delete(feedback);
       this.feedbacks.remove(slot);
       this.codeBytes -= bytes;
-      for (const index of indices) this.table!.set(index, null);
-      this.freeIndices.push(...indices);
+      this.release(indices);
     }
   }
 

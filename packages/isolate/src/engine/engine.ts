@@ -26,6 +26,7 @@ import { type Exit, hostFunctionsOf, sentinelFor } from "./host-calls.ts";
 import { Installer } from "./installer.ts";
 import { type KernelClient, KernelLink } from "./kernel-link.ts";
 import { type Limits, Meter, resolveLimits } from "./limits.ts";
+import { RegExpCode } from "./regexp-code.ts";
 import { Sources } from "./sources.ts";
 import { checked, type LeafValue, Refusal, Values } from "./values.ts";
 import { realWorld, virtualWorld, type World } from "./world.ts";
@@ -70,6 +71,7 @@ export class Engine implements KernelClient {
   readonly frontEnd: FrontEnd;
   readonly limits: Meter;
   readonly code: CompiledCode;
+  readonly regExpCode: RegExpCode;
   readonly world: World;
   readonly events = new Events();
   readonly flags: TierHost["flags"];
@@ -121,6 +123,7 @@ export class Engine implements KernelClient {
     this.limits = new Meter(view, limits);
     this.frontEnd = new FrontEnd(this, options.parser ?? defaultParser, options.generator ?? defaultGenerator);
     this.code = new CompiledCode(this, table, options.tiers ?? [], options.tierUpPolicy);
+    this.regExpCode = new RegExpCode(this, Boolean(table && options.tiers?.length));
   }
 
   get realm(): Value {

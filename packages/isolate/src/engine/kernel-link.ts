@@ -5,6 +5,7 @@ import type { HostImports, Interpreter, Kernel } from "./build.ts";
 
 /** What the kernel asks of the engine that it runs for. See the interpreter's `kernel/host.ts`. */
 export interface KernelClient {
+  readonly regExpCode: { compile(program: number, wide: boolean): number };
   pollLimits(): boolean;
   safepoint(): Value;
   makeRoom(): Value;
@@ -55,7 +56,7 @@ export class KernelLink {
       ...numberLeaves(this.view),
       memoryGrew: () => this.view.refresh(),
       traceObjectEvent: (event: number, shape: Value, name: Value) => this.client!.traceObjects(event, shape, name),
-      compileRegExpCode: () => 0,
+      compileRegExpCode: (program: number, wide: boolean) => this.client!.regExpCode.compile(program, Boolean(wide)),
       pollLimits: () => this.client!.pollLimits(),
       hostSafepoint: () => this.client!.safepoint(),
       hostMakeRoom: () => this.client!.makeRoom(),

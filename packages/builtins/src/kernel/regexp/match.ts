@@ -5,10 +5,33 @@
 
 import { store, tryAllocate } from "@flatplane/heap/kernel";
 import { callCompiled, copyBytes, external, type i32, load32, store32 } from "@flatplane/kernel-compiler/machine";
-import { ByteArray, FixedArray, Library, Shapes, State, type Field, type Value } from "@flatplane/layout";
-import { charge, initialize, initializeItem, isSentinel, isSmi, lengthOf, libraryValue, load, loadItem, smi, smiValue } from "@flatplane/layout/kernel";
+import { ByteArray, type Field, FixedArray, Library, Shapes, State, type Value } from "@flatplane/layout";
+import {
+  charge,
+  initialize,
+  initializeItem,
+  isSentinel,
+  isSmi,
+  lengthOf,
+  libraryValue,
+  load,
+  loadItem,
+  smi,
+  smiValue,
+} from "@flatplane/layout/kernel";
 import { charactersOf, type FlatString, widthOf } from "@flatplane/objects/kernel";
-import { beginMatch, captureEnd, captureStart, EITHER_UNICODE, Header, MatchStatus, runMatch, splitsPair, Work, workBytesFor } from "@flatplane/regexp/kernel";
+import {
+  beginMatch,
+  captureEnd,
+  captureStart,
+  EITHER_UNICODE,
+  Header,
+  MatchStatus,
+  runMatch,
+  splitsPair,
+  Work,
+  workBytesFor,
+} from "@flatplane/regexp/kernel";
 import { Matching, Pattern, zeroItems } from "./records.ts";
 
 /** Gives an index into the kernel's table, or 0 when the program is to stay with the matcher. Nothing moves. */
@@ -24,8 +47,8 @@ const MIN_WORK_BYTES = 4096;
 /** A buffer that grew past this is not kept for the next match. */
 const MAX_KEPT_WORK_BYTES = 64 * 1024;
 const MIN_BOUNDS = 20;
-/** In steps. Compiling costs about as much as this. */
-const HOT = 200_000;
+/** What starting the matcher costs, in its steps. */
+const START_HEAT = 8;
 const NEVER_HOT = -(2 ** 30);
 
 /** @inline */
@@ -93,9 +116,9 @@ function run(pattern: Value, subject: FlatString, buffer: Value, code: i32): i32
   const steps = STEPS_PER_RUN - load32(work, Work.budget);
   charge(1 + (steps >> STEPS_SHIFT));
   if (code === 0) {
-    const heat = smiValue(load(pattern, Pattern.heat)) + Math.min(steps, HOT);
+    const heat = smiValue(load(pattern, Pattern.heat)) + Math.min(steps, STEPS_PER_RUN) + START_HEAT;
     initialize(pattern, Pattern.heat, smi(heat));
-    if (heat > HOT) tierUp(pattern, widthOf(subject));
+    if (heat > load32(State.regExpHeat)) tierUp(pattern, widthOf(subject));
   }
   if (status !== MatchStatus.Matched) return status;
 
@@ -152,7 +175,14 @@ export function resumeMatch(pattern: Value, subject: FlatString, index: i32, wor
   const code = regExpCodeFor(pattern, subject);
   // The matcher and machine code mark their choices differently, so a change from one to the other starts again.
   if (code !== load32(work, ByteArray.TAIL + Work.runner)) {
-    beginMatch(programOf(pattern), work + ByteArray.TAIL, charactersOf(subject), lengthOf(subject), widthOf(subject) !== 0, index);
+    beginMatch(
+      programOf(pattern),
+      work + ByteArray.TAIL,
+      charactersOf(subject),
+      lengthOf(subject),
+      widthOf(subject) !== 0,
+      index,
+    );
     store32(work, ByteArray.TAIL + Work.runner, code);
   }
   const status = run(pattern, subject, work, code);
@@ -172,7 +202,9 @@ export function matchEnd(capture: i32 = 0): i32 {
 
 /** https://tc39.es/ecma262/#sec-advancestringindex */
 export function advanceIndex(subject: FlatString, index: i32, unicode: boolean): i32 {
-  return unicode && widthOf(subject) !== 0 && splitsPair(charactersOf(subject), lengthOf(subject), index + 1) ? index + 2 : index + 1;
+  return unicode && widthOf(subject) !== 0 && splitsPair(charactersOf(subject), lengthOf(subject), index + 1)
+    ? index + 2
+    : index + 1;
 }
 
 /** Where a global search goes on after the last match. */
