@@ -4,6 +4,7 @@ import { enumerate } from "./define.ts";
 /** The library's exports that the kernel or the host uses. The linker gives each its slot in every realm. */
 const USED_FROM_OUTSIDE = [
   "AddSlow",
+  "ArrayBufferShape",
   "ArrayIteratorNext",
   "ArrayIteratorShape",
   "ArrayPrototypeValues",
@@ -58,6 +59,7 @@ const USED_FROM_OUTSIDE = [
   "ToObject",
   "ToPropertyKey",
   "ToString",
+  "TypedArrayShapes",
   "UnaryOperationSlow",
 ] as const;
 

@@ -59,6 +59,9 @@ import {
 } from "./collections/ordered-table.ts";
 import { IterationKind } from "./iteration-kind.ts";
 
+/** A step may allocate, so one call takes only this many. */
+export const MAX_STEPS = 256;
+
 /** @inline */
 export function createIterator(shape: Value, subject: Value, kind: i32): Value {
   const iterator = createObject(shape);
@@ -177,25 +180,13 @@ export function iteratorStepEntry(_receiver: Value, iterator: Value, next: Value
   return MISS;
 }
 
-/** Appends to a list all that is left of a Map's or a Set's keys or values. TRUE, FALSE for another iterator, or RETRY. */
-export function drainIterator(list: Value, iterator: Value, next: Value): Value {
-  if (!stepsCollection(typeOf(iterator), next) || load(iterator, JSIterator.subject) === UNDEFINED) return FALSE;
-  // Pairs are allocated one by one, with safepoints between them.
-  if (load(iterator, JSIterator.kind) === smi(IterationKind.Entries) || !isFastArray(list)) return FALSE;
-  const count = tableCount(followSuccessors(iterator));
-  const elements = prepareElements(list, arrayLength(list) + count, Shapes.SmiElements);
-  if (isSentinel(elements)) return elements === MISS ? FALSE : elements;
-  if (shapeOf(elements) === Shapes.DoubleArray) return FALSE;
-  let length = arrayLength(list);
-  for (let value = stepCollectionIterator(iterator); value !== HOLE; value = stepCollectionIterator(iterator)) {
-    // Small integers and tagged values have one layout.
-    if (isPointer(value) && shapeOf(elements) === Shapes.SmiElements) setShape(elements, Shapes.FixedArray);
-    storeItem(elements, length, value);
-    length++;
+/** Steps a built-in iterator into a list for a while. Gives the first step that it leaves to its caller. */
+export function stepAppendingEntry(_receiver: Value, list: Value, iterator: Value, next: Value): Value {
+  for (let steps = 0; ; steps++) {
+    const value = iteratorStepEntry(UNDEFINED, iterator, next);
+    if (steps === MAX_STEPS || value === HOLE || isSentinel(value) || appendEntry(UNDEFINED, list, value) === MISS) return value;
+    charge(1);
   }
-  setArrayLength(list, length);
-  charge(count);
-  return TRUE;
 }
 
 export function arrayValuesEntry(array: Value): Value {

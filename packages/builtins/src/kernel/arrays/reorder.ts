@@ -110,3 +110,18 @@ function mergePairs(destination: i32, start: i32, middle: i32, end: i32): boolea
   }
   return true;
 }
+
+/** Stores the start of a tagged list over an array, as far as that needs no wider elements. Gives how far that was. */
+export function overwriteElements(array: Value, list: Value): i32 {
+  const count = arrayLength(list);
+  if (!isPlainArray(array) || !isFastArray(list) || arrayLength(array) < count) return 0;
+  if (shapeOf(elementsOf(list)) !== Shapes.FixedArray) return 0;
+  const elements = elementsOf(array);
+  charge(count >> 1);
+  for (let index = 0; index < count; index++) {
+    const value = loadItem(elementsOf(list), index);
+    if (elementsShapeFor(shapeOf(elements), value) !== shapeOf(elements)) return index;
+    writeElement(elements, index, value);
+  }
+  return count;
+}

@@ -49,7 +49,8 @@ export function bufferData(buffer: Value): i32 {
 
 function clearBytes(start: i32, count: i32): void {
   if (count > 256) fillBytes(start, 0, count);
-  else for (let at = 0; at < count; at++) store8(start + at, 0, 0);
+  else if (count < 16) for (let at = 0; at < count; at++) store8(start + at, 0, 0);
+  else for (let at = 0; at < count; at += 16) fill16(start + Math.min(at, count - 16), 0);
   charge(count >> 4);
 }
 

@@ -1,4 +1,5 @@
 export * from "./buffers.ts";
+export * from "./creation.ts";
 export * from "./encodings.ts";
 export * from "./sort.ts";
 export * from "./typed-arrays.ts";

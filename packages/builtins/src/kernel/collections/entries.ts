@@ -73,3 +73,20 @@ export function weakSetHasEntry(set: Value, key: Value): Value {
 export function weakMapSetEntry(map: Value, key: Value, value: Value): Value {
   return hasType(map, Type.JSWeakMap) && canBeHeldWeakly(key) ? weakSet(map, key, value) : MISS;
 }
+
+/** Adds a value to a Set, or a plain pair to a Map. @inline */
+function tryAdd(collection: Value, value: Value): boolean {
+  if (typeOf(collection) === Type.JSSet) return !isSentinel(setAdd(collection, value));
+  if (!isPlainArray(value)) return false;
+  const pair = elementsOf(value);
+  return !isSentinel(mapSet(collection, elementOrUndefined(pair, 0), elementOrUndefined(pair, 1)));
+}
+
+/** Steps a built-in iterator into a Map or a Set for a while. Gives the first step that it leaves to its caller. */
+export function stepAddingEntry(_receiver: Value, collection: Value, iterator: Value, next: Value): Value {
+  for (let steps = 0; ; steps++) {
+    const value = iteratorStepEntry(UNDEFINED, iterator, next);
+    if (steps === MAX_STEPS || value === HOLE || isSentinel(value) || !tryAdd(collection, value)) return value;
+    charge(2);
+  }
+}

@@ -14,7 +14,7 @@ const MAX_PROMISED_BYTES = 8589934592;
 
 export const ArrayBufferPrototype = OrdinaryObjectCreate(ObjectPrototype);
 const SharedArrayBufferPrototype = OrdinaryObjectCreate(ObjectPrototype);
-const ArrayBufferShape = kernel.createShape(ArrayBufferPrototype, Type.JSArrayBuffer, 0, 0);
+export const ArrayBufferShape = kernel.createShape(ArrayBufferPrototype, Type.JSArrayBuffer, 0, 0);
 
 export function ThrowAllocationFailed(): never {
   throw rangeError("Array buffer allocation failed");

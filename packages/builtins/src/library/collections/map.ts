@@ -30,7 +30,8 @@ export const MapIteratorShape = kernel.createShape(MapIteratorPrototype, Type.JS
 /** https://tc39.es/ecma262/#sec-map-iterable */
 export function MapConstructor(iterable: unknown = undefined): unknown {
   requireNew(new.target, "Map");
-  return addEntries(createCollection(GetPrototypeFromConstructor(new.target, MapPrototype), Type.JSMap), iterable);
+  const collection = createCollection(GetPrototypeFromConstructor(new.target, MapPrototype), Type.JSMap);
+  return addAll(collection, iterable, "set", set);
 }
 
 function requireMap(value: unknown, method: string): void {

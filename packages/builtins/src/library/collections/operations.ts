@@ -16,31 +16,34 @@ export function createCollection(prototype: object, type: number): GuestValue {
   return kernel.clearCollection(kernel.createObjectOfType(prototype, type, 0));
 }
 
-function adderOf(collection: GuestValue, name: string): unknown {
+/** IteratorStepValue, but it may first add any number of values to the Map or Set. */
+function stepAdding(_collection: unknown, iterator: unknown, next: unknown): GuestValue {
+  fastEntry(stepAddingEntry);
+  return IteratorStepValue(iterator, next);
+}
+
+/**
+ * The end of each constructor. `bulkAdder` is the method whose work the kernel can do by itself.
+ * https://tc39.es/ecma262/#sec-add-entries-from-iterable
+ */
+export function addAll(collection: GuestValue, iterable: unknown, name: "set" | "add", bulkAdder: unknown = undefined): unknown {
+  if (iterable === undefined || iterable === null) return collection;
   const adder = collection[name];
-  if (typeof adder === "function") return adder;
-  throw typeError(
-    `'${describe(adder)}' returned for property '${name}' of object '${describe(collection)}' is not a function`,
-  );
-}
-
-/** The end of Map's and WeakMap's constructors. https://tc39.es/ecma262/#sec-add-entries-from-iterable */
-export function addEntries(map: object, iterable: unknown): unknown {
-  if (iterable === undefined || iterable === null) return map;
-  const adder = adderOf(map, "set");
-  iterate(iterable, (entry) => {
-    if (!IsObject(entry as unknown)) throw typeError(`Iterator value ${describe(entry)} is not an entry object`);
-    Call(adder, map, entry[0], entry[1]);
-  });
-  return map;
-}
-
-/** The end of Set's and WeakSet's constructors. */
-export function addValues(set: object, iterable: unknown): unknown {
-  if (iterable === undefined || iterable === null) return set;
-  const adder = adderOf(set, "add");
-  iterate(iterable, (value) => Call(adder, set, value));
-  return set;
+  if (typeof adder !== "function") {
+    throw typeError(`'${describe(adder)}' returned for property '${name}' of object '${describe(collection)}' is not a function`);
+  }
+  const { iterator, next } = GetIterator(iterable);
+  for (;;) {
+    const value = adder === bulkAdder ? stepAdding(collection, iterator, next) : IteratorStepValue(iterator, next);
+    if (value === hole()) return collection;
+    try {
+      if (name === "add") Call(adder, collection, value);
+      else if (IsObject(value as unknown)) Call(adder, collection, value[0], value[1]);
+      else throw typeError(`Iterator value ${describe(value)} is not an entry object`);
+    } catch (error) {
+      throw closeOnThrow(iterator, error);
+    }
+  }
 }
 
 export function forEachEntry(collection: unknown, callback: unknown, thisArg: unknown): void {

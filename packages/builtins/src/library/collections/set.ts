@@ -29,7 +29,8 @@ export const SetIteratorShape = kernel.createShape(SetIteratorPrototype, Type.JS
 /** https://tc39.es/ecma262/#sec-set-iterable */
 export function SetConstructor(iterable: unknown = undefined): unknown {
   requireNew(new.target, "Set");
-  return addValues(createCollection(GetPrototypeFromConstructor(new.target, SetPrototype), Type.JSSet), iterable);
+  const collection = createCollection(GetPrototypeFromConstructor(new.target, SetPrototype), Type.JSSet);
+  return addAll(collection, iterable, "add", add);
 }
 
 export function createSet(): GuestValue {

@@ -12,7 +12,8 @@ export const WeakMapPrototype = OrdinaryObjectCreate(ObjectPrototype);
 /** https://tc39.es/ecma262/#sec-weakmap-iterable */
 function WeakMapConstructor(iterable: unknown = undefined): unknown {
   requireNew(new.target, "WeakMap");
-  return addEntries(OrdinaryCreateFromConstructor(new.target, WeakMapPrototype, Type.JSWeakMap), iterable);
+  const collection = OrdinaryCreateFromConstructor(new.target, WeakMapPrototype, Type.JSWeakMap);
+  return addAll(collection, iterable, "set");
 }
 
 function requireWeakMap(value: unknown, method: string): void {

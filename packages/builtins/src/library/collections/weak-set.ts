@@ -12,7 +12,8 @@ export const WeakSetPrototype = OrdinaryObjectCreate(ObjectPrototype);
 /** https://tc39.es/ecma262/#sec-weakset-iterable */
 function WeakSetConstructor(iterable: unknown = undefined): unknown {
   requireNew(new.target, "WeakSet");
-  return addValues(OrdinaryCreateFromConstructor(new.target, WeakSetPrototype, Type.JSWeakSet), iterable);
+  const collection = OrdinaryCreateFromConstructor(new.target, WeakSetPrototype, Type.JSWeakSet);
+  return addAll(collection, iterable, "add");
 }
 
 function requireWeakSet(value: unknown, method: string): void {

@@ -142,10 +142,17 @@ export function IteratorToList(record: IteratorRecord): GuestValue[] {
   return list;
 }
 
+/** IteratorStepValue, but it may first append any number of values to the list. */
+function stepAppending(_list: unknown[], iterator: unknown, next: unknown): unknown {
+  fastEntry(stepAppendingEntry);
+  return IteratorStepValue(iterator, next);
+}
+
 function appendRest(list: unknown[], record: IteratorRecord): void {
   const { iterator, next } = record;
-  if (kernel.drainIterator(list, iterator, next)) return;
-  for (let value = IteratorStepValue(iterator, next); value !== hole(); value = IteratorStepValue(iterator, next)) {
+  for (;;) {
+    const value = stepAppending(list, iterator, next);
+    if (value === hole()) return;
     append(list, value);
   }
 }

@@ -76,6 +76,7 @@ function set(this: unknown, source: unknown, position: unknown = undefined): voi
 
 /** https://tc39.es/ecma262/#sec-%typedarray%.prototype.slice */
 function slice(this: GuestValue, from: unknown, to: unknown): unknown {
+  fastEntry(typedSliceEntry);
   const length = ValidateTypedArray(this, "%TypedArray%.prototype.slice");
   const start = relativeIndex(from, length);
   const end = relativeEnd(to, length);
@@ -94,6 +95,7 @@ function slice(this: GuestValue, from: unknown, to: unknown): unknown {
 
 /** https://tc39.es/ecma262/#sec-%typedarray%.prototype.subarray */
 function subarray(this: unknown, from: unknown, to: unknown): unknown {
+  fastEntry(typedSubarrayEntry);
   requireTypedArray(this);
   const type = kernel.typeOf(this);
   const length = visibleLength(this);
@@ -106,7 +108,7 @@ function subarray(this: unknown, from: unknown, to: unknown): unknown {
   const species = speciesOf(this);
   if (species === undefined) {
     return InitializeTypedArrayFromArrayBuffer(
-      kernel.createObject(kindOf(type).shape),
+      createBareView(type),
       buffer,
       offset,
       tracks ? undefined : count,

@@ -86,24 +86,28 @@ function initializeFromObject(view: unknown, source: unknown): unknown {
 function defineKind(element: string, type: number): object {
   const name = `${element}Array`;
   const prototype = OrdinaryObjectCreate(TypedArrayPrototype);
-  const shape = kernel.createShape(prototype, type, 0, 0);
   function construct(source: unknown, byteOffset: unknown, count: unknown): unknown {
     const target: unknown = new.target;
-    requireNew(target, name);
+    const isOrdinary = target === construct;
+    if (!isOrdinary) requireNew(target, name);
     const length = IsObject(source) ? -1 : ToIndex(source, "Invalid typed array length");
+    if (isOrdinary && length >= 0) return createTypedArray(type, length);
     const view =
-      target === construct ? kernel.createObject(shape) : OrdinaryCreateFromConstructor(target, prototype, type);
+      isOrdinary ? createBareView(type) : OrdinaryCreateFromConstructor(target, prototype, type);
     if (length >= 0) return AllocateTypedArrayBuffer(view, length);
     return isBuffer(source)
       ? InitializeTypedArrayFromArrayBuffer(view, source, byteOffset, count)
       : initializeFromObject(view, source);
   }
-  append(kinds, { element, maker: construct, prototype, shape });
+  append(kinds, { element, maker: construct, prototype });
+  append(TypedArrayShapes, kernel.createShape(prototype, type, 0, 0));
   defineConstructor(construct, name, prototype);
   kernel.changePrototype(construct, TypedArrayConstructor);
   defineConstant(construct, "BYTES_PER_ELEMENT", elementSize(type));
   defineConstant(prototype, "BYTES_PER_ELEMENT", elementSize(type));
   defineGlobal(name, construct);
+  kernel.protect(prototype, "constructor", Protectors.typedArraySpecies);
+  kernel.protect(construct, Symbols.species, Protectors.typedArraySpecies);
   return prototype;
 }
 
@@ -130,6 +134,7 @@ function of(this: unknown, ...values: unknown[]): unknown {
 defineConstructor(TypedArrayConstructor, "TypedArray", TypedArrayPrototype);
 defineMethods(TypedArrayConstructor, { of, from });
 defineSpecies(TypedArrayConstructor);
+kernel.protect(TypedArrayConstructor, Symbols.species, Protectors.typedArraySpecies);
 
 // In the order of the instance types. Each prototype has a slot of its own, by which another realm finds its twin.
 export const Int8ArrayPrototype = defineKind("Int8", Type.Int8Array);

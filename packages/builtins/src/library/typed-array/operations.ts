@@ -15,13 +15,14 @@ export interface Kind {
   readonly element: string;
   readonly maker: object;
   readonly prototype: object;
-  readonly shape: unknown;
 }
 
 export const TypedArrayPrototype = OrdinaryObjectCreate(ObjectPrototype);
 
 /** In the order of the instance types. */
 export const kinds: Kind[] = [];
+/** The shape of an ordinary array of each kind. */
+export const TypedArrayShapes: unknown[] = [];
 
 export function kindOf(type: number): Kind {
   return kinds[type - FIRST_TYPED_ARRAY_TYPE];
@@ -80,9 +81,15 @@ export function AllocateTypedArrayBuffer(view: unknown, length: number): GuestVa
   return kernel.initializeView(view, AllocateArrayBuffer(bytes), 0, length);
 }
 
+/** An ordinary one that has no buffer yet. */
+export function createBareView(type: number): unknown {
+  return kernel.createObject(TypedArrayShapes[type - FIRST_TYPED_ARRAY_TYPE]);
+}
+
 /** An ordinary one, of zeros. */
 export function createTypedArray(type: number, length: number): GuestValue {
-  return AllocateTypedArrayBuffer(kernel.createObject(kindOf(type).shape), length);
+  fastEntry(createTypedArrayEntry);
+  return AllocateTypedArrayBuffer(createBareView(type), length);
 }
 
 export function copyTypedArray(view: unknown, length: number): GuestValue {
