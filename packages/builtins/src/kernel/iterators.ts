@@ -1,9 +1,8 @@
 /** Steps the built-in iterators with no result object. Each step gives the value, or the hole at the end. */
 
-import { allocate, setShape, store, storeItem } from "@flatplane/heap/kernel";
+import { allocate, store } from "@flatplane/heap/kernel";
 import { type i32, load32, store32 } from "@flatplane/kernel-compiler/machine";
 import {
-  FALSE,
   FIRST_TYPED_ARRAY_TYPE,
   type Field,
   FixedArray,
@@ -14,7 +13,6 @@ import {
   Library,
   MISS,
   Shapes,
-  TRUE,
   Type,
   UNDEFINED,
   type Value,
@@ -31,7 +29,6 @@ import {
   lengthOf,
   libraryValue,
   load,
-  shapeOf,
   smi,
   smiValue,
   typeOf,
@@ -47,16 +44,9 @@ import {
   substring,
   typedLength,
 } from "@flatplane/objects/kernel";
-import { arrayLength, prepareElements, setArrayLength } from "./arrays/elements.ts";
-import {
-  Entry,
-  keyAt,
-  positionInSuccessor,
-  skipDeleted,
-  Table,
-  tableCount,
-  valueAt,
-} from "./collections/ordered-table.ts";
+import { arrayLength } from "./arrays/elements.ts";
+import { appendEntry } from "./arrays/ends.ts";
+import { Entry, keyAt, positionInSuccessor, skipDeleted, Table, valueAt } from "./collections/ordered-table.ts";
 import { IterationKind } from "./iteration-kind.ts";
 
 /** A step may allocate, so one call takes only this many. */
@@ -184,7 +174,8 @@ export function iteratorStepEntry(_receiver: Value, iterator: Value, next: Value
 export function stepAppendingEntry(_receiver: Value, list: Value, iterator: Value, next: Value): Value {
   for (let steps = 0; ; steps++) {
     const value = iteratorStepEntry(UNDEFINED, iterator, next);
-    if (steps === MAX_STEPS || value === HOLE || isSentinel(value) || appendEntry(UNDEFINED, list, value) === MISS) return value;
+    if (steps === MAX_STEPS || value === HOLE || isSentinel(value) || appendEntry(UNDEFINED, list, value) === MISS)
+      return value;
     charge(1);
   }
 }

@@ -3,8 +3,8 @@
 import { storeItem } from "@flatplane/heap/kernel";
 import { copy8, type i32, store32 } from "@flatplane/kernel-compiler/machine";
 import { ByteArray, EXCEPTION, MISS, Shapes, UNDEFINED, type Value } from "@flatplane/layout";
-import { chargeAndPoll, isPointer, isSentinel, loadAt, loadItem } from "@flatplane/layout/kernel";
-import { compareStrings, elementsShapeFor, flatten, writeElement } from "@flatplane/objects/kernel";
+import { charge, chargeAndPoll, isPointer, isSentinel, loadAt, loadItem, shapeOf } from "@flatplane/layout/kernel";
+import { compareStrings, elementsShapeFor, flatten, isFastArray, writeElement } from "@flatplane/objects/kernel";
 import { repeatItem, reverseItems, tryAllocateBytes } from "../bulk.ts";
 import {
   arrayLength,

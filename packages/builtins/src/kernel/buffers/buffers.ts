@@ -1,7 +1,7 @@
 /** The storage of array buffers, and the fields of their views. */
 
 import { exceedsMemoryLimit, store } from "@flatplane/heap/kernel";
-import { copyBytes, fillBytes, type i32, loadU8, store8 } from "@flatplane/kernel-compiler/machine";
+import { copyBytes, fill16, fillBytes, type i32, loadU8, store8 } from "@flatplane/kernel-compiler/machine";
 import {
   ByteArray,
   EMPTY_BYTES,

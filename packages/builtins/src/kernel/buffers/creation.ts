@@ -1,5 +1,23 @@
 /** Makes typed arrays without a frame, where no guest code could notice. */
 
+import type { i32 } from "@flatplane/kernel-compiler/machine";
+import { FIRST_TYPED_ARRAY_TYPE, JSView, Library, MISS, Protectors, TRUE, type Value } from "@flatplane/layout";
+import {
+  holds,
+  isSentinel,
+  isSmi,
+  libraryValue,
+  load,
+  loadItem,
+  shapeOf,
+  smiValue,
+  typeOf,
+} from "@flatplane/layout/kernel";
+import { createObject, elementShift, shapeType, typedLength } from "@flatplane/objects/kernel";
+import { elementsOf, relativePosition } from "../arrays/elements.ts";
+import { initializeView, MAX_BUFFER_BYTES, resizeBuffer } from "./buffers.ts";
+import { copyTyped, isTypedArray } from "./typed-arrays.ts";
+
 /** A typed array of zeros on a buffer of its own, or MISS. */
 function allocateTyped(shape: Value, length: i32): Value {
   const shift = elementShift(shapeType(shape));

@@ -1,8 +1,10 @@
 /** The frameless entries of the collections' methods. */
 
 import { HOLE, MISS, Type, UNDEFINED, type Value } from "@flatplane/layout";
-import { booleanValue, hasType } from "@flatplane/layout/kernel";
+import { booleanValue, charge, hasType, isSentinel, typeOf } from "@flatplane/layout/kernel";
+import { elementOrUndefined, elementsOf, isPlainArray } from "../arrays/elements.ts";
 import { IterationKind } from "../iteration-kind.ts";
+import { iteratorStepEntry, MAX_STEPS } from "../iterators.ts";
 import {
   collectionDelete,
   collectionGet,

@@ -45,7 +45,8 @@ function sort(this: unknown, compare: unknown): unknown {
   const object = ToObject(this);
   const length = LengthOfArrayLike(object);
   const sorted = SortIndexedProperties(object, length, compare, true);
-  for (let index = kernel.overwriteElements(object, sorted); index < sorted.length; index++) object[index] = sorted[index];
+  for (let index = kernel.overwriteElements(object, sorted); index < sorted.length; index++)
+    object[index] = sorted[index];
   for (let index = sorted.length; index < length; index++) delete object[index];
   return object;
 }

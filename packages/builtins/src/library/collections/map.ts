@@ -21,7 +21,7 @@ import {
 import { incompatibleReceiver } from "../operations/errors.ts";
 import { GetPrototypeFromConstructor, requireCallable, requireNew } from "../operations/functions.ts";
 import { resultOfStep } from "../operations/iterators.ts";
-import { addEntries, createCollection, forEachEntry } from "./operations.ts";
+import { addAll, createCollection, forEachEntry } from "./operations.ts";
 
 export const MapPrototype = OrdinaryObjectCreate(ObjectPrototype);
 const MapIteratorPrototype = OrdinaryObjectCreate(IteratorPrototype);

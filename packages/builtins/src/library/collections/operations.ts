@@ -1,11 +1,12 @@
 /** What the four collections share. */
 
 import { Type } from "@flatplane/layout";
+import { stepAddingEntry } from "../../kernel/collections/entries.ts";
 import { IterationKind } from "../../kernel/iteration-kind.ts";
-import { Call, type GuestValue, hasType, hole, IsObject, kernel } from "../macros.ts";
+import { Call, fastEntry, type GuestValue, hasType, hole, IsObject, kernel } from "../macros.ts";
 import { describe, rangeError, typeError } from "../operations/errors.ts";
 import { requireCallable } from "../operations/functions.ts";
-import { iterate } from "../operations/iterators.ts";
+import { closeOnThrow, GetIterator, IteratorStepValue } from "../operations/iterators.ts";
 
 export function ThrowCollectionFull(collection: unknown): never {
   throw rangeError(`${hasType(collection, Type.JSMap) ? "Map" : "Set"} maximum size exceeded`);
@@ -26,11 +27,18 @@ function stepAdding(_collection: unknown, iterator: unknown, next: unknown): Gue
  * The end of each constructor. `bulkAdder` is the method whose work the kernel can do by itself.
  * https://tc39.es/ecma262/#sec-add-entries-from-iterable
  */
-export function addAll(collection: GuestValue, iterable: unknown, name: "set" | "add", bulkAdder: unknown = undefined): unknown {
+export function addAll(
+  collection: GuestValue,
+  iterable: unknown,
+  name: "set" | "add",
+  bulkAdder: unknown = undefined,
+): unknown {
   if (iterable === undefined || iterable === null) return collection;
   const adder = collection[name];
   if (typeof adder !== "function") {
-    throw typeError(`'${describe(adder)}' returned for property '${name}' of object '${describe(collection)}' is not a function`);
+    throw typeError(
+      `'${describe(adder)}' returned for property '${name}' of object '${describe(collection)}' is not a function`,
+    );
   }
   const { iterator, next } = GetIterator(iterable);
   for (;;) {

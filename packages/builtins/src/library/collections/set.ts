@@ -20,7 +20,7 @@ import {
 import { incompatibleReceiver } from "../operations/errors.ts";
 import { GetPrototypeFromConstructor, requireNew } from "../operations/functions.ts";
 import { resultOfStep } from "../operations/iterators.ts";
-import { addValues, createCollection, forEachEntry } from "./operations.ts";
+import { addAll, createCollection, forEachEntry } from "./operations.ts";
 
 export const SetPrototype = OrdinaryObjectCreate(ObjectPrototype);
 const SetIteratorPrototype = OrdinaryObjectCreate(IteratorPrototype);

@@ -5,7 +5,7 @@ import { Call, fastEntry, hasType, hole, kernel } from "../macros.ts";
 import { defineClass, defineMethods } from "../operations/define.ts";
 import { incompatibleReceiver, typeError } from "../operations/errors.ts";
 import { OrdinaryCreateFromConstructor, requireCallable, requireNew } from "../operations/functions.ts";
-import { addEntries } from "./operations.ts";
+import { addAll } from "./operations.ts";
 
 export const WeakMapPrototype = OrdinaryObjectCreate(ObjectPrototype);
 

@@ -5,7 +5,7 @@ import { fastEntry, hasType, hole, kernel } from "../macros.ts";
 import { defineClass, defineMethods } from "../operations/define.ts";
 import { incompatibleReceiver, typeError } from "../operations/errors.ts";
 import { OrdinaryCreateFromConstructor, requireNew } from "../operations/functions.ts";
-import { addValues } from "./operations.ts";
+import { addAll } from "./operations.ts";
 
 export const WeakSetPrototype = OrdinaryObjectCreate(ObjectPrototype);
 

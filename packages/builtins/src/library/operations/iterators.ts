@@ -1,7 +1,7 @@
 /** https://tc39.es/ecma262/#sec-operations-on-iterator-objects */
 
 import { Symbols } from "@flatplane/layout";
-import { iteratorStepEntry } from "../../kernel/iterators.ts";
+import { iteratorStepEntry, stepAppendingEntry } from "../../kernel/iterators.ts";
 import { Call, fastEntry, type GuestValue, hole, IsObject, kernel } from "../macros.ts";
 import { describe, describeQuoted, typeError } from "./errors.ts";
 import { GetMethod } from "./functions.ts";

@@ -1,6 +1,7 @@
 /** The methods that copy, fill or reorder. Converting an argument may shrink the array, so they measure it again. */
 
 import { JSView } from "@flatplane/layout";
+import { typedSliceEntry, typedSubarrayEntry } from "../../kernel/buffers/creation.ts";
 import { typedFillEntry, typedSetEntry } from "../../kernel/buffers/typed-arrays.ts";
 import { mergeSort } from "../array/merge-sort.ts";
 import { absoluteIndex } from "../array/operations.ts";
@@ -19,10 +20,10 @@ import { append } from "../operations/lists.ts";
 import { InitializeTypedArrayFromArrayBuffer } from "./constructors.ts";
 import {
   copyTypedArray,
+  createBareView,
   createTypedArray,
   elementSize,
   isTypedArray,
-  kindOf,
   lesser,
   requireSameContent,
   requireTypedArray,
@@ -107,12 +108,7 @@ function subarray(this: unknown, from: unknown, to: unknown): unknown {
   const count = end > start ? end - start : 0;
   const species = speciesOf(this);
   if (species === undefined) {
-    return InitializeTypedArrayFromArrayBuffer(
-      createBareView(type),
-      buffer,
-      offset,
-      tracks ? undefined : count,
-    );
+    return InitializeTypedArrayFromArrayBuffer(createBareView(type), buffer, offset, tracks ? undefined : count);
   }
   const result = tracks
     ? Construct(species, species, buffer, offset)

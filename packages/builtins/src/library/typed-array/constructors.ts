@@ -1,6 +1,6 @@
 /** https://tc39.es/ecma262/#sec-typedarray-constructors */
 
-import { Symbols, Type } from "@flatplane/layout";
+import { Protectors, Symbols, Type } from "@flatplane/layout";
 import { bufferLength, bufferMaximum, detachedError, isBuffer } from "../buffers/array-buffer.ts";
 import { OrdinaryObjectCreate } from "../intrinsics.ts";
 import { Call, type GuestValue, IsObject, kernel } from "../macros.ts";
@@ -18,6 +18,8 @@ import { GetIteratorFromMethod, IterableToList, IteratorToList } from "../operat
 import { append } from "../operations/lists.ts";
 import {
   AllocateTypedArrayBuffer,
+  createBareView,
+  createTypedArray,
   elementName,
   elementSize,
   isTypedArray,
@@ -26,6 +28,7 @@ import {
   setFromArrayLike,
   TypedArrayCreateFromCtor,
   TypedArrayPrototype,
+  TypedArrayShapes,
   ValidateTypedArray,
 } from "./operations.ts";
 
@@ -92,8 +95,7 @@ function defineKind(element: string, type: number): object {
     if (!isOrdinary) requireNew(target, name);
     const length = IsObject(source) ? -1 : ToIndex(source, "Invalid typed array length");
     if (isOrdinary && length >= 0) return createTypedArray(type, length);
-    const view =
-      isOrdinary ? createBareView(type) : OrdinaryCreateFromConstructor(target, prototype, type);
+    const view = isOrdinary ? createBareView(type) : OrdinaryCreateFromConstructor(target, prototype, type);
     if (length >= 0) return AllocateTypedArrayBuffer(view, length);
     return isBuffer(source)
       ? InitializeTypedArrayFromArrayBuffer(view, source, byteOffset, count)

@@ -2,6 +2,7 @@
 
 import { FIRST_TYPED_ARRAY_TYPE, LAST_TYPED_ARRAY_TYPE, Type } from "@flatplane/layout";
 import { MAX_BUFFER_BYTES } from "../../kernel/buffers/buffers.ts";
+import { createTypedArrayEntry } from "../../kernel/buffers/creation.ts";
 import { validateTypedArrayEntry } from "../../kernel/buffers/typed-arrays.ts";
 import { AllocateArrayBuffer, detachedError } from "../buffers/array-buffer.ts";
 import { ObjectPrototype, OrdinaryObjectCreate } from "../intrinsics.ts";
