@@ -109,8 +109,8 @@ export class Stretch {
     }
     if (units.length === 3) units.pop();
     if (!out.shift && units.some((unit) => unit > 0xff)) out.code.br(miss);
-    const access = [Access.i32Load8U, Access.i32Load16U, Access.i32Load][Math.log2(units.length << out.shift)];
-    const expected = units.reduce((word, unit, index) => word | (unit << (index * (8 << out.shift))), 0);
+    const access = [Access.i32Load8U, Access.i32Load16U, Access.i32Load][Math.log2(units.length << this.out.shift)];
+    const expected = units.reduce((word, unit, index) => word | (unit << (index * (8 << this.out.shift))), 0);
     out.read(access, steps[first].distance).i32Const(expected).op(Instr.i32Ne).brIf(miss);
     return units.length;
   }
@@ -130,6 +130,7 @@ export class Stretch {
   private testIfPresent(set: DecodedSet, distance: number): void {
     const { out } = this;
     testUnit(out, set, distance);
-    if (distance < 0 || distance >= this.width) out.plus(out.position, distance).localGet(out.length).op(Instr.i32LtU).op(Instr.i32And);
+    if (distance < 0 || distance >= this.width)
+      out.plus(out.position, distance).localGet(out.length).op(Instr.i32LtU).op(Instr.i32And);
   }
 }
