@@ -16,7 +16,7 @@ function describeFailure(engine: Engine): string {
 
 /** Makes a heap from nothing, runs the library in it, and saves it. */
 export function createStartupImage(build: Build, library: FunctionCode): HeapImage {
-  const engine = new Engine(build, undefined, { deterministic: true });
+  const engine = new Engine(build, undefined, { deterministic: true, flags: { "internal-frames": true } });
   const { view, kernel } = engine;
   engine.limits.start(new Allowance(engine.limits.limits));
   kernel.internStaticStrings();

@@ -26,9 +26,10 @@ mkdirSync(generatedFile(""), { recursive: true });
 const tables = new KernelTables();
 const { source, missing } = await bundleLibrary();
 writeFileSync(generatedFile("library.js"), source);
-if (missing.length > 0) console.error(`No library module exports ${missing.join(", ")}`);
 const { code, faults, ...slots } = await linkLibrary(source, tables);
-if (faults.length > 0) throw new Error(`The library breaks its rules:\n${faults.join("\n")}`);
+if (missing.length > 0) faults.push(`no module exports ${missing.join(", ")}`);
+if (faults.length > 0) console.error(`The library breaks its rules:\n${faults.join("\n")}`);
+if (faults.length > 0 && flags.release) process.exit(1);
 
 const entry = generatedFile("kernel-entry.ts");
 writeFileSync(entry, writeKernelEntry(tables));

@@ -72,6 +72,8 @@ export const State = words([
   "regExpHeat",
   /** Which events someone listens to. */
   "traceFlags",
+  /** Whether stack traces show the library's own helpers. */
+  "showsInternalFrames",
 ]);
 
 export const ROOTS_START = next;

@@ -57,7 +57,11 @@ function infoOfFunction(callee: Value): Value {
 /** The library's own helpers stay out of stack traces. Those that a guest can name are marked as they are defined. */
 function isVisible(callee: Value): boolean {
   const flags = load32(infoOfFunction(callee), FunctionInfo.flags);
-  return (flags & FunctionFlag.Native) === 0 || (flags & FunctionFlag.Exposed) !== 0;
+  return (
+    (flags & FunctionFlag.Native) === 0 ||
+    (flags & FunctionFlag.Exposed) !== 0 ||
+    load32(State.showsInternalFrames) !== 0
+  );
 }
 
 /** Counts the visible activations, and writes them too unless `into` is undefined. */

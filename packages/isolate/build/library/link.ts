@@ -153,7 +153,11 @@ export async function linkLibrary(source: string, tables: KernelTables): Promise
   });
 
   const script = make(program, "Program", { sourceType: "script", body: [...pointers, ...functions, ...statements] });
-  const code = generateLibrary(script as unknown as Program, { source, slotOf: (name) => slots.get(name) });
+  const slotOf = (name: string): number => {
+    if (!slots.has(name)) linker.faults.push(`the library has no ${name}, and no globals`);
+    return slots.get(name) ?? 0;
+  };
+  const code = generateLibrary(script as unknown as Program, { source, slotOf });
   const mutableSlots = [...constants.reassigned].flatMap((name) => slots.get(name) ?? []);
   return { code, librarySlots, mutableSlots, hostFunctions: linker.hostFunctions, faults: linker.faults };
 }

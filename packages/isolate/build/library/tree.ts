@@ -42,6 +42,6 @@ export function macro(at: Node, name: string, values: Node[]): Node {
 }
 
 export function assign(left: Node, right: Node): Node {
-  const expression = make(right, "AssignmentExpression", { operator: "=", left, right });
+  const expression = make(left, "AssignmentExpression", { operator: "=", left, right });
   return make(right, "ExpressionStatement", { expression });
 }

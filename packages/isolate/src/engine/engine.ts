@@ -114,6 +114,7 @@ export class Engine implements KernelClient {
     this.heap = image ? Heap.restore(view, image, heapOptions) : Heap.create(view, heapOptions);
     if (this.flags["trace-gc"]) this.on("gc", (event) => this.print(formatCollection(event)));
     this.setUpStack(limits.stackDepth);
+    view.store32(State.showsInternalFrames, 0, this.flags["internal-frames"] ? 1 : 0);
     view.bytes.fill(0, RANDOM_STATE, RANDOM_STATE + 16);
 
     this.values = new Values(view, kernel);
