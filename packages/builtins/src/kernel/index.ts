@@ -13,3 +13,4 @@ export * from "./regexp/index.ts";
 export * from "./string/index.ts";
 export * from "./symbols.ts";
 export * from "./buffers/index.ts";
+export * from "./objects.ts";

@@ -1,5 +1,7 @@
 // The order in which a realm is set up.
 import "./intrinsics.ts";
+import "./object/object.ts";
+import "./object/prototype.ts";
 import "./function/function.ts";
 import "./error/error.ts";
 import "./global/global.ts";
@@ -17,3 +19,5 @@ import "./iterator/index.ts";
 import "./collections/index.ts";
 import "./disposable/stacks.ts";
 import "./buffers/index.ts";
+import "./reflect/reflect.ts";
+import "./proxy/proxy.ts";

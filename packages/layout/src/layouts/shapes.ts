@@ -71,6 +71,8 @@ export const ShapeFlag = {
   Prototype: 512,
   /** A prototype whose heirs have HiddenElements. Any other that gains an index breaks `noPrototypeElements`. */
   LendsElements: 1024,
+  /** Unique, and some realm's Object.prototype. */
+  ImmutablePrototype: 2048,
 } as const;
 
 export const Attribute = {

@@ -2,10 +2,11 @@
 
 import { store, tryAllocateFixed } from "@flatplane/heap/kernel";
 import { type i32, store32 } from "@flatplane/kernel-compiler/machine";
-import { NULL, Realm, Roots, Shapes, Type, UNDEFINED, type Value } from "@flatplane/layout";
-import { isSentinel } from "@flatplane/layout/kernel";
+import { NULL, Realm, Roots, ShapeFlag, Shapes, Type, UNDEFINED, type Value } from "@flatplane/layout";
+import { isSentinel, shapeOf } from "@flatplane/layout/kernel";
 import { createDictionary } from "../dictionary.ts";
 import { makeUnique } from "../properties/reshape.ts";
+import { addShapeFlags } from "../shapes/access.ts";
 import { createShape, MAX_IN_OBJECT } from "../shapes/roots.ts";
 import { allocateFilled, fillWords, NONE } from "../storage.ts";
 import { CONSTRUCTOR_FLAGS, METHOD_FLAGS } from "./functions.ts";
@@ -24,6 +25,7 @@ export function createRealm(librarySlots: i32): Value {
   const arrayPrototype = createObjectOfType(objectPrototype, Type.JSArray);
   const globalObject = createObjectOfType(objectPrototype, Type.JSGlobalObject);
   makeUnique(globalObject);
+  addShapeFlags(shapeOf(objectPrototype), ShapeFlag.ImmutablePrototype);
   store(realm, Realm.objectPrototype, objectPrototype);
   store(realm, Realm.functionPrototype, functionPrototype);
   store(realm, Realm.arrayPrototype, arrayPrototype);

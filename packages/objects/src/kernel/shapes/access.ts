@@ -99,3 +99,7 @@ export function prototypeOf(object: Value): Value {
 export function isExtensible(object: Value): boolean {
   return !hasShapeFlag(shapeOf(object), ShapeFlag.NonExtensible);
 }
+
+export function hasImmutablePrototype(object: Value): boolean {
+  return hasShapeFlag(shapeOf(object), ShapeFlag.ImmutablePrototype);
+}

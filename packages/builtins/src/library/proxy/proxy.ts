@@ -1,0 +1,72 @@
+/** https://tc39.es/ecma262/#sec-proxy-constructor */
+
+import { JSFunction, JSProxy, ShapeFlag, Type } from "@flatplane/layout";
+import { Call, CallWithArray, ConstructWithArray, callee, getField, IsObject, kernel, setField } from "../macros.ts";
+import { defineConstructor, defineGlobal, defineMethods, nameFunction } from "../operations/define.ts";
+import { typeError } from "../operations/errors.ts";
+import { requireNew } from "../operations/functions.ts";
+import { registerExotic } from "../operations/internal-methods.ts";
+import { getPrototypeOf, isExtensible, ownKeys, preventExtensions, setPrototypeOf } from "./object-traps.ts";
+import { defineOwnProperty, get, getOwnProperty, has, remove, set } from "./property-traps.ts";
+import { handlerOf, targetOf, trapOf } from "./traps.ts";
+
+/** The code of every proxy that can be called. https://tc39.es/ecma262/#sec-proxy-object-internal-methods-and-internal-slots-call-thisargument-argumentslist */
+function callProxy(this: unknown, ...values: unknown[]): unknown {
+  const name = new.target === undefined ? "apply" : "construct";
+  const handler = handlerOf(callee(), name);
+  const target = targetOf(callee());
+  const trap = trapOf(handler, name);
+  if (new.target === undefined) {
+    return trap === undefined ? CallWithArray(target, this, values) : Call(trap, handler, target, this, values);
+  }
+  if (trap === undefined) return ConstructWithArray(target, new.target, values);
+  const result = Call(trap, handler, target, values, new.target);
+  if (!IsObject(result)) throw typeError("proxy [[Construct]] must return an object");
+  return result;
+}
+
+/** https://tc39.es/ecma262/#sec-proxycreate */
+function ProxyCreate(target: unknown, handler: unknown): object {
+  if (!IsObject(target) || !IsObject(handler)) throw typeError("Cannot create proxy with a non-object as target or handler");
+  let flags = typeof target === "function" ? ShapeFlag.Callable : 0;
+  if (kernel.isConstructor(target)) flags |= ShapeFlag.Constructor;
+  const proxy = kernel.createObjectOfType(null, Type.JSProxy, flags);
+  setField(proxy, JSProxy.executable, getField(callProxy, JSFunction.executable));
+  setField(proxy, JSProxy.environment, getField(callProxy, JSFunction.environment));
+  setField(proxy, JSProxy.target, target);
+  setField(proxy, JSProxy.handler, handler);
+  return proxy;
+}
+
+function ProxyConstructor(target: unknown, handler: unknown): object {
+  requireNew(new.target, "Proxy");
+  return ProxyCreate(target, handler);
+}
+
+/** https://tc39.es/ecma262/#sec-proxy.revocable */
+function revocable(target: unknown, handler: unknown): object {
+  const proxy = ProxyCreate(target, handler);
+  const revoke = (): void => {
+    setField(proxy, JSProxy.handler, null);
+    setField(proxy, JSProxy.target, null);
+  };
+  nameFunction(revoke, "");
+  return { proxy, revoke };
+}
+
+registerExotic(Type.JSProxy, {
+  getPrototypeOf,
+  setPrototypeOf,
+  isExtensible,
+  preventExtensions,
+  getOwnProperty,
+  defineOwnProperty,
+  has,
+  get,
+  set,
+  delete: remove,
+  ownKeys,
+});
+defineConstructor(ProxyConstructor, "Proxy", undefined);
+defineGlobal("Proxy", ProxyConstructor);
+defineMethods(ProxyConstructor, { revocable });

@@ -1,0 +1,103 @@
+/** https://tc39.es/ecma262/#sec-reflect-object */
+
+import { argumentCount, CallWithArray, ConstructWithArray, IsObject } from "../macros.ts";
+import { defineGlobal, defineMethods, defineToStringTag } from "../operations/define.ts";
+import { FromPropertyDescriptor, ToPropertyDescriptor } from "../operations/descriptors.ts";
+import { typeError } from "../operations/errors.ts";
+import { CreateListFromArrayLike, requireCallable, requireConstructor } from "../operations/functions.ts";
+import { requirePrototype } from "../object/object.ts";
+import {
+  DefineOwnProperty,
+  Delete,
+  Get,
+  GetOwnProperty,
+  GetPrototypeOf,
+  IsExtensible,
+  OwnPropertyKeys,
+  PreventExtensions,
+  // biome-ignore lint/suspicious/noShadowRestrictedNames: the specification's name, and the library has no globals.
+  Set,
+  SetPrototypeOf,
+} from "../operations/internal-methods.ts";
+import { toKeyOrNumber } from "../operations/slow-access.ts";
+
+function requireTarget(target: unknown, method: string): object {
+  if (!IsObject(target)) throw typeError(`Reflect.${method} called on non-object`);
+  return target;
+}
+
+function apply(target: unknown, receiver: unknown, values: unknown): unknown {
+  requireCallable(target);
+  return CallWithArray(target, receiver, CreateListFromArrayLike(values));
+}
+
+function construct(target: unknown, values: unknown, given: unknown = undefined): unknown {
+  const newTarget = argumentCount() > 2 ? given : target;
+  requireConstructor(target);
+  requireConstructor(newTarget);
+  return ConstructWithArray(target, newTarget, CreateListFromArrayLike(values));
+}
+
+function defineProperty(target: unknown, key: unknown, attributes: unknown): boolean {
+  return DefineOwnProperty(requireTarget(target, "defineProperty"), toKeyOrNumber(key), ToPropertyDescriptor(attributes));
+}
+
+function deleteProperty(target: unknown, key: unknown): boolean {
+  return Delete(requireTarget(target, "deleteProperty"), toKeyOrNumber(key));
+}
+
+function get(target: unknown, key: unknown, receiver: unknown = undefined): unknown {
+  return Get(requireTarget(target, "get"), toKeyOrNumber(key), argumentCount() > 2 ? receiver : target);
+}
+
+function getOwnPropertyDescriptor(target: unknown, key: unknown): object | undefined {
+  return FromPropertyDescriptor(GetOwnProperty(requireTarget(target, "getOwnPropertyDescriptor"), toKeyOrNumber(key)));
+}
+
+function getPrototypeOf(target: unknown): object | null {
+  return GetPrototypeOf(requireTarget(target, "getPrototypeOf"));
+}
+
+function has(target: unknown, key: unknown): boolean {
+  const object = requireTarget(target, "has");
+  return toKeyOrNumber(key) in object;
+}
+
+function isExtensible(target: unknown): boolean {
+  return IsExtensible(requireTarget(target, "isExtensible"));
+}
+
+function ownKeys(target: unknown): PropertyKey[] {
+  return OwnPropertyKeys(requireTarget(target, "ownKeys"));
+}
+
+function preventExtensions(target: unknown): boolean {
+  return PreventExtensions(requireTarget(target, "preventExtensions"));
+}
+
+function set(target: unknown, key: unknown, value: unknown, receiver: unknown = undefined): boolean {
+  return Set(requireTarget(target, "set"), toKeyOrNumber(key), value, argumentCount() > 3 ? receiver : target);
+}
+
+function setPrototypeOf(target: unknown, prototype: unknown): boolean {
+  return SetPrototypeOf(requireTarget(target, "setPrototypeOf"), requirePrototype(prototype));
+}
+
+const ReflectObject = {};
+defineGlobal("Reflect", ReflectObject);
+defineMethods(ReflectObject, {
+  defineProperty,
+  deleteProperty,
+  apply,
+  construct,
+  get,
+  getOwnPropertyDescriptor,
+  getPrototypeOf,
+  has,
+  isExtensible,
+  ownKeys,
+  preventExtensions,
+  set,
+  setPrototypeOf,
+});
+defineToStringTag(ReflectObject, "Reflect");
