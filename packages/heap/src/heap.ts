@@ -1,4 +1,4 @@
-import { type MemoryView, PAGE_BYTES, State } from "@flatplane/layout";
+import { type MemoryView, PAGE_BYTES, Roots, State, UNDEFINED } from "@flatplane/layout";
 import type { AttachedCollector, CollectionEvent, CollectionKind, Collector, HeapStatistics } from "./collector.ts";
 import { generationalCollector } from "./collectors/generational.ts";
 import { type CollectorKernel, type HeapImports, instantiateCollectorKernel } from "./collectors/kernel.ts";
@@ -110,6 +110,7 @@ export class Heap {
 
   /** Frees everything that is unreachable. */
   collect(reason = "requested"): void {
+    this.dropCaches();
     this.attached.collect(reason, false);
   }
 
@@ -120,6 +121,7 @@ export class Heap {
 
   /** Collects, compacts and copies the heap. No guest code may be running. */
   save(): HeapImage {
+    this.dropCaches();
     this.attached.collect("snapshot", true);
     const external = this.externalBytes;
     this.chargeExternal(-external);
@@ -142,6 +144,11 @@ export class Heap {
   /** Collects until `bytes` more fit within the limit, and says whether they do. */
   makeRoom(bytes: number): boolean {
     return this.hasRoomFor(bytes) || this.attached.makeRoom(bytes);
+  }
+
+  /** Lets go of what the kernel can make again, and which may keep dead objects alive. */
+  dropCaches(): void {
+    this.view.store32(Roots.megamorphicTable, 0, UNDEFINED);
   }
 
   /** Throws a HeapCorruptionError for the first bad pointer. Returns the bytes that can be reached. */

@@ -148,13 +148,27 @@ export const Team = enumerate(
 );
 
 export const MAX_THREADS = 4;
-export const THREAD_STATE_BYTES = 128;
+export const THREAD_STATE_BYTES = 256;
+/** Room for the objects or slots that a thread is about to work on, each with a word read ahead. */
+export const BATCH_BYTES = 192;
 /** The addresses of the main thread's own words. Each helper's follow. A `Limit` is the word after its `Top`. */
-export const ThreadState = enumerate(
-  ["lockDepth", "invited", "oldTop", "oldLimit", "fixedTop", "fixedLimit", "copyTop", "copyLimit", "listTops"],
+const threadWords = enumerate(
+  [
+    "lockDepth",
+    "invited",
+    "oldTop",
+    "oldLimit",
+    "fixedTop",
+    "fixedLimit",
+    "copyTop",
+    "copyLimit",
+    "batchTop",
+    "listTops",
+  ],
   lineOf(23),
   4,
 );
+export const ThreadState = { ...threadWords, batch: threadWords.lockDepth + THREAD_STATE_BYTES - BATCH_BYTES };
 export const TEAM_END = ThreadState.lockDepth + MAX_THREADS * THREAD_STATE_BYTES;
 
 export const SIZE_CLASSES = 32;

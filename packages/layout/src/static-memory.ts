@@ -124,7 +124,7 @@ export const Found = words(["place", "position"]);
 /** A byte of PageFlag for each page. In page headers they would all compete for one set of the processor's cache. */
 export const PAGE_FLAGS = reserve(MAX_PAGES);
 /** For the heap's own bookkeeping. */
-export const HEAP_STATE = reserve(2048);
+export const HEAP_STATE = reserve(2688);
 /** The four words of `Math.random`. All zero, as in an image, means not seeded yet. */
 export const RANDOM_STATE = reserve(16);
 export const SCRATCH_BYTES = 2048;

@@ -83,7 +83,10 @@ class Generational implements AttachedCollector {
     const isEnough = (): boolean => !lacksRun && heap.hasRoomFor(comfortable);
     heap.pause("scavenge", reason, () => this.young.scavenge(true));
     if (!isEnough() && old.phase === "marking") this.finish(reason);
-    if (!isEnough()) this.collectAtOnce(reason, ROUTINE);
+    if (!isEnough()) {
+      heap.dropCaches();
+      this.collectAtOnce(reason, ROUTINE);
+    }
     const tight: Compaction = { maxOccupancy: 0.93, maxMovedBytes: heap.limitBytes / 8 + MIB, minPagesFreed: 1 };
     const couldFit = old.liveBytes + comfortable <= heap.limitBytes;
     for (let before = UNLIMITED; couldFit && !isEnough() && heap.get("committedBytes") < before; ) {

@@ -7,7 +7,10 @@ const PROMOTE_AT_ONCE_ABOVE = 0.4;
 const TENURE_ABOVE = 0.85;
 const SHRINK_BELOW = 0.005;
 /** Survival is measured again after at most this many collections that did not look. */
-const MAX_TENURE_STREAK = 8;
+const MAX_TENURE_STREAK = 16;
+const MAX_SURVIVOR_BYTES = 3 * 2 ** 20;
+/** Tenured pages fill no gaps, so tenuring stops while the old pages are emptier than this. */
+const MIN_OCCUPANCY_TO_TENURE = 0.75;
 /** With fewer survivors than this, waking the helpers costs more than they save. */
 const MIN_SHARED_BYTES = 256 * 1024;
 
@@ -30,7 +33,7 @@ export class YoungGeneration {
 
   collect(reason: string): void {
     const { heap } = this;
-    if (this.tenuresLeft > 0 && heap.hasRoomFor(4 * this.capacity)) {
+    if (this.tenuresLeft > 0 && this.mayTenure()) {
       this.tenuresLeft--;
       this.survivorBytes = 0;
       heap.pause("tenure", reason, () => heap.kernel.tenureYoungPages());
@@ -60,9 +63,17 @@ export class YoungGeneration {
     this.heap.set("youngCapacity", Math.max(pages, 1) * AREA_BYTES - 1);
   }
 
+  private mayTenure(): boolean {
+    const { heap } = this;
+    const oldPageBytes = heap.get("committedBytes") - heap.externalBytes - heap.get("youngBytes") - MAX_SURVIVOR_BYTES;
+    return heap.hasRoomFor(4 * this.capacity) && heap.get("oldBytes") >= oldPageBytes * MIN_OCCUPANCY_TO_TENURE;
+  }
+
   private adapt(): void {
-    const isAtMost = this.capacity >= this.maxBytes;
-    if (this.survival > GROW_ABOVE) this.capacity = Math.min(this.capacity * 2, this.maxBytes);
+    // A pause lasts as long as there are survivors to copy, and where most survive a larger nursery saves little.
+    const most = Math.min(this.maxBytes, MAX_SURVIVOR_BYTES / this.survival);
+    const isAtMost = this.capacity >= most;
+    if (this.survival > GROW_ABOVE) this.capacity = Math.min(this.capacity * 2, most);
     else if (this.survival < SHRINK_BELOW) this.capacity = Math.max(this.capacity * 0.9, 2 * AREA_BYTES);
     const tenures = isAtMost && this.survival > TENURE_ABOVE;
     this.tenureStreak = tenures ? Math.min(this.tenureStreak * 2 + 1, MAX_TENURE_STREAK) : 0;

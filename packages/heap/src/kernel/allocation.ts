@@ -59,7 +59,9 @@ export function allocate(shape: Value, bytes: i32): Value {
 /** For a size that the guest picks: as `allocate`, but RETRY when the memory limit has no room for it. */
 export function tryAllocate(shape: Value, bytes: i32): Value {
   if (lessUnsigned(MAX_SMALL_BYTES, bytes)) return tryAllocateOwnPages(shape, bytes, PageKind.YoungLarge);
-  const needsPage = load32(State.allocationTop) + bytes > load32(HeapState.nurseryEnd);
+  // An empty nursery always gets its first page, so that a full heap can still run the code that frees something.
+  const end = load32(HeapState.nurseryEnd);
+  const needsPage = end !== 0 && load32(State.allocationTop) + bytes > end;
   return needsPage && !limitAllows(PAGE_BYTES) ? retry(PAGE_BYTES) : allocate(shape, bytes);
 }
 

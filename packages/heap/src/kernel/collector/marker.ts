@@ -15,13 +15,24 @@ import {
 } from "@flatplane/kernel-compiler/machine";
 import { LAST_FIXED_SHAPE, PAGE_BYTES, Shapes, type Value } from "@flatplane/layout";
 import { loadAt, shapeOf } from "@flatplane/layout/kernel";
-import { HeapState, LargeHeader, PageEntry, PageKind, Spaces, Team, Worklists } from "../../state.ts";
+import {
+  BATCH_BYTES,
+  HeapState,
+  LargeHeader,
+  PageEntry,
+  PageKind,
+  Spaces,
+  Team,
+  ThreadState,
+  Worklists,
+} from "../../state.ts";
 import { addressOf, firstValueOffset, sizeOf } from "../extent.ts";
 import { NO_SLOT, shade, shadeAt } from "../shading.ts";
+import { hasMarkBit } from "../spaces/bitmaps.ts";
 import { largeObjectOf, runOf } from "../spaces/large-objects.ts";
 import { retireChunk } from "../spaces/old-spaces.ts";
 import { entryAddress, kindAt, label, pagesEnd, setEntry } from "../spaces/pages.ts";
-import { addShared, withdrawJob } from "../threads.ts";
+import { addShared, own, withdrawJob } from "../threads.ts";
 import { setWord } from "../words.ts";
 import { drain, isEmptyAt, isPoolEmpty, openList, push, readyToPop, setTop, topOf } from "../worklists.ts";
 import { askForWork } from "./helping.ts";
@@ -86,38 +97,52 @@ function scanDeferred(object: Value): void {
 
 /** Scans about `budget` bytes of shaded objects, and says whether this thread can find no more. */
 export function markSome(budget: i32): boolean {
+  const batch = own(ThreadState.batch);
   let top = topOf(Worklists.marking);
   let left = budget;
   while (left > 0) {
     top = readyToPop(Worklists.marking, top);
     if (isEmptyAt(top)) break;
-    top -= 4;
-    const object = loadAt(top);
-    const shape = shapeOf(object);
-    if (shape > LAST_FIXED_SHAPE) top = shadeAt(top, NO_SLOT, shape);
-    // A string takes this shape before it has a target, and the guest may be between the two steps.
-    if (threadId() !== 0 && isForwardString(shape)) {
-      push(Worklists.deferred, object);
-      continue;
-    }
-    if (isWeakShape(shape) || kindAt(object) === PageKind.Large || load32(HeapState.ephemeronIndex) !== 0) {
-      setTop(Worklists.marking, top);
-      left -= scanUnusual(object);
-      top = topOf(Worklists.marking);
-      continue;
-    }
-    const bytes = countLive(object, shape);
-    left -= bytes;
-    const first = firstValueOffset(shape);
-    if (first === 0) continue;
-    // Backwards, so that the first field is popped first: that is the order in which objects tend to be laid out.
-    for (let slot = addressOf(object) + bytes - 4; slot >= addressOf(object) + first; slot -= 4) {
-      top = shadeAt(top, slot, loadAt(slot));
+    // Marking mostly waits for memory. Reading several objects' shapes before using any lets those waits overlap.
+    let end = batch;
+    do {
+      top -= 4;
+      store32(end, 0, loadAt(top));
+      store32(end, 4, shapeOf(loadAt(top)));
+      end += 8;
+    } while (end < batch + BATCH_BYTES && !isEmptyAt(top));
+    for (let entry = batch; entry < end; entry += 8) {
+      const object = loadAt(entry);
+      const shape = loadAt(entry, 4);
+      if (shape > LAST_FIXED_SHAPE && !hasMarkBit(shape)) top = shadeAt(top, NO_SLOT, shape);
+      if (isUnusual(object, shape)) {
+        setTop(Worklists.marking, top);
+        left -= scanUnusual(object);
+        top = topOf(Worklists.marking);
+        continue;
+      }
+      const bytes = countLive(object, shape);
+      left -= bytes;
+      if (firstValueOffset(shape) === 0) continue;
+      for (let slot = addressOf(object) + firstValueOffset(shape); slot < addressOf(object) + bytes; slot += 4) {
+        top = shadeAt(top, slot, loadAt(slot));
+      }
     }
   }
   setTop(Worklists.marking, top);
   if (threadId() !== 0) atomicAdd(Team.markedBytes, budget - left);
   return isEmptyAt(top) && isPoolEmpty(Worklists.marking);
+}
+
+/** A string takes a forwarding shape before it has a target, and the guest may be between the two steps. @inline */
+function isForMainThread(shape: Value): boolean {
+  return threadId() !== 0 && isForwardString(shape);
+}
+
+/** @inline */
+function isUnusual(object: Value, shape: Value): boolean {
+  if (isWeakShape(shape) || isForMainThread(shape)) return true;
+  return kindAt(object) === PageKind.Large || load32(HeapState.ephemeronIndex) !== 0;
 }
 
 /** @inline */
@@ -134,6 +159,10 @@ function scanUnusual(listed: Value): i32 {
   // A large array may have been trimmed since it was listed.
   const object = isLarge ? largeObjectOf(runOf(listed)) : listed;
   const shape = shapeOf(object);
+  if (isForMainThread(shape)) {
+    push(Worklists.deferred, object);
+    return 4;
+  }
   const bytes = isLarge ? sizeOf(object, shape) : countLive(object, shape);
   if (isWeakShape(shape)) return scanWeakObject(object, bytes);
   if (firstValueOffset(shape) === 0) return 4;

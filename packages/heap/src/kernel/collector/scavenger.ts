@@ -11,11 +11,13 @@ import {
   isShared,
   lessUnsigned,
   load32,
+  store32,
 } from "@flatplane/kernel-compiler/machine";
 import { ForwardString, PAGE_BYTES, PAGE_HEADER_BYTES, Shapes, State, type Value } from "@flatplane/layout";
 import { isPointer, load, loadAt, shapeOf } from "@flatplane/layout/kernel";
 import {
   AREA_BYTES,
+  BATCH_BYTES,
   HeapState,
   Job,
   MARKS_OFFSET,
@@ -157,13 +159,35 @@ function scavengeRememberedSlot(slot: i32): void {
 }
 
 /** @inline */
+function addToBatch(slot: i32): void {
+  const entry = load32(own(ThreadState.batchTop));
+  setWord(entry, slot);
+  setWord(own(ThreadState.batchTop), entry + 8);
+  if (entry + 8 === own(ThreadState.batch) + BATCH_BYTES) scavengeBatch();
+}
+
+/** Remembered slots and their objects lie anywhere, so several are read before any is used, and the waits overlap. */
+function scavengeBatch(): void {
+  const batch = own(ThreadState.batch);
+  const end = load32(own(ThreadState.batchTop));
+  for (let entry = batch; entry < end; entry += 8) store32(entry, 4, loadAt(load32(entry)));
+  for (let entry = batch; entry < end; entry += 8) {
+    if (isInFromSpace(loadAt(entry, 4))) store32(entry, 4, shapeOf(referent(loadAt(entry, 4))));
+  }
+  for (let entry = batch; entry < end; entry += 8) scavengeRememberedSlot(load32(entry));
+  setWord(own(ThreadState.batchTop), batch);
+}
+
+/** @inline */
 function scavengePage(page: i32): void {
-  takeSlots(page, PageEntry.youngChunks, scavengeRememberedSlot);
+  takeSlots(page, PageEntry.youngChunks, addToBatch);
 }
 
 /** One thread's part: the remembered slots of the pages that it gets, and whatever the others share. */
 export function scavengeDealtPages(): void {
+  setWord(own(ThreadState.batchTop), own(ThreadState.batch));
   takePages(scavengePage);
+  scavengeBatch();
   scavengeFrom(0, 0);
   retireChunk(Spaces.old);
 }

@@ -1,0 +1,106 @@
+import * as L from "@flatplane/layout";
+import { expect, test } from "vitest";
+import { formatCollection, HeapCorruptionError } from "../src/index.ts";
+import { createMutator, startWorkload } from "./mutator.ts";
+
+test("an image holds only the used bytes, and is whole in a dirty memory", () => {
+  const original = createMutator();
+  const { isSound } = startWorkload(original, { trees: 40_000, depth: 1 });
+  const image = original.heap.save();
+  expect(isSound()).toBe(true);
+  expect(image.length).toBeLessThan(1.05 * original.heap.verify());
+
+  const copy = createMutator({ image, stress: true });
+  expect(copy.kernel.countSoundNodes()).toBe(120_000);
+  copy.heap.collect();
+  expect(copy.kernel.countSoundNodes()).toBe(120_000);
+});
+
+test("a chain of ephemerons is followed to its end, and dies with its first key", () => {
+  const { heap, view, kernel, withTail, array, root, setRoot } = createMutator();
+  const links = 50_000;
+  const table = withTail(L.EphemeronTable, L.Shapes.EphemeronTable, 2 * links);
+  let value = array(0);
+  // Each key is the value of the pair after it, so one pass over the table finds one link.
+  for (let pair = 0; pair < links; pair++) {
+    const key = array(0);
+    kernel.storeItem(table, 2 * pair, key, L.EphemeronTable.TAIL);
+    kernel.storeItem(table, 2 * pair + 1, value, L.EphemeronTable.TAIL);
+    value = key;
+  }
+  setRoot(0, table);
+  setRoot(1, value);
+  const firstValue = () => view.load(root(0), L.EphemeronTable.TAIL, 1);
+  heap.collect();
+  heap.verify();
+  expect(view.shapeOf(firstValue())).toBe(L.Shapes.FixedArray);
+  setRoot(1, 0);
+  heap.collect();
+  expect(firstValue()).toBe(L.HOLE);
+});
+
+test("a registered cell is queued once when its target dies", () => {
+  const { heap, view, kernel, array, root, setRoot } = createMutator();
+  const cell = kernel.allocate(L.Shapes.WeakCell, L.WeakCell.SIZE);
+  view.words.set([array(1), array(2), array(3), L.UNDEFINED], (cell + L.WeakCell.target) >> 2);
+  setRoot(0, cell);
+  heap.collect();
+  heap.collect();
+  expect(view.loadAt(L.Roots.clearedWeakCells)).toBe(root(0));
+  expect([view.load(root(0), L.WeakCell.target), view.load(root(0), L.WeakCell.next)]).toEqual([
+    L.UNDEFINED,
+    L.UNDEFINED,
+  ]);
+  expect(view.load32(view.load(root(0), L.WeakCell.held), L.FixedArray.length)).toBe(3);
+});
+
+test("the verifier names a store that missed the barrier", () => {
+  const { heap, kernel, array, root, setRoot } = createMutator();
+  setRoot(0, array(4));
+  heap.collect();
+  heap.view.store32(root(0), L.FixedArray.TAIL + 8, kernel.allocate(L.Shapes.HeapNumber, L.HeapNumber.SIZE));
+  expect(() => heap.verify()).toThrow(HeapCorruptionError);
+  expect(() => heap.verify()).toThrow(/FixedArray\[2\].*missed the write barrier/);
+});
+
+test("idle time finishes a marking", () => {
+  const mutator = createMutator();
+  const { heap } = mutator;
+  const workload = startWorkload(mutator, { trees: 20_000, depth: 2 });
+  while (!heap.statistics().marking) workload.run(100);
+  const before = heap.majorCollections;
+  while (heap.idle(1));
+  expect(heap.majorCollections).toBe(before + 1);
+  expect(workload.isSound()).toBe(true);
+});
+
+test("events give the sizes before and after", () => {
+  const { heap, array } = createMutator();
+  const events = [];
+  heap.onCollection = (event) => events.push(event);
+  array(2 ** 20);
+  heap.safepoint();
+  expect(formatCollection(events[0])).toMatch(/^\[gc\] scavenge \(young generation full\) .* large 4\.1 -> 0\.0/);
+});
+
+test("a collector in plain TypeScript plugs in", () => {
+  const collector = {
+    name: "stop the world",
+    attach(heap) {
+      const collect = () =>
+        heap.pause("mark-compact", "always", () => {
+          heap.kernel.tenureYoungPages();
+          heap.kernel.startMarking();
+          while (!heap.kernel.markStep(2 ** 30));
+          heap.kernel.reclaim();
+          heap.kernel.sweepStep(4096);
+        });
+      return { step: collect, collect, makeRoom: (bytes) => collect() ?? heap.hasRoomFor(bytes) };
+    },
+  };
+  const mutator = createMutator({ collector, limitBytes: 2 ** 24 });
+  const workload = startWorkload(mutator, { trees: 1000, depth: 3 });
+  workload.run(100_000);
+  expect(workload.isSound()).toBe(true);
+  expect(mutator.heap.statistics()).toMatchObject({ collector: "stop the world", pauses: { scavenge: 0 } });
+});

@@ -1,0 +1,76 @@
+import * as L from "@flatplane/layout";
+import { expect, test } from "vitest";
+import { createMutator, startWorkload } from "./mutator.ts";
+
+const MIB = 2 ** 20;
+const TREE_BYTES = 7 * 20 + 4;
+
+function watchPeak(heap) {
+  const peak = { committed: 0 };
+  heap.onCollection = ({ before, after }) => {
+    peak.committed = Math.max(peak.committed, before.committed, after.committed);
+  };
+  return peak;
+}
+
+test.each([8, 24])("live data at seven tenths of %i MiB keeps running within the limit", (limit) => {
+  const mutator = createMutator({ limitBytes: limit * MIB });
+  const peak = watchPeak(mutator.heap);
+  const workload = startWorkload(mutator, { trees: Math.floor((0.7 * limit * MIB) / TREE_BYTES), depth: 2 });
+  workload.run(400_000);
+  expect(workload.isSound()).toBe(true);
+  expect(peak.committed).toBeLessThanOrEqual((limit + 1) * MIB);
+});
+
+test("too much live data is refused, and the heap works once it is dropped", () => {
+  const mutator = createMutator({ limitBytes: 8 * MIB });
+  expect(() => startWorkload(mutator, { trees: 100_000, depth: 2 })).toThrow("out of memory");
+  mutator.view.store32(L.Roots.handles, 0, 0);
+  const workload = startWorkload(mutator, { trees: 1000, depth: 2 });
+  workload.run(200_000);
+  expect(workload.isSound()).toBe(true);
+});
+
+test("large objects that die are made room for, however many come", () => {
+  const { array, heap } = createMutator({ limitBytes: 16 * MIB });
+  for (let round = 0; round < 40; round++) {
+    array(2.5 * MIB);
+    expect(heap.safepoint()).toBe(true);
+  }
+  expect(heap.statistics().reserved).toBeLessThanOrEqual(32 * MIB);
+});
+
+test.each([17 * MIB, 2 ** 31 - 4, -8])("a request for %i bytes fails at once", (bytes) => {
+  const { kernel, heap } = createMutator({ limitBytes: 16 * MIB });
+  expect(kernel.tryAllocate(L.Shapes.ByteArray, bytes)).toBe(L.RETRY);
+  expect(heap.safepoint()).toBe(false);
+  expect(heap.safepoint()).toBe(true);
+});
+
+test("an operation that needs more at once than there is stops retrying", () => {
+  const { kernel, heap } = createMutator({ limitBytes: 16 * MIB });
+  let attempts = 0;
+  do {
+    attempts++;
+    kernel.tryAllocate(L.Shapes.ByteArray, 10 * MIB);
+    expect(kernel.tryAllocate(L.Shapes.ByteArray, 10 * MIB)).toBe(L.RETRY);
+  } while (heap.safepoint() && attempts < 100);
+  expect(attempts).toBeLessThan(20);
+});
+
+test("the host's memory counts against the limit", () => {
+  const { heap } = createMutator({ limitBytes: 16 * MIB });
+  heap.chargeExternal(16 * MIB);
+  expect(heap.safepoint()).toBe(false);
+  heap.chargeExternal(-16 * MIB);
+  expect(heap.makeRoom(8 * MIB)).toBe(true);
+});
+
+test("pages are given back when most of the heap dies", () => {
+  const mutator = createMutator();
+  const { heap, view, setItem } = mutator;
+  startWorkload(mutator, { trees: 200_000, depth: 2 });
+  for (let index = 0; index < 200_000; index++) if (index % 10) setItem(view.loadAt(L.Roots.handles), index, 0);
+  heap.collect();
+  expect(heap.statistics().committed).toBeLessThan(2 * heap.verify());
+});
