@@ -3,6 +3,7 @@ export * from "./feedback.ts";
 export * from "./frames.ts";
 export * from "./instance-types.ts";
 export * from "./layouts/functions.ts";
+export * from "./layouts/json.ts";
 export * from "./layouts/primitives.ts";
 export * from "./layouts/receivers.ts";
 export * from "./layouts/shapes.ts";

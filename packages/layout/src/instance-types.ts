@@ -1,5 +1,6 @@
 import { type Description, declarationOf, describe, enumerate } from "./define.ts";
 import * as functions from "./layouts/functions.ts";
+import * as json from "./layouts/json.ts";
 import * as primitives from "./layouts/primitives.ts";
 import * as receivers from "./layouts/receivers.ts";
 import * as shapes from "./layouts/shapes.ts";
@@ -51,6 +52,8 @@ const FIXED_TYPES = {
   Watcher: shapes.Watcher,
   Alias: shapes.Alias,
   Handler: shapes.Handler,
+  JsonReader: json.JsonReader,
+  JsonWriter: json.JsonWriter,
 
   Environment: functions.Environment,
   Script: functions.Script,

@@ -111,6 +111,8 @@ export const Roots = words([
   "megamorphicTable",
   /** A shape whose transitions are the root shapes with no prototype. */
   "orphanShapes",
+  /** The names that JSON.parse met last. */
+  "jsonNames",
 ]);
 
 export const ROOTS_END = next;

@@ -14,3 +14,4 @@ export * from "./string/index.ts";
 export * from "./symbols.ts";
 export * from "./buffers/index.ts";
 export * from "./objects.ts";
+export * from "./json/index.ts";

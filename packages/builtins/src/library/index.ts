@@ -21,3 +21,4 @@ import "./disposable/stacks.ts";
 import "./buffers/index.ts";
 import "./reflect/reflect.ts";
 import "./proxy/proxy.ts";
+import "./json/json.ts";

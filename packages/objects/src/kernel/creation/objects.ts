@@ -76,12 +76,12 @@ export function createPlainObject(expected: i32 = 0): Value {
   return allocateObject(plainShape(expected), JSObject.SIZE);
 }
 
-/** A plain object whose fields, all in-object, are the Values at an address. */
-export function createObjectFrom(shape: Value, values: i32): Value {
+/** A plain object whose fields, all in-object, are the Values that lie `stride` bytes apart from an address. */
+export function createObjectFrom(shape: Value, values: i32, stride: i32 = 4): Value {
   const count = propertyCount(shape);
   const object = allocateObject(shape, JSObject.SIZE + (count << 2));
   for (let index = 0; index < count; index++) {
-    let value = loadAt(values + (index << 2));
+    let value = loadAt(values + index * stride);
     const field = fieldAt(shape, index);
     if ((fieldRepresentation(field) & plainRepresentation(value)) === 0) {
       admit(field, value);
