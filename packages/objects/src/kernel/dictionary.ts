@@ -6,7 +6,16 @@
 import { storeItem, tryAllocate } from "@flatplane/heap/kernel";
 import { type i32, load32, store32 } from "@flatplane/kernel-compiler/machine";
 import { Dictionary, HOLE, Shapes, State, UNDEFINED, type Value } from "@flatplane/layout";
-import { charge, initialize, initializeItem, isSentinel, isSmi, load, loadItem, shapeOf } from "@flatplane/layout/kernel";
+import {
+  charge,
+  initialize,
+  initializeItem,
+  isSentinel,
+  isSmi,
+  load,
+  loadItem,
+  shapeOf,
+} from "@flatplane/layout/kernel";
 import { indexOfKey, type Key } from "./keys.ts";
 import { allocateSized, fillWords, NONE } from "./storage.ts";
 import { hashOfName } from "./strings/intern.ts";

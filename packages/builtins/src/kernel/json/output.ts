@@ -1,15 +1,17 @@
 /** The text that a JsonWriter is building. A `put…` needs room reserved; a `write…` reserves it, or gives a sentinel. */
 
 import { store } from "@flatplane/heap/kernel";
+import { copy16, countTrailingZeros, type i32, load32, store16, store32 } from "@flatplane/kernel-compiler/machine";
 import {
-  copy16,
-  countTrailingZeros,
-  type i32,
-  load32,
-  store16,
-  store32,
-} from "@flatplane/kernel-compiler/machine";
-import { ByteArray, EXCEPTION, JsonWriter, Library, MAX_STRING_LENGTH, SCRATCH, Shapes, type Value } from "@flatplane/layout";
+  ByteArray,
+  EXCEPTION,
+  JsonWriter,
+  Library,
+  MAX_STRING_LENGTH,
+  SCRATCH,
+  Shapes,
+  type Value,
+} from "@flatplane/layout";
 import { callLibrary, charge, chargeAndPoll, isSentinel, lengthOf, load } from "@flatplane/layout/kernel";
 import {
   allocateSized,
@@ -183,7 +185,9 @@ export function writeQuoted(writer: Value, string: Value): Value {
   put(writer, Char.Quote);
   const isNarrow = (width | outputWidth(writer)) === 0;
   for (let index = 0; index < length; index++) {
-    index = isNarrow ? putPlainBytes(writer, characters, index, length) : putPlainUnits(writer, characters, width, index, length);
+    index = isNarrow
+      ? putPlainBytes(writer, characters, index, length)
+      : putPlainUnits(writer, characters, width, index, length);
     if (index === length) break;
     room = reserve(writer, MAX_ESCAPE_LENGTH + length - index);
     if (isSentinel(room)) return room;

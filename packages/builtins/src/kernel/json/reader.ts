@@ -18,7 +18,18 @@ import {
   UNDEFINED,
   type Value,
 } from "@flatplane/layout";
-import { charge, chargeAndPoll, initialize, isSentinel, lengthOf, load, loadAt, loadItem, smi, smiValue } from "@flatplane/layout/kernel";
+import {
+  charge,
+  chargeAndPoll,
+  initialize,
+  isSentinel,
+  lengthOf,
+  load,
+  loadAt,
+  loadItem,
+  smi,
+  smiValue,
+} from "@flatplane/layout/kernel";
 import {
   allocateFilled,
   charactersOf,
@@ -163,7 +174,8 @@ function step(reading: Reading, width: i32, reader: Value, text: FlatString): Va
   const mayClose = expects !== Expect.Value && expects !== Expect.Name;
   if (mayClose && unit === (isObject ? Char.CloseBrace : Char.CloseBracket)) return closeList(reading);
   if (expects === Expect.Separator) {
-    if (unit !== Char.Comma) return fail(reading, isObject ? ReadStatus.ExpectedMoreProperties : ReadStatus.ExpectedMoreElements);
+    if (unit !== Char.Comma)
+      return fail(reading, isObject ? ReadStatus.ExpectedMoreProperties : ReadStatus.ExpectedMoreElements);
     reading.position++;
     reading.expects = isObject ? Expect.Name : Expect.Value;
     return NONE;

@@ -118,7 +118,8 @@ function decodeString(characters: i32, width: i32, start: i32, count: i32, newWi
     if (unit === Char.Backslash) {
       const letter = unitAt(characters, width, from++);
       unit = letter === Char.u ? 0 : escapedUnit(letter);
-      for (let digit = 0; letter === Char.u && digit < 4; digit++) unit = (unit << 4) | hexValue(unitAt(characters, width, from++));
+      for (let digit = 0; letter === Char.u && digit < 4; digit++)
+        unit = (unit << 4) | hexValue(unitAt(characters, width, from++));
     }
     if (newWidth === 0) store8(string + index, Latin1String.TAIL, unit);
     else store16(string + (index << 1), Latin1String.TAIL, unit);
@@ -131,7 +132,8 @@ function readEscapedString(cursor: Cursor, width: i32, start: i32): Value {
   let saved = 0;
   let escapedBits = 0;
   for (let unit = peek(cursor, width); unit !== Char.Quote; unit = peek(cursor, width)) {
-    if (unit !== Char.Backslash) return fail(cursor, unit === END ? ReadStatus.UnterminatedString : ReadStatus.ControlCharacter);
+    if (unit !== Char.Backslash)
+      return fail(cursor, unit === END ? ReadStatus.UnterminatedString : ReadStatus.ControlCharacter);
     cursor.position++;
     const letter = peek(cursor, width);
     if (letter === Char.u) {
@@ -142,7 +144,8 @@ function readEscapedString(cursor: Cursor, width: i32, start: i32): Value {
         if (digit < 2) escapedBits |= value;
       }
       saved += 4;
-    } else if (escapedUnit(letter) < 0) return fail(cursor, letter === END ? ReadStatus.EndOfInput : ReadStatus.BadEscape);
+    } else if (escapedUnit(letter) < 0)
+      return fail(cursor, letter === END ? ReadStatus.EndOfInput : ReadStatus.BadEscape);
     saved++;
     cursor.position = findEscape(cursor.characters, width, cursor.position + 1, cursor.length);
   }
@@ -166,7 +169,8 @@ function nameOf(characters: i32, width: i32, length: i32): Value {
   const index = (ends + unitAt(characters, width, length >> 1) * 11 + length * 131) & (REMEMBERED_NAMES - 1);
   const known = loadItem(names, index);
   if (known !== NONE && lengthOf(known) === length) {
-    if (commonPrefixLength(known + Latin1String.TAIL, widthOf(known), characters, width, length) === length) return known;
+    if (commonPrefixLength(known + Latin1String.TAIL, widthOf(known), characters, width, length) === length)
+      return known;
   }
   const name = internCharacters(characters, width, length);
   if (!isSentinel(name)) storeItem(names, index, name);
@@ -253,7 +257,8 @@ export function readNumber(cursor: Cursor, width: i32): Value {
 /** `word` is the interned text of `value`. @inline */
 export function readWord(cursor: Cursor, width: i32, word: Value, value: Value): Value {
   for (let index = 0; index < lengthOf(word); index++) {
-    if (peek(cursor, width) !== unitAt(word + Latin1String.TAIL, 0, index)) return fail(cursor, ReadStatus.UnexpectedToken);
+    if (peek(cursor, width) !== unitAt(word + Latin1String.TAIL, 0, index))
+      return fail(cursor, ReadStatus.UnexpectedToken);
     cursor.position++;
   }
   return value;

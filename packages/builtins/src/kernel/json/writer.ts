@@ -75,7 +75,16 @@ import {
   toKey,
 } from "@flatplane/objects/kernel";
 import { Char } from "./characters.ts";
-import { outputLength, outputWidth, put, reserve, setOutputLength, writeFiniteNumber, writeQuoted, writeText } from "./output.ts";
+import {
+  outputLength,
+  outputWidth,
+  put,
+  reserve,
+  setOutputLength,
+  writeFiniteNumber,
+  writeQuoted,
+  writeText,
+} from "./output.ts";
 
 /** An open array or object. Its `members` are an array's length, or an object's shape, or an array of its keys. */
 const Level = { holder: 0, members: 1, next: 2, key: 3, WORDS: 4 } as const;
@@ -159,7 +168,8 @@ function writeLead(writer: Value, depth: i32, isFirst: boolean, key: Value): Val
 function membersOf(writer: Value, object: Value): Value {
   const shape = shapeOf(object);
   const given = typeOf(object) === Type.JSArray ? load(object, JSArray.length) : load(writer, JsonWriter.members);
-  if (typeOf(object) === Type.JSArray || (isExoticShape(shape) && isNumber(given))) return isSmi(given) ? given : smi(MAX_COUNTED);
+  if (typeOf(object) === Type.JSArray || (isExoticShape(shape) && isNumber(given)))
+    return isSmi(given) ? given : smi(MAX_COUNTED);
   const filter = load(writer, JsonWriter.filter);
   if (isReceiver(filter)) return filter;
   if (isExoticShape(shape)) return given;
@@ -259,7 +269,8 @@ function writeMember(writer: Value): Value {
     if (index === propertyCount(members)) return closeLevel(writer, false, isFirst);
     const field = fieldAt(members, index);
     key = fieldKey(field);
-    if (shapeOf(holder) === members && (fieldAttributes(field) & Attribute.Accessor) === 0) value = readField(holder, field);
+    if (shapeOf(holder) === members && (fieldAttributes(field) & Attribute.Accessor) === 0)
+      value = readField(holder, field);
   } else {
     if (key === load(members, JSArray.length)) return closeLevel(writer, false, isFirst);
     key = loadItem(load(members, JSObject.elements), index);
@@ -300,7 +311,11 @@ export function writeJson(writer: Value): Value {
     charge(2);
     if (result !== NONE || load32(State.budget) <= 0) return result;
   }
-  const text = stringFromCharacters(load(writer, JsonWriter.buffer) + ByteArray.TAIL, outputWidth(writer), outputLength(writer));
+  const text = stringFromCharacters(
+    load(writer, JsonWriter.buffer) + ByteArray.TAIL,
+    outputWidth(writer),
+    outputLength(writer),
+  );
   if (isSentinel(text)) return text;
   store(writer, JsonWriter.value, text);
   return smi(WriteStatus.Done);

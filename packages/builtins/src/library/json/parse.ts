@@ -41,7 +41,12 @@ function createRecord(value: GuestValue, source: GuestValue): ParseRecord {
 }
 
 /** https://tc39.es/proposal-json-parse-with-source/#sec-internalizejsonproperty */
-function InternalizeJSONProperty(holder: GuestValue, key: string | number, reviver: unknown, record: ParseRecord | undefined): unknown {
+function InternalizeJSONProperty(
+  holder: GuestValue,
+  key: string | number,
+  reviver: unknown,
+  record: ParseRecord | undefined,
+): unknown {
   const value = holder[key];
   const details = record !== undefined && SameValue(record.value, value) ? record.details : undefined;
   if (!IsObject(value)) return Call(reviver, holder, `${key}`, value, details === undefined ? {} : { source: details });

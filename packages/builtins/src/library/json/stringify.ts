@@ -1,4 +1,4 @@
-import { JsonWriter, JSWrapper, Type, WriteStatus } from "@flatplane/layout";
+import { JSWrapper, JsonWriter, Type, WriteStatus } from "@flatplane/layout";
 import { Call, type GuestValue, getField, hasType, IsObject, kernel, setField } from "../macros.ts";
 import { ThrowStackOverflow } from "../operations/calls.ts";
 import { LengthOfArrayLike, ToIntegerOrInfinity } from "../operations/conversions.ts";
@@ -80,7 +80,8 @@ function circleError(writer: unknown): GuestValue {
   while (path[start] !== getField(writer, JsonWriter.value)) start += 2;
   let text = `Converting circular structure to JSON\n    --> starting at ${describeHolder(path[start])}`;
   for (let index = start + 2; index <= last; index += 2) {
-    if (index === start + 2 || index === last) text += `\n    |     ${describeKey(path[index - 1])} -> ${describeHolder(path[index])}`;
+    if (index === start + 2 || index === last)
+      text += `\n    |     ${describeKey(path[index - 1])} -> ${describeHolder(path[index])}`;
     else if (index === start + 4) text += "\n    |     ...";
   }
   return typeError(`${text}\n    --- ${describeKey(path[last + 1])} closes the circle`);

@@ -22,13 +22,20 @@ import {
 } from "../operations/internal-methods.ts";
 import { iterate } from "../operations/iterators.ts";
 import { append } from "../operations/lists.ts";
-import { allKeysOf, EnumerableOwnKeys, ownKeysOf, SetIntegrityLevel, TestIntegrityLevel } from "../operations/objects.ts";
+import {
+  allKeysOf,
+  EnumerableOwnKeys,
+  ownKeysOf,
+  SetIntegrityLevel,
+  TestIntegrityLevel,
+} from "../operations/objects.ts";
 import { extensionRefusal, prototypeRefusal } from "../operations/refusals.ts";
 import { toKeyOrNumber } from "../operations/slow-access.ts";
 
 /** https://tc39.es/ecma262/#sec-object-value */
 export function ObjectConstructor(value: unknown): object {
-  if (new.target !== undefined && new.target !== callee()) return OrdinaryCreateFromConstructor(new.target, ObjectPrototype);
+  if (new.target !== undefined && new.target !== callee())
+    return OrdinaryCreateFromConstructor(new.target, ObjectPrototype);
   return value === undefined || value === null ? {} : ToObject(value);
 }
 

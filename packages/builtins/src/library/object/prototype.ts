@@ -95,7 +95,13 @@ function defineHalf(receiver: unknown, key: unknown, half: unknown, isGetter: bo
   }
   const present = Has.Enumerable | Has.Configurable | (isGetter ? Has.Get : Has.Set);
   const attributes = Attribute.Enumerable | Attribute.Configurable | Attribute.Accessor;
-  const descriptor = partialDescriptor(present, attributes, undefined, isGetter ? half : undefined, isGetter ? undefined : half);
+  const descriptor = partialDescriptor(
+    present,
+    attributes,
+    undefined,
+    isGetter ? half : undefined,
+    isGetter ? undefined : half,
+  );
   DefinePropertyOrThrow(object, toKeyOrNumber(key), descriptor);
 }
 

@@ -94,7 +94,8 @@ function setAttribute(descriptor: Descriptor, attribute: number, value: unknown)
 }
 
 function requireAccessorHalf(half: unknown, role: string): unknown {
-  if (half !== undefined && typeof half !== "function") throw typeError(`${role} must be a function: ${describe(half)}`);
+  if (half !== undefined && typeof half !== "function")
+    throw typeError(`${role} must be a function: ${describe(half)}`);
   return half;
 }
 
@@ -118,7 +119,8 @@ function addField(object: object, key: string, value: unknown): void {
 
 /** https://tc39.es/ecma262/#sec-completepropertydescriptor */
 export function CompletePropertyDescriptor(descriptor: Descriptor): void {
-  descriptor.present |= Has.Enumerable | Has.Configurable | (IsAccessorDescriptor(descriptor) ? Has.Accessors : Has.Data);
+  descriptor.present |=
+    Has.Enumerable | Has.Configurable | (IsAccessorDescriptor(descriptor) ? Has.Accessors : Has.Data);
 }
 
 /** https://tc39.es/ecma262/#sec-iscompatiblepropertydescriptor */

@@ -134,7 +134,8 @@ export function Set(start: object, key: PropertyKey, value: unknown, receiver: u
       if (object === receiver || attributes < 0) return true;
     }
     if (attributes < 0) continue;
-    if (attributes & Attribute.Accessor) return callSetter(getField(kernel.ownValue(object, key), Accessor.setter), receiver, value);
+    if (attributes & Attribute.Accessor)
+      return callSetter(getField(kernel.ownValue(object, key), Accessor.setter), receiver, value);
     if (!(attributes & Attribute.Writable)) return false;
     break;
   }

@@ -74,7 +74,8 @@ function applyDescriptor(object: object, key: PropertyKey, wanted: Descriptor, c
 
 /** https://tc39.es/ecma262/#sec-typedarray-defineownproperty */
 function defineTypedElement(array: object, key: PropertyKey, wanted: Descriptor): boolean {
-  if (kernel.ownAttributes(array, key) < 0 || IsAccessorDescriptor(wanted) || denies(wanted, Attribute.Default)) return false;
+  if (kernel.ownAttributes(array, key) < 0 || IsAccessorDescriptor(wanted) || denies(wanted, Attribute.Default))
+    return false;
   if (wanted.present & Has.Value) TypedArraySetElement(array, key, wanted.value);
   return true;
 }

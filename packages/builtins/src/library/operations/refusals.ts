@@ -19,12 +19,15 @@ function undeletableElement(array: GuestValue): GuestValue {
 }
 
 function isWritableLength(object: unknown, key: PropertyKey): boolean {
-  return key === "length" && hasType(object, Type.JSArray) && (kernel.ownAttributes(object, key) & Attribute.Writable) !== 0;
+  return (
+    key === "length" && hasType(object, Type.JSArray) && (kernel.ownAttributes(object, key) & Attribute.Writable) !== 0
+  );
 }
 
 export function defineRefusal(object: object, key: PropertyKey, wanted: Descriptor): GuestValue {
   if (hasType(object, Type.JSProxy)) return trapRefusal("defineProperty", forProperty(key));
-  const isAbsent = !hasType(object, Type.JSModuleNamespace, Type.JSInterceptedObject) && kernel.ownAttributes(object, key) < 0;
+  const isAbsent =
+    !hasType(object, Type.JSModuleNamespace, Type.JSInterceptedObject) && kernel.ownAttributes(object, key) < 0;
   if (isAbsent && isTypedArrayKey(object, key)) return typeError("Invalid typed array index");
   if (isAbsent) return typeError(`Cannot define property ${describe(key)}, object is not extensible`);
   if (wanted.present & Has.Value && isWritableLength(object, key) && wanted.attributes <= Attribute.Writable) {
@@ -43,12 +46,15 @@ export function setRefusal(start: object, key: PropertyKey, receiver: unknown): 
   const subject = `${typeof receiver} '${describe(receiver)}'`;
   for (let object = start; object !== null; object = kernel.prototypeOf(object)) {
     if (hasType(object, Type.JSProxy)) return trapRefusal("set", forProperty(key));
-    const attributes = hasType(object, Type.JSModuleNamespace, Type.JSInterceptedObject) ? 0 : kernel.ownAttributes(object, key);
+    const attributes = hasType(object, Type.JSModuleNamespace, Type.JSInterceptedObject)
+      ? 0
+      : kernel.ownAttributes(object, key);
     if (attributes < 0) continue;
     if (attributes & Attribute.Accessor) {
       return typeError(`Cannot set property ${name} of ${describe(receiver)} which has only a getter`);
     }
-    if (!(attributes & Attribute.Writable)) return typeError(`Cannot assign to read only property '${name}' of ${subject}`);
+    if (!(attributes & Attribute.Writable))
+      return typeError(`Cannot assign to read only property '${name}' of ${subject}`);
     if (object === receiver && isWritableLength(object, key)) return undeletableElement(object);
     break;
   }

@@ -45,7 +45,8 @@ export function DefineSlow(object: object, key: unknown, value: unknown): unknow
 }
 
 export function TestInSlow(key: unknown, object: unknown): boolean {
-  if (!IsObject(object)) throw typeError(`Cannot use 'in' operator to search for '${describe(key)}' in ${describe(object)}`);
+  if (!IsObject(object))
+    throw typeError(`Cannot use 'in' operator to search for '${describe(key)}' in ${describe(object)}`);
   return ToPropertyKey(key) in object;
 }
 

@@ -23,7 +23,8 @@ export function getPrototypeOf(proxy: object): object | null {
   const trap = trapOf(handler, "getPrototypeOf");
   if (trap === undefined) return GetPrototypeOf(target);
   const prototype = Call(trap, handler, target);
-  if (prototype !== null && !IsObject(prototype)) throw violation("getPrototypeOf", "trap returned neither object nor null");
+  if (prototype !== null && !IsObject(prototype))
+    throw violation("getPrototypeOf", "trap returned neither object nor null");
   if (IsExtensible(target) || prototype === GetPrototypeOf(target)) return prototype;
   throw violation("getPrototypeOf", "proxy target is non-extensible but the trap did not return its actual prototype");
 }
@@ -35,7 +36,10 @@ export function setPrototypeOf(proxy: object, prototype: object | null): boolean
   if (trap === undefined) return SetPrototypeOf(target, prototype);
   if (!Call(trap, handler, target, prototype)) return false;
   if (IsExtensible(target) || prototype === GetPrototypeOf(target)) return true;
-  throw violation("setPrototypeOf", "trap returned truish for setting a new prototype on the non-extensible proxy target");
+  throw violation(
+    "setPrototypeOf",
+    "trap returned truish for setting a new prototype on the non-extensible proxy target",
+  );
 }
 
 export function isExtensible(proxy: object): boolean {
@@ -54,7 +58,8 @@ export function preventExtensions(proxy: object): boolean {
   const trap = trapOf(handler, "preventExtensions");
   if (trap === undefined) return PreventExtensions(target);
   if (!Call(trap, handler, target)) return false;
-  if (IsExtensible(target)) throw violation("preventExtensions", "trap returned truish but the proxy target is extensible");
+  if (IsExtensible(target))
+    throw violation("preventExtensions", "trap returned truish but the proxy target is extensible");
   return true;
 }
 
@@ -64,7 +69,8 @@ function readKeys(list: GuestValue): StringOrSymbol[] {
   const keys: StringOrSymbol[] = [];
   for (let index = 0; index < length; index++) {
     const key = (list as GuestValue)[index];
-    if (typeof key !== "string" && typeof key !== "symbol") throw typeError(`${describe(key)} is not a valid property name`);
+    if (typeof key !== "string" && typeof key !== "symbol")
+      throw typeError(`${describe(key)} is not a valid property name`);
     append(keys, key);
   }
   return keys;
@@ -78,7 +84,8 @@ export function ownKeys(proxy: object): StringOrSymbol[] {
   const keys = readKeys(Call(trap, handler, target));
   const listed = createKeySet();
   for (let index = 0; index < keys.length; index++) {
-    if (keys[index] in listed) throw violation("ownKeys", `trap returned duplicate entries: '${describe(keys[index])}'`);
+    if (keys[index] in listed)
+      throw violation("ownKeys", `trap returned duplicate entries: '${describe(keys[index])}'`);
     listed[keys[index]] = true;
   }
   const canGrow = IsExtensible(target);

@@ -37,7 +37,8 @@ function checkAbsence(trap: string, claim: string, target: object, key: StringOr
   if (!(attributes & Attribute.Configurable)) {
     throw violationAt(trap, `trap returned ${claim} for`, key, "which is non-configurable in the proxy target");
   }
-  if (!IsExtensible(target)) throw violationAt(trap, `trap returned ${claim} for`, key, "but the proxy target is not extensible");
+  if (!IsExtensible(target))
+    throw violationAt(trap, `trap returned ${claim} for`, key, "but the proxy target is not extensible");
 }
 
 export function getOwnProperty(proxy: object, key: StringOrSymbol): Descriptor | undefined {
@@ -59,14 +60,29 @@ export function getOwnProperty(proxy: object, key: StringOrSymbol): Descriptor |
   const descriptor = ToPropertyDescriptor(result);
   CompletePropertyDescriptor(descriptor);
   if (!IsCompatiblePropertyDescriptor(canGrow, descriptor, actual)) {
-    throw violationAt(name, "trap returned descriptor for", key, "that is incompatible with the existing property in the proxy target");
+    throw violationAt(
+      name,
+      "trap returned descriptor for",
+      key,
+      "that is incompatible with the existing property in the proxy target",
+    );
   }
   if (descriptor.attributes & Attribute.Configurable) return descriptor;
   if (actual === undefined || actual.attributes & Attribute.Configurable) {
-    throw violationAt(name, "trap reported non-configurability for", key, "which is either non-existent or configurable in the proxy target");
+    throw violationAt(
+      name,
+      "trap reported non-configurability for",
+      key,
+      "which is either non-existent or configurable in the proxy target",
+    );
   }
   if (denies(descriptor, Attribute.Writable) && actual.attributes & Attribute.Writable) {
-    throw violationAt(name, "trap reported non-configurable and non-writable for", key, "which is writable in the proxy target");
+    throw violationAt(
+      name,
+      "trap reported non-configurable and non-writable for",
+      key,
+      "which is writable in the proxy target",
+    );
   }
   return descriptor;
 }
@@ -126,11 +142,17 @@ export function get(proxy: object, key: StringOrSymbol, receiver: unknown): unkn
   if (IsAccessorDescriptor(actual)) {
     if (actual.get !== undefined || value === undefined) return value;
     const problem = "is a non-configurable accessor property on the proxy target and does not have a getter function";
-    throw violation("get", `property '${describe(key)}' ${problem}, but the trap did not return 'undefined' (got '${describe(value)}')`);
+    throw violation(
+      "get",
+      `property '${describe(key)}' ${problem}, but the trap did not return 'undefined' (got '${describe(value)}')`,
+    );
   }
   if (SameValue(value, actual.value)) return value;
   const problem = "is a read-only and non-configurable data property on the proxy target but the proxy did not return";
-  throw violation("get", `property '${describe(key)}' ${problem} its actual value (expected '${describe(actual.value)}' but got '${describe(value)}')`);
+  throw violation(
+    "get",
+    `property '${describe(key)}' ${problem} its actual value (expected '${describe(actual.value)}' but got '${describe(value)}')`,
+  );
 }
 
 export function set(proxy: object, key: StringOrSymbol, value: unknown, receiver: unknown): boolean {
@@ -144,7 +166,12 @@ export function set(proxy: object, key: StringOrSymbol, value: unknown, receiver
   const isAccessor = IsAccessorDescriptor(actual);
   if (isAccessor ? actual.set !== undefined : SameValue(value, actual.value)) return true;
   const kind = isAccessor ? "accessor property without a setter" : "data property with a different value";
-  throw violationAt("set", "trap returned truish for", key, `which exists in the proxy target as a non-configurable and non-writable ${kind}`);
+  throw violationAt(
+    "set",
+    "trap returned truish for",
+    key,
+    `which exists in the proxy target as a non-configurable and non-writable ${kind}`,
+  );
 }
 
 export function remove(proxy: object, key: StringOrSymbol): boolean {

@@ -27,7 +27,8 @@ function callProxy(this: unknown, ...values: unknown[]): unknown {
 
 /** https://tc39.es/ecma262/#sec-proxycreate */
 function ProxyCreate(target: unknown, handler: unknown): object {
-  if (!IsObject(target) || !IsObject(handler)) throw typeError("Cannot create proxy with a non-object as target or handler");
+  if (!IsObject(target) || !IsObject(handler))
+    throw typeError("Cannot create proxy with a non-object as target or handler");
   let flags = typeof target === "function" ? ShapeFlag.Callable : 0;
   if (kernel.isConstructor(target)) flags |= ShapeFlag.Constructor;
   const proxy = kernel.createObjectOfType(null, Type.JSProxy, flags);

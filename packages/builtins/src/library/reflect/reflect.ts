@@ -1,11 +1,11 @@
 /** https://tc39.es/ecma262/#sec-reflect-object */
 
 import { argumentCount, CallWithArray, ConstructWithArray, IsObject } from "../macros.ts";
+import { requirePrototype } from "../object/object.ts";
 import { defineGlobal, defineMethods, defineToStringTag } from "../operations/define.ts";
 import { FromPropertyDescriptor, ToPropertyDescriptor } from "../operations/descriptors.ts";
 import { typeError } from "../operations/errors.ts";
 import { CreateListFromArrayLike, requireCallable, requireConstructor } from "../operations/functions.ts";
-import { requirePrototype } from "../object/object.ts";
 import {
   DefineOwnProperty,
   Delete,
@@ -39,7 +39,11 @@ function construct(target: unknown, values: unknown, given: unknown = undefined)
 }
 
 function defineProperty(target: unknown, key: unknown, attributes: unknown): boolean {
-  return DefineOwnProperty(requireTarget(target, "defineProperty"), toKeyOrNumber(key), ToPropertyDescriptor(attributes));
+  return DefineOwnProperty(
+    requireTarget(target, "defineProperty"),
+    toKeyOrNumber(key),
+    ToPropertyDescriptor(attributes),
+  );
 }
 
 function deleteProperty(target: unknown, key: unknown): boolean {

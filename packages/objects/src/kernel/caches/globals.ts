@@ -95,7 +95,9 @@ export function getGlobal(name: Value, feedback: Value, slot: i32, orUndefined: 
   }
   const exists = hasProperty(globalObject(), name);
   if (exists === TRUE) return getProperty(globalObject(), name, globalObject());
-  return exists === FALSE && orUndefined ? UNDEFINED : callLibrary(Library.GetGlobalSlow, name, booleanValue(orUndefined));
+  return exists === FALSE && orUndefined
+    ? UNDEFINED
+    : callLibrary(Library.GetGlobalSlow, name, booleanValue(orUndefined));
 }
 
 /** @inline */

@@ -32,7 +32,15 @@ import { isNumericKey } from "../elements/typed.ts";
 import { isPrivateKey, isPrivateName, type Key } from "../keys.ts";
 import { cellOfEntry } from "../properties/cells.ts";
 import { shapeAfterAdding } from "../properties/define.ts";
-import { ABSENT, foundPlace, foundPosition, lookupIntrinsic, lookupName, mayBeIntrinsic, Place } from "../properties/lookup.ts";
+import {
+  ABSENT,
+  foundPlace,
+  foundPosition,
+  lookupIntrinsic,
+  lookupName,
+  mayBeIntrinsic,
+  Place,
+} from "../properties/lookup.ts";
 import { isProtectedBy, makePrototype, prototypeOfPrimitive, validityOf } from "../properties/prototypes.ts";
 import {
   fieldAttributes,
@@ -105,8 +113,14 @@ function inheritedLoadHandler(shape: Value, start: Value, name: Key, access: i32
     return createHandler(HandlerKind.Cell, validity, cellOfEntry(dictionary, entry));
   }
   const isLength =
-    name === Names.length && isTypedArrayShape(shape) && isProtectedBy(shapeOf(holder), name, Protectors.typedArrayLength);
-  return createHandler(isLength ? HandlerKind.TypedArrayLength : HandlerKind.Accessor, validity, entryValue(dictionary, entry));
+    name === Names.length &&
+    isTypedArrayShape(shape) &&
+    isProtectedBy(shapeOf(holder), name, Protectors.typedArrayLength);
+  return createHandler(
+    isLength ? HandlerKind.TypedArrayLength : HandlerKind.Accessor,
+    validity,
+    entryValue(dictionary, entry),
+  );
 }
 
 function intrinsicLoadHandler(shape: Value, access: i32): Value {
@@ -131,7 +145,8 @@ export function loadHandlerFor(shape: Value, name: Key, access: i32): Value {
   if (shape <= LAST_FIXED_SHAPE) return primitiveLoadHandler(shape, name);
   if (defiesCaching(shape, name)) return createHandler(HandlerKind.Generic);
   if (mayBeIntrinsic(name) && lookupIntrinsic(shape, name) !== ABSENT) return intrinsicLoadHandler(shape, access);
-  if (isSharedDictionary(shape)) return createHandler(access === Access.Get ? HandlerKind.Dictionary : HandlerKind.Generic);
+  if (isSharedDictionary(shape))
+    return createHandler(access === Access.Get ? HandlerKind.Dictionary : HandlerKind.Generic);
   const field = findField(shape, name);
   if (field !== NONE) {
     if (access !== Access.Get) return createHandler(access === Access.Has ? HandlerKind.Present : HandlerKind.Generic);
@@ -150,12 +165,21 @@ function storeLocation(field: Value, value: Value): i32 {
 
 function fieldStoreHandler(field: Value, name: Key, value: Value, access: i32): Value {
   const attributes = fieldAttributes(field);
-  if (access === Access.Set ? (attributes & Attribute.Writable) !== 0 : attributes === Attribute.Default && !isPrivateName(name)) {
+  if (
+    access === Access.Set
+      ? (attributes & Attribute.Writable) !== 0
+      : attributes === Attribute.Default && !isPrivateName(name)
+  ) {
     makeMutable(field);
     return storeLocation(field, value) as Value;
   }
   const callsSetter = access === Access.Set && (attributes & Attribute.Accessor) !== 0;
-  return createHandler(callsSetter ? HandlerKind.FieldAccessor : HandlerKind.Generic, Protectors.always, NONE, fieldLocation(field));
+  return createHandler(
+    callsSetter ? HandlerKind.FieldAccessor : HandlerKind.Generic,
+    Protectors.always,
+    NONE,
+    fieldLocation(field),
+  );
 }
 
 /** For an assignment that meets a property of a unique object. NONE when it goes on to add one to the receiver. */
@@ -194,7 +218,9 @@ export function storeHandlerFor(shape: Value, name: Key, value: Value, access: i
     const handler = holder === NULL ? NONE : inheritedStoreHandler(shape, holder, validity);
     if (handler !== NONE) return handler;
   }
-  const isRefused = isPrivateKey(name) ? access === Access.Set && isPrivateName(name) : hasShapeFlag(shape, ShapeFlag.NonExtensible);
+  const isRefused = isPrivateKey(name)
+    ? access === Access.Set && isPrivateName(name)
+    : hasShapeFlag(shape, ShapeFlag.NonExtensible);
   if (isRefused) return createHandler(HandlerKind.Generic);
   const child = shapeAfterAdding(shape, name, Attribute.Default, isComputed);
   return child === NONE ? NONE : createHandler(HandlerKind.Add, validity, child, storeLocation(child, value));

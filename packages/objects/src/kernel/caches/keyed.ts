@@ -124,7 +124,9 @@ export function getKeyed(object: Value, operand: Value, feedback: Value, slot: i
     const isCharacter = isString(object) && isSmi(key) && smiValue(key) < lengthOf(object);
     return isCharacter ? characterAt(object, smiValue(key)) : getUncached(object, key, object);
   }
-  return isTableAccess(object, key, site) ? getFromDictionary(object, key, object) : getNamed(object, key, feedback, slot);
+  return isTableAccess(object, key, site)
+    ? getFromDictionary(object, key, object)
+    : getNamed(object, key, feedback, slot);
 }
 
 /** Overwrites an element of a tagged store, or stores the site's one name. @inline */
@@ -134,7 +136,8 @@ export function trySetKeyed(object: Value, key: Value, value: Value, site: i32):
   const elements = load(object, JSObject.elements);
   const shape = shapeOf(elements);
   const index = smiValue(key);
-  if (shape > Shapes.FixedArray || !lessUnsigned(index, lengthOf(elements)) || loadItem(elements, index) === HOLE) return false;
+  if (shape > Shapes.FixedArray || !lessUnsigned(index, lengthOf(elements)) || loadItem(elements, index) === HOLE)
+    return false;
   if (shape === Shapes.FixedArray) {
     recordElements(site, ElementFeedback.Tagged);
     storeItem(elements, index, value);
@@ -153,7 +156,8 @@ function storeIndexed(object: Value, index: i32, value: Value, site: i32, define
   const shape = shapeOf(elements);
   const fits = index < lengthOf(elements);
   const isAbsent = !fits || isHoleAt(elements, index);
-  if (isAbsent && (defines ? hasShapeFlag(shapeOf(object), ShapeFlag.HiddenElements) : !holesAreAbsent(object))) return MISS;
+  if (isAbsent && (defines ? hasShapeFlag(shapeOf(object), ShapeFlag.HiddenElements) : !holesAreAbsent(object)))
+    return MISS;
   const needed = elementsShapeFor(shape, value);
   let bits = elementFeedbackOf(needed);
   if (isAbsent) bits |= ElementFeedback.Absent;
@@ -182,7 +186,8 @@ function setTypedIndexed(view: Value, index: i32, value: Value, site: i32): Valu
 /** As `keyOfOperand`, for an operand that the paths for indices have passed over. It records what it is. @inline */
 function recordKey(operand: Value, feedback: Value, slot: i32): Key {
   const key = keyOfOperand(operand);
-  if (isSentinel(key) || isIndexKey(key) || isIndexKey(operand)) recordElements(siteAt(feedback, slot), ElementFeedback.Other);
+  if (isSentinel(key) || isIndexKey(key) || isIndexKey(operand))
+    recordElements(siteAt(feedback, slot), ElementFeedback.Other);
   if (!isSentinel(key) && !isIndexKey(key)) recordName(feedback, slot, key);
   return key;
 }
@@ -192,7 +197,14 @@ function hasManyNames(site: i32): boolean {
   return siteWord(site, PropertySite.key) === MEGAMORPHIC;
 }
 
-export function setKeyed(object: Value, operand: Value, value: Value, feedback: Value, slot: i32, strict: boolean): Value {
+export function setKeyed(
+  object: Value,
+  operand: Value,
+  value: Value,
+  feedback: Value,
+  slot: i32,
+  strict: boolean,
+): Value {
   const site = siteAt(feedback, slot);
   if (isSmi(operand) && isReceiver(object)) {
     const result = isTypedArrayShape(shapeOf(object))
@@ -203,7 +215,8 @@ export function setKeyed(object: Value, operand: Value, value: Value, feedback: 
   const key = recordKey(operand, feedback, slot);
   if (isSentinel(key)) return key === MISS ? setInLibrary(object, operand, value, strict) : key;
   if (isIndexKey(key)) return setProperty(object, key, value, strict, true);
-  if (!isTableAccess(object, key, site)) return assignName(object, key, value, feedback, slot, strict, hasManyNames(site));
+  if (!isTableAccess(object, key, site))
+    return assignName(object, key, value, feedback, slot, strict, hasManyNames(site));
   return tryOverwriteEntry(object, key, value) ? value : setProperty(object, key, value, strict, true);
 }
 
@@ -232,5 +245,7 @@ export function testIn(operand: Value, object: Value, feedback: Value, slot: i32
   }
   const key = recordKey(operand, feedback, slot);
   if (isSentinel(key)) return key === MISS ? callLibrary(Library.TestInSlow, operand, object) : key;
-  return isIndexKey(key) || isTableAccess(object, key, site) ? hasProperty(object, key) : hasNamed(object, key, feedback, slot);
+  return isIndexKey(key) || isTableAccess(object, key, site)
+    ? hasProperty(object, key)
+    : hasNamed(object, key, feedback, slot);
 }

@@ -12,12 +12,12 @@ import {
   MISS,
   Names,
   NULL,
-  Type,
   PropertyCell,
   PropertySite,
   ShapeFlag,
   Symbols,
   TRUE,
+  Type,
   UNDEFINED,
   type Value,
 } from "@flatplane/layout";
@@ -135,7 +135,9 @@ export function testInstanceOf(value: Value, target: Value, feedback: Value, slo
     const shape = shapeOf(target);
     const kind = handlerKind(currentHandler(shape, Symbols.hasInstance, Access.InstanceOf, feedback, slot));
     if (kind === HandlerKind.Present && hasShapeFlag(shape, ShapeFlag.Callable)) {
-      const prototype = hasShapeFlag(shape, ShapeFlag.HasPrototype) ? functionPrototypeOf(target) : nativePrototype(target);
+      const prototype = hasShapeFlag(shape, ShapeFlag.HasPrototype)
+        ? functionPrototypeOf(target)
+        : nativePrototype(target);
       const result = isReceiver(prototype) ? searchPrototypes(value, prototype) : NULL;
       if (isBoolean(result)) return result;
     }

@@ -20,7 +20,15 @@ import { entryAttributes, findName } from "../dictionary.ts";
 import type { Key } from "../keys.ts";
 import { createDataProperty, setInLibrary, setProperty } from "../properties/access.ts";
 import { writeCell, writeEntry } from "../properties/cells.ts";
-import { accepts, holderAt, offsetAt, peekAt, plainRepresentation, reserveLocation, writeAt } from "../shapes/fields.ts";
+import {
+  accepts,
+  holderAt,
+  offsetAt,
+  peekAt,
+  plainRepresentation,
+  reserveLocation,
+  writeAt,
+} from "../shapes/fields.ts";
 import { NONE } from "../storage.ts";
 import { handlerKind, isValid, storeHandlerFor } from "./handlers.ts";
 import { findHandler, keepHandler, siteAt, siteWord } from "./sites.ts";
@@ -72,7 +80,15 @@ function callSetter(accessor: Value, object: Value, value: Value): Value {
 }
 
 /** MISS when the store is left to the operation that has no cache. */
-function storeCached(object: Value, name: Key, value: Value, feedback: Value, slot: i32, access: i32, isComputed: boolean): Value {
+function storeCached(
+  object: Value,
+  name: Key,
+  value: Value,
+  feedback: Value,
+  slot: i32,
+  access: i32,
+  isComputed: boolean,
+): Value {
   const shape = shapeOf(object);
   let handler = findHandler(siteAt(feedback, slot), shape, name, access);
   if (!applies(handler, value)) {
@@ -124,7 +140,14 @@ export function setNamed(object: Value, name: Value, value: Value, feedback: Val
 }
 
 /** @inline */
-export function defineName(object: Value, name: Key, value: Value, feedback: Value, slot: i32, isComputed: boolean): Value {
+export function defineName(
+  object: Value,
+  name: Key,
+  value: Value,
+  feedback: Value,
+  slot: i32,
+  isComputed: boolean,
+): Value {
   const result = storeCached(object, name, value, feedback, slot, Access.Define, isComputed);
   return result !== MISS ? result : createDataProperty(object, name, value, isComputed);
 }

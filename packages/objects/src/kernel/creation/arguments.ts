@@ -17,7 +17,16 @@ import {
   Type,
   type Value,
 } from "@flatplane/layout";
-import { currentRealm, initialize, initializeItem, isSentinel, lengthOf, libraryValue, load, smi } from "@flatplane/layout/kernel";
+import {
+  currentRealm,
+  initialize,
+  initializeItem,
+  isSentinel,
+  lengthOf,
+  libraryValue,
+  load,
+  smi,
+} from "@flatplane/layout/kernel";
 import { allocateRawElements } from "../elements/stores.ts";
 import { widenRepresentation } from "../shapes/fields.ts";
 import { createShape } from "../shapes/roots.ts";

@@ -55,7 +55,8 @@ function resumableShape(realm: Value, flags: i32): Value {
   const isGenerator = (flags & FunctionFlag.Generator) !== 0;
   let slot: i32 = Library.AsyncFunctionPrototype;
   if (isGenerator) {
-    slot = (flags & FunctionFlag.Async) !== 0 ? Library.AsyncGeneratorFunctionPrototype : Library.GeneratorFunctionPrototype;
+    slot =
+      (flags & FunctionFlag.Async) !== 0 ? Library.AsyncGeneratorFunctionPrototype : Library.GeneratorFunctionPrototype;
   }
   const prototype = loadItem(realm, slot, Realm.TAIL);
   return createShape(prototype, Type.JSFunction, isGenerator ? METHOD_FLAGS | ShapeFlag.HasPrototype : METHOD_FLAGS);

@@ -19,7 +19,16 @@ import {
   UNDEFINED,
   type Value,
 } from "@flatplane/layout";
-import { currentRealm, initialize, initializeItem, lengthOf, load, loadAt, loadItem, smi } from "@flatplane/layout/kernel";
+import {
+  currentRealm,
+  initialize,
+  initializeItem,
+  lengthOf,
+  load,
+  loadAt,
+  loadItem,
+  smi,
+} from "@flatplane/layout/kernel";
 import { createDictionary } from "../dictionary.ts";
 import { createArrayOfKind, elementsShapeOfValues } from "../elements/arrays.ts";
 import { closeElements } from "../elements/stores.ts";
@@ -94,7 +103,8 @@ export function createObjectFrom(shape: Value, values: i32, stride: i32 = 4): Va
 
 function createLiteralShape(keys: Value, spare: i32, feedback: Value, slot: i32): Value {
   let shape = plainShape(lengthOf(keys) + spare);
-  for (let index = 0; index < lengthOf(keys); index++) shape = childShape(shape, loadItem(keys, index), Attribute.Default);
+  for (let index = 0; index < lengthOf(keys); index++)
+    shape = childShape(shape, loadItem(keys, index), Attribute.Default);
   storeItem(feedback, slot, shape, Feedback.TAIL);
   return shape;
 }

@@ -236,7 +236,9 @@ export function grownCapacity(needed: i32): i32 {
 /** Gives fast elements at least this capacity, which is at most MAX_FAST_CAPACITY. Gives the store, or RETRY. @inline */
 export function reserveElements(object: Value, capacity: i32): Value {
   const elements = load(object, JSObject.elements);
-  return capacity <= lengthOf(elements) ? elements : replaceElements(object, shapeOf(elements), grownCapacity(capacity));
+  return capacity <= lengthOf(elements)
+    ? elements
+    : replaceElements(object, shapeOf(elements), grownCapacity(capacity));
 }
 
 /** Stores into fast elements, widening and growing them as needed, but leaves `length`. Gives the value, or RETRY. */

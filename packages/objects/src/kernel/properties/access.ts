@@ -104,7 +104,9 @@ export function setProperty(receiver: Value, key: Key, value: Value, strict: boo
     }
     if ((attributes & Attribute.Accessor) !== 0) {
       const setter = load(foundValue(object), Accessor.setter);
-      return setter === UNDEFINED ? setInLibrary(receiver, key, value, strict) : callFunction(setter, receiver, 1, value);
+      return setter === UNDEFINED
+        ? setInLibrary(receiver, key, value, strict)
+        : callFunction(setter, receiver, 1, value);
     }
     if ((attributes & Attribute.Writable) === 0) return setInLibrary(receiver, key, value, strict);
     if (object !== receiver) break;

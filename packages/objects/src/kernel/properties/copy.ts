@@ -1,7 +1,31 @@
 /** The common case of spreading, `Object.assign`, `Object.values` and `Object.entries`: a source with only fields. */
 
-import { Attribute, CALL_OUT, FALSE, HOLE, ShapeFlag, Shapes, TRUE, Type, UNDEFINED, JSArray, JSObject, type Value } from "@flatplane/layout";
-import { charge, hasType, initializeItem, isSentinel, isString, lengthOf, load, loadItem, shapeOf, smiValue } from "@flatplane/layout/kernel";
+import {
+  Attribute,
+  CALL_OUT,
+  FALSE,
+  HOLE,
+  JSArray,
+  JSObject,
+  ShapeFlag,
+  Shapes,
+  TRUE,
+  Type,
+  UNDEFINED,
+  type Value,
+} from "@flatplane/layout";
+import {
+  charge,
+  hasType,
+  initializeItem,
+  isSentinel,
+  isString,
+  lengthOf,
+  load,
+  loadItem,
+  shapeOf,
+  smiValue,
+} from "@flatplane/layout/kernel";
 import { createArrayWith } from "../elements/arrays.ts";
 import { isPrivateKey, isSymbol, type Key } from "../keys.ts";
 import { fieldAt, fieldAttributes, fieldKey, hasShapeFlag, isExtensible, propertyCount } from "../shapes/access.ts";

@@ -127,7 +127,8 @@ function listIndices(object: Value, filter: i32, keys: Value): i32 {
   const elements = load(object, JSObject.elements);
   if (shapeOf(elements) !== Shapes.IndexDictionary) {
     const length = usedLength(object);
-    for (let index = 0; index < length; index++) if (!isHoleAt(elements, index)) initializeItem(keys, count++, smi(index));
+    for (let index = 0; index < length; index++)
+      if (!isHoleAt(elements, index)) initializeItem(keys, count++, smi(index));
     return count;
   }
   const end = endOfEntries(elements);
@@ -190,7 +191,9 @@ function spellIndices(keys: Value, count: i32): Value {
 
 function nameCount(object: Value): i32 {
   const shape = shapeOf(object);
-  return hasShapeFlag(shape, ShapeFlag.Dictionary) ? entryCount(load(object, JSObject.properties)) : propertyCount(shape);
+  return hasShapeFlag(shape, ShapeFlag.Dictionary)
+    ? entryCount(load(object, JSObject.properties))
+    : propertyCount(shape);
 }
 
 /** A FixedArray of the enumerable names that are strings, which nobody may change; or RETRY. @inline */

@@ -110,7 +110,11 @@ function lookupIndex(object: Value, index: i32): i32 {
     return entry === 0 ? ABSENT : found(Place.IndexEntry, entry, entryAttributes(elements, entry));
   }
   if (!lessUnsigned(index, lengthOf(elements)) || isHoleAt(elements, index)) return ABSENT;
-  return found(Place.Element, index, shapeOf(elements) === Shapes.FrozenElements ? Attribute.Enumerable : Attribute.Default);
+  return found(
+    Place.Element,
+    index,
+    shapeOf(elements) === Shapes.FrozenElements ? Attribute.Enumerable : Attribute.Default,
+  );
 }
 
 /** Its Attribute bits, or -1 when it is absent. @inline */

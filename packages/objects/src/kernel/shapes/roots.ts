@@ -2,16 +2,7 @@
 
 import { store } from "@flatplane/heap/kernel";
 import { type i32, loadU16, store16, store32 } from "@flatplane/kernel-compiler/machine";
-import {
-  LAST_TYPED_ARRAY_TYPE,
-  NULL,
-  Roots,
-  Shape,
-  ShapeFlag,
-  Type,
-  UNDEFINED,
-  type Value,
-} from "@flatplane/layout";
+import { LAST_TYPED_ARRAY_TYPE, NULL, Roots, Shape, ShapeFlag, Type, UNDEFINED, type Value } from "@flatplane/layout";
 import { initialize, load, loadAt, shapeOf, smi } from "@flatplane/layout/kernel";
 import { makePrototype } from "../properties/prototypes.ts";
 import { NONE } from "../storage.ts";
