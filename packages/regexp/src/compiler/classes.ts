@@ -4,7 +4,7 @@ import { EITHER_UNICODE, Flag } from "../program.ts";
 import { PatternFault, tooLarge } from "../syntax.ts";
 import { closeOverCase, simpleCaseFold } from "../unicode/case.ts";
 import { propertyRanges, propertySequences } from "../unicode/properties.ts";
-import { complement, EVERYTHING, fromRanges, intersect, type Ranges, subtract, toPairs } from "../unicode/ranges.ts";
+import { complement, EVERYTHING, fromRanges, intersect, type Ranges, subtract, union } from "../unicode/ranges.ts";
 
 /** A class, closed over case when case is ignored. */
 export interface ClassValue {
@@ -13,7 +13,12 @@ export interface ClassValue {
   readonly strings: ReadonlyMap<string, readonly number[]>;
 }
 
-type ClassNode = AST.CharacterClassElement | AST.CharacterClass | AST.CharacterSet | AST.ClassIntersection | AST.ClassSubtraction;
+type ClassNode =
+  | Exclude<AST.CharacterClassElement, AST.CharacterClassRange>
+  | AST.CharacterClass
+  | AST.CharacterSet
+  | AST.ClassIntersection
+  | AST.ClassSubtraction;
 
 const DIGITS: Ranges = [0x30, 0x3a];
 const WORD: Ranges = [0x30, 0x3a, 0x41, 0x5b, 0x5f, 0x60, 0x61, 0x7b];
@@ -55,20 +60,16 @@ export class ClassEvaluator {
     switch (node.type) {
       case "Character":
         return { set: this.closed([node.value, node.value + 1], flags), strings: NO_STRINGS };
-      case "CharacterClassRange":
-        return { set: this.closed([node.min.value, node.max.value + 1], flags), strings: NO_STRINGS };
       case "CharacterSet":
         if (node.kind === "property" && node.strings) return this.fromStrings(propertySequences(node.key), flags);
         return { set: this.escape(node, flags), strings: NO_STRINGS };
       case "ClassStringDisjunction":
-        return this.fromStrings(node.alternatives.map(({ elements }) => elements.map(({ value }) => value)), flags);
-      case "CharacterClass": {
-        const parts = node.elements.map((element) => this.evaluate(element, flags));
-        const set = fromRanges(parts.flatMap((part) => toPairs(part.set)));
-        const withStrings = parts.filter((part) => part.strings.size > 0);
-        const strings = withStrings.length > 0 ? new Map(withStrings.flatMap((part) => [...part.strings])) : NO_STRINGS;
-        return { set: node.negate ? complement(set) : set, strings };
-      }
+        return this.fromStrings(
+          node.alternatives.map(({ elements }) => elements.map(({ value }) => value)),
+          flags,
+        );
+      case "CharacterClass":
+        return this.union(node, flags);
       case "ExpressionCharacterClass": {
         const value = this.evaluate(node.expression, flags);
         return node.negate ? { set: complement(value.set), strings: NO_STRINGS } : value;
@@ -76,6 +77,24 @@ export class ClassEvaluator {
       default:
         return this.operation(node, flags);
     }
+  }
+
+  private union({ elements, negate }: AST.CharacterClass, flags: number): ClassValue {
+    const listed: [number, number][] = [];
+    const nested: ClassValue[] = [];
+    for (const element of elements) {
+      if (element.type === "Character") listed.push([element.value, element.value + 1]);
+      else if (element.type === "CharacterClassRange") listed.push([element.min.value, element.max.value + 1]);
+      else nested.push(this.evaluate(element, flags));
+    }
+    let set = this.closed(fromRanges(listed), flags);
+    let strings: Map<string, readonly number[]> | undefined;
+    for (const part of nested) {
+      set = union(set, part.set);
+      this.charge(set.length);
+      for (const [text, points] of part.strings) strings = (strings ?? new Map()).set(text, points);
+    }
+    return { set: negate ? complement(set) : set, strings: strings ?? NO_STRINGS };
   }
 
   private escape(node: AST.CharacterSet, flags: number): Ranges {
@@ -105,7 +124,8 @@ export class ClassEvaluator {
   private operation(node: AST.ClassIntersection | AST.ClassSubtraction, flags: number): ClassValue {
     const operands: ClassNode[] = [];
     let left: ClassNode = node;
-    for (; left.type === "ClassIntersection" || left.type === "ClassSubtraction"; left = left.left) operands.push(left.right);
+    for (; left.type === "ClassIntersection" || left.type === "ClassSubtraction"; left = left.left)
+      operands.push(left.right);
     const keepsCommon = node.type === "ClassIntersection";
     let { set, strings } = this.evaluate(left, flags);
     for (const operand of operands) {

@@ -3,7 +3,9 @@ import { CharacterSet, Header, INSTRUCTIONS, OP_NAMES, type OpName, SetFlag, Siz
 import { intersect, type Ranges, union } from "../unicode/ranges.ts";
 
 export type Instruction = {
-  [Name in OpName]: { readonly name: Name; readonly pc: number } & Readonly<Record<(typeof INSTRUCTIONS)[Name][number], number>>;
+  [Name in OpName]: { readonly name: Name; readonly pc: number } & Readonly<
+    Record<(typeof INSTRUCTIONS)[Name][number], number>
+  >;
 }[OpName];
 
 export type InstructionOf<Name extends OpName> = Extract<Instruction, { name: Name }>;
@@ -30,8 +32,11 @@ export class DecodedProgram {
     this.wide = wide;
     for (let pc: number = Header.reject; pc < this.word(Header.codeEnd); ) {
       const name = OP_NAMES[this.word(pc)];
-      const operands = INSTRUCTIONS[name].map((operand, index) => [operand, this.word(pc + 4 + 4 * index)]);
-      this.instructions.push({ name, pc, ...Object.fromEntries(operands) });
+      const instruction: Record<string, number | string> = { name, pc };
+      const operands: readonly string[] = INSTRUCTIONS[name];
+      for (let index = 0; index < operands.length; index++)
+        instruction[operands[index]] = this.word(pc + 4 + 4 * index);
+      this.instructions.push(instruction as Instruction);
       pc += Size[name];
     }
   }
