@@ -22,3 +22,4 @@ import "./buffers/index.ts";
 import "./reflect/reflect.ts";
 import "./proxy/proxy.ts";
 import "./json/json.ts";
+import "./runtime/index.ts";

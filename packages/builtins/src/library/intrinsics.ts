@@ -39,3 +39,9 @@ export const IteratorPrototype = OrdinaryObjectCreate(ObjectPrototype);
 export const AsyncIteratorPrototype = OrdinaryObjectCreate(ObjectPrototype);
 export const PromisePrototype = OrdinaryObjectCreate(ObjectPrototype);
 export const RegExpPrototype = OrdinaryObjectCreate(ObjectPrototype);
+
+export const GeneratorPrototype = OrdinaryObjectCreate(IteratorPrototype);
+export const AsyncGeneratorPrototype = OrdinaryObjectCreate(AsyncIteratorPrototype);
+export const GeneratorFunctionPrototype = OrdinaryObjectCreate(FunctionPrototype);
+export const AsyncFunctionPrototype = OrdinaryObjectCreate(FunctionPrototype);
+export const AsyncGeneratorFunctionPrototype = OrdinaryObjectCreate(FunctionPrototype);

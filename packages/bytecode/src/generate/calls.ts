@@ -6,7 +6,7 @@ import type {
   TaggedTemplateExpression,
 } from "@flatplane/parser";
 import { Label } from "../assembler.ts";
-import { MAX_REGISTER_LIST, Op, Register } from "../opcodes.ts";
+import { MAX_REGISTER_LIST, Op } from "../opcodes.ts";
 import { Runtime } from "../runtime-functions.ts";
 import { encodeEvalSite } from "../scopes/encoding.ts";
 import { Hidden } from "../scopes/scope.ts";
@@ -104,15 +104,7 @@ export function emitPossibleEval(out: Emitter, node: CallExpression, callee: num
   out.emit(Op.LdaConstant, out.constant({ kind: "scope", scope: encodeEvalSite(out.scope, out.strict !== 0) }));
   const scope = out.save();
   markCall(out, node.callee);
-  out.callRuntime(
-    Runtime.CallPossibleEval,
-    callee,
-    thisValue,
-    array,
-    scope,
-    environmentOf(out, out.scope),
-    Register.callee,
-  );
+  out.callRuntime(Runtime.CallPossibleEval, callee, thisValue, array, scope, environmentOf(out, out.scope));
 }
 
 function emitConstruct(out: Emitter, node: NewExpression | CallExpression, callee: number, newTarget: number): void {

@@ -19,9 +19,9 @@ export function withDisposal(out: Emitter, scope: Scope | undefined, position: n
     return;
   }
   const outer = out.disposables;
-  out.callRuntime(Runtime.CreateDisposalScope);
+  out.callRuntime(Runtime.createDisposal);
   const resources = out.save();
-  const recordError = (): void => out.callRuntime(Runtime.RecordDisposalError, resources, out.save());
+  const recordError = (): void => out.callRuntime(Runtime.recordFailure, resources, out.save());
   out.disposables = resources;
   const region = guard(out, () => emitTryCatch(out, emitBody, recordError));
   out.disposables = outer;
@@ -30,7 +30,7 @@ export function withDisposal(out: Emitter, scope: Scope | undefined, position: n
     const header = awaits ? openLoop(out, 1) : null;
     out.mark(position);
     // It gives the hole once all are disposed of, or throws what was recorded.
-    out.callRuntime(Runtime.DisposeUntilAwait, resources);
+    out.callRuntime(Runtime.continueDisposal, resources);
     if (header === null) return;
     const done = new Label();
     out.jump(Op.JumpIfHole, done);
@@ -46,7 +46,7 @@ export function addResource(out: Emitter, kind: string, position: number): void 
   const value = out.save();
   const isAsync = out.savePrimitive(kind === "await using");
   out.mark(position);
-  out.callRuntime(Runtime.AddUsingResource, out.disposables, value, isAsync);
+  out.callRuntime(Runtime.addResource, out.disposables, value, isAsync);
   out.load(value);
   out.top = value;
 }

@@ -29,7 +29,7 @@ export function openScope(out: Emitter, scope: Scope): void {
   out.emit(Op.CreateEnvironment, environmentOf(out, scope.parent), scope.slots.length, scope.holes);
   scope.register = out.save();
   if (scope.flags & ScopeFlag.EvalVariables) {
-    out.callRuntime(Runtime.CreateEvalVariables);
+    out.callRuntime(Runtime.createKeySet);
     initializeVariable(out, scope.variables.get(Hidden.object) as Variable);
   }
 }

@@ -39,7 +39,7 @@ export function closeIterator(
   out: Emitter,
   { iterator }: Iteration,
   done = NO_REGISTER,
-  how = Runtime.CloseIterator,
+  how = Runtime.IteratorClose,
 ): void {
   const close = new Label();
   const end = new Label();
@@ -59,7 +59,7 @@ export function closeIterator(
 export function closeOnExits(out: Emitter, region: Region, iteration: Iteration, done = NO_REGISTER): void {
   out.bindHandler(region.start, region.end);
   const exception = out.save();
-  closeIterator(out, iteration, done, Runtime.CloseIteratorQuietly);
+  closeIterator(out, iteration, done, Runtime.closeOnThrow);
   out.load(exception);
   out.emit(Op.Rethrow);
   out.top = exception;

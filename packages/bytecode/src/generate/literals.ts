@@ -161,7 +161,7 @@ function emitProperty(out: Emitter, object: number, property: Property | SpreadE
   if (property.type === "SpreadElement") {
     const source = operand(out, property.argument, 0);
     out.mark(property.start);
-    out.callRuntime(Runtime.SpreadProperties, object, source);
+    out.callRuntime(Runtime.CopyDataProperties, object, source);
     return;
   }
   const name = property.computed ? null : nameOf(property.key);
@@ -191,8 +191,7 @@ function emitProperty(out: Emitter, object: number, property: Property | SpreadE
 
 export function emitRegExp(out: Emitter, node: Literal): void {
   const { pattern, flags } = node.regex as NonNullable<Literal["regex"]>;
-  out.emit(Op.LdaSiteCell);
-  const values = [out.save(), out.savePrimitive(pattern), out.savePrimitive(flags)];
+  const values = [out.savePrimitive(pattern), out.savePrimitive(flags)];
   out.mark(node.start);
   out.callRuntime(Runtime.CreateRegExpLiteral, ...values);
 }

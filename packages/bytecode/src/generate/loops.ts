@@ -183,7 +183,7 @@ function emitForAwait(out: Emitter, node: ForOfStatement, names: Names, done: La
       out.store(result);
       emitAwait(out, result, position);
       out.store(result);
-      out.callRuntime(Runtime.RequireIteratorResult, result);
+      out.callRuntime(Runtime.requireIteratorResult, result);
     };
     emitTryCatch(out, close, () => {
       // An exception from the loop's body wins over one from closing.

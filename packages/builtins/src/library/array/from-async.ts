@@ -1,4 +1,5 @@
 import { Symbols } from "@flatplane/layout";
+import { CreateAsyncFromSyncIterator } from "../generator/async-from-sync.ts";
 import { Call, Construct, type GuestValue } from "../macros.ts";
 import { LengthOfArrayLike, ToObject } from "../operations/conversions.ts";
 import { defineMethods } from "../operations/define.ts";

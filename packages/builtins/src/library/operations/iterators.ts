@@ -148,7 +148,7 @@ function stepAppending(_list: unknown[], iterator: unknown, next: unknown): unkn
   return IteratorStepValue(iterator, next);
 }
 
-function appendRest(list: unknown[], record: IteratorRecord): void {
+export function appendRest(list: unknown[], record: IteratorRecord): void {
   const { iterator, next } = record;
   for (;;) {
     const value = stepAppending(list, iterator, next);

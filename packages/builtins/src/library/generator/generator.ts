@@ -1,0 +1,119 @@
+/** https://tc39.es/ecma262/#sec-generator-objects */
+
+import { JSGenerator, Type } from "@flatplane/layout";
+import { GeneratorFunctionPrototype, GeneratorPrototype } from "../intrinsics.ts";
+import { Call, callee, type GuestValue, getField, hasType, hole, setField } from "../macros.ts";
+import { defineMethods, defineToStringTag } from "../operations/define.ts";
+import { describe, typeError } from "../operations/errors.ts";
+import { GetMethod } from "../operations/functions.ts";
+import {
+  GetIteratorDirect,
+  IteratorClose,
+  type IteratorRecord,
+  requireIteratorResult,
+} from "../operations/iterators.ts";
+import { CreateDynamicFunction } from "../runtime/eval.ts";
+import { OpenIterator } from "../runtime/iteration.ts";
+import {
+  createGeneratorObject,
+  defineFunctionKind,
+  finishActivation,
+  type Mode,
+  NEXT,
+  Point,
+  RETURN,
+  resumeActivation,
+  THROW,
+} from "./activation.ts";
+
+export function CreateGenerator(target: unknown, size: number): object {
+  return createGeneratorObject(target, GeneratorPrototype, Type.JSGenerator, size);
+}
+
+/** Starts a `yield*`. While `pending` has its iterator, that answers in the generator's place. */
+export function GeneratorDelegate(generator: object, iterable: unknown): void {
+  setField(generator, JSGenerator.pending, GetIteratorDirect(OpenIterator(iterable)));
+}
+
+export function missingThrowMethod(): GuestValue {
+  return typeError("The iterator does not provide a 'throw' method");
+}
+
+/** The result of the delegate's method for a mode, or the hole if it has no `return`. */
+function forward({ iterator, next }: IteratorRecord, value: unknown, mode: Mode): GuestValue {
+  const method = mode === NEXT ? next : GetMethod(iterator, mode === THROW ? "throw" : "return");
+  if (method !== undefined || mode === NEXT) return requireIteratorResult(Call(method, iterator, value));
+  if (mode === RETURN) return hole();
+  IteratorClose(iterator);
+  throw missingThrowMethod();
+}
+
+/** https://tc39.es/ecma262/#sec-generatorresume and its abrupt twin. */
+function resume(generator: unknown, sent: unknown, how: Mode): unknown {
+  if (!hasType(generator, Type.JSGenerator)) {
+    const method = how === NEXT ? "next" : how === THROW ? "throw" : "return";
+    throw typeError(`${method} method called on incompatible receiver ${describe(generator)}`);
+  }
+  let value = sent;
+  let mode = how;
+  for (;;) {
+    const point = getField(generator, JSGenerator.resumePoint);
+    if (point === Point.Running) throw typeError("Generator is already running");
+    if (point === Point.Finished || (mode !== NEXT && point === Point.Start)) {
+      finishActivation(generator);
+      if (mode === THROW) throw value;
+      return { value: mode === RETURN ? value : undefined, done: true };
+    }
+
+    const delegate = getField(generator, JSGenerator.pending);
+    if (delegate !== undefined) {
+      setField(generator, JSGenerator.resumePoint, Point.Running);
+      try {
+        const result = forward(delegate, value, mode);
+        if (result !== hole()) {
+          if (!result.done) return result;
+          value = result.value;
+        }
+        if (mode === THROW) mode = NEXT;
+      } catch (error) {
+        value = error;
+        mode = THROW;
+      } finally {
+        setField(generator, JSGenerator.resumePoint, point);
+      }
+      setField(generator, JSGenerator.pending, undefined);
+    }
+
+    try {
+      value = resumeActivation(generator, value, mode);
+    } catch (error) {
+      finishActivation(generator);
+      throw error;
+    }
+    const done = getField(generator, JSGenerator.resumePoint) === Point.Running;
+    if (done) finishActivation(generator);
+    if (getField(generator, JSGenerator.pending) === undefined) return { value, done };
+    value = undefined;
+    mode = NEXT;
+  }
+}
+
+function next(this: unknown, value: unknown): unknown {
+  return resume(this, value, NEXT);
+}
+
+function returnValue(this: unknown, value: unknown): unknown {
+  return resume(this, value, RETURN);
+}
+
+function throwError(this: unknown, error: unknown): unknown {
+  return resume(this, error, THROW);
+}
+
+function GeneratorFunction(...texts: unknown[]): unknown {
+  return CreateDynamicFunction(new.target ?? callee(), "function*", texts);
+}
+
+defineFunctionKind(GeneratorFunction, "GeneratorFunction", GeneratorFunctionPrototype, GeneratorPrototype);
+defineMethods(GeneratorPrototype, { next, return: returnValue, throw: throwError });
+defineToStringTag(GeneratorPrototype, "Generator");

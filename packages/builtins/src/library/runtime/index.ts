@@ -1,0 +1,11 @@
+import "./bindings.ts";
+import "./classes.ts";
+import "./eval.ts";
+import "./for-in.ts";
+import "./globals.ts";
+import "./iteration.ts";
+import "./literals.ts";
+import "../generator/async-function.ts";
+import "../generator/async-generator.ts";
+import "../generator/generator.ts";
+import "../module/import.ts";
