@@ -237,6 +237,10 @@ importers:
       '@flatplane/layout':
         specifier: workspace:*
         version: link:../layout
+    devDependencies:
+      '@flatplane/wasm':
+        specifier: workspace:*
+        version: link:../wasm
 
   packages/interpreter:
     dependencies:

@@ -41,7 +41,8 @@ const HEADER_WORDS = 2;
 /** How many wasm pages a memory should start with, to take the image, a stack and a first nursery without growing. */
 export function initialMemoryPages(image: HeapImage, stackBytes: number): number {
   const data = new DataView(image.buffer, image.byteOffset);
-  return Math.max(data.getInt32(0, true), (3 + Math.ceil(stackBytes / PAGE_BYTES)) * PAGE_BYTES) >> 16;
+  const pages = Math.max(data.getInt32(0, true) / PAGE_BYTES, 2 + Math.ceil(stackBytes / PAGE_BYTES));
+  return ((pages + 1) * PAGE_BYTES) / 65536;
 }
 
 /** Writes a heap that holds the static objects and nothing else into a zeroed memory. */

@@ -1,14 +1,10 @@
 import { compileKernel } from "@flatplane/kernel-compiler";
 import * as L from "@flatplane/layout";
+import { compileFor } from "@flatplane/wasm";
 import { Heap } from "../src/index.ts";
 
 const entry = new URL("./workload.ts", import.meta.url).pathname;
-const modules = await Promise.all(
-  [false, true].map(async (sharedMemory) => {
-    const { bytes } = await compileKernel({ entry, sharedMemory, checked: true });
-    return new WebAssembly.Module(bytes);
-  }),
-);
+const { bytes } = await compileKernel({ entry, sharedMemory: "either", checked: true });
 
 export const ROOT_COUNT = 16;
 
@@ -19,8 +15,8 @@ export function createMutator({ image = undefined, ...options } = {}) {
   const view = new L.MemoryView(memory);
   if (image) view.bytes.fill(0xab);
   const heap = image ? Heap.restore(view, image, options) : Heap.create(view, options);
-  const imports = { env: { memory }, host: heap.imports };
-  const kernel = new WebAssembly.Instance(modules[Number(shared)], imports).exports;
+  const imports = { env: { memory, shared: Number(shared) }, host: heap.imports };
+  const kernel = new WebAssembly.Instance(compileFor(memory, bytes), imports).exports;
 
   const frame = heap.stackStart;
   const unit = kernel.allocateFixed(L.Shapes.Feedback, L.Feedback.SIZE);

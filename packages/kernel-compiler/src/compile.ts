@@ -16,8 +16,11 @@ export interface CompileOptions {
   readonly checked?: boolean;
   /** Runs binaryen over the result. */
   readonly optimize?: boolean;
-  /** Imports a shared memory instead of an unshared one. */
-  readonly sharedMemory?: boolean;
+  /**
+   * Imports a shared memory instead of an unshared one. With `either`, one binary serves both: `isShared()` reads the
+   * imported number `env.shared`, and `withSharedMemory` of `@flatplane/wasm` changes the import.
+   */
+  readonly sharedMemory?: boolean | "either";
 }
 
 export interface CompiledKernel {
@@ -101,11 +104,12 @@ function encode(
   functions: LoweredFunction[],
   hostImports: ExternalSymbol[],
   exported: Map<string, FunctionSymbol>,
-  shared: boolean,
+  sharing: boolean | "either",
 ): Uint8Array<ArrayBuffer> {
   const module = new ModuleBuilder();
-  module.importMemory("env", "memory", shared ? { minimum: 1, maximum: MAX_WASM_PAGES, shared } : { minimum: 1 });
-  if (shared) module.addGlobal(0);
+  module.importMemory("env", "memory", { minimum: 1, maximum: MAX_WASM_PAGES, shared: sharing === true });
+  if (sharing === "either") module.importGlobal("env", "shared");
+  else if (sharing) module.addGlobal(0);
   const indices = new Map<object, number>();
   for (const callee of hostImports) {
     indices.set(callee, module.importFunction("host", callee.linkName, ...wasmTypeOf(callee)));

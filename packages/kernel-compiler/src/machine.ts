@@ -153,11 +153,11 @@ export const atomicCompareExchange = (address: i32, expected: i32, value: i32): 
 /** Wakes every thread that waits on the word. */
 export const atomicNotify = (address: i32): void => void Atomics.notify(words(), address >> 2);
 
-/** Whether the memory is shared. It is a constant of each wasm build. */
+/** Whether the memory is shared. A wasm build for one sort of memory folds it. */
 export const isShared = (): boolean => !(memory.buffer instanceof ArrayBuffer);
 
 let thread = 0;
-/** A word of each instance's own, which starts as 0. Over an unshared memory it is the constant 0. */
+/** A word of each instance's own, which starts as 0. It is the constant 0 unless the build is for shared memory alone. */
 export const threadId = (): i32 => thread;
 
 export function setThreadId(id: i32): void {

@@ -3,6 +3,7 @@ import { FunctionBuilder } from "./function-builder.ts";
 import { FUNCREF, I32, type Limits, type ValueType } from "./types.ts";
 
 const Kind = { function: 0, table: 1, memory: 2, global: 3 } as const;
+const MAX_MEMORY_PAGES = 65536;
 const HEADER = [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
 
 /** A section that is a counted list of entries. */
@@ -50,6 +51,7 @@ export class ModuleBuilder {
   private readonly globals = new Section(6);
   private readonly exports = new Section(7);
   private tableCount = 0;
+  private globalCount = 0;
 
   /** The index of a function type, for `callIndirect` and for blocks. */
   type(parameters: readonly ValueType[], results: readonly ValueType[]): number {
@@ -77,13 +79,20 @@ export class ModuleBuilder {
     return this.functionNames.push(name) - 1;
   }
 
-  importMemory(module: string, name: string, limits: Limits = { minimum: 0 }): void {
+  importMemory(module: string, name: string, limits: Limits = { minimum: 0, maximum: MAX_MEMORY_PAGES }): void {
     writeLimits(this.addImport(module, name, Kind.memory), limits);
   }
 
   importTable(module: string, name: string, limits: Limits = { minimum: 0 }): number {
     if (this.tables.count > 0) throw new Error(`${name} is imported after a table was defined`);
     return this.writeTable(this.addImport(module, name, Kind.table), limits);
+  }
+
+  /** Imports an immutable i32, which the host can give as a plain number. */
+  importGlobal(module: string, name: string): number {
+    if (this.globals.count > 0) throw new Error(`${name} is imported after a global was defined`);
+    this.addImport(module, name, Kind.global).bytes([I32, 0]);
+    return this.globalCount++;
   }
 
   addTable(limits: Limits): number {
@@ -96,7 +105,7 @@ export class ModuleBuilder {
     out.bytes([I32, 1, 0x41]);
     out.signed(initial);
     out.byte(0x0b);
-    return this.globals.count - 1;
+    return this.globalCount++;
   }
 
   /** Declares a function. Its body can be written at any time before `encode`. */

@@ -180,10 +180,11 @@ const INTRINSICS: Record<string, Intrinsic> = {
   ],
 };
 
-export function lowerIntrinsic(name: string, given: Node[], at: ts.CallExpression, shared: boolean): Node {
-  if (name === "isShared") return ir.truth(shared);
-  if (name === "threadId" && !shared) return ir.integer(0);
-  if (name === "setThreadId" && !shared) return ir.discard(given[0]);
+export function lowerIntrinsic(name: string, given: Node[], at: ts.CallExpression, shared: boolean | "either"): Node {
+  if (name === "isShared")
+    return shared === "either" ? special("boolean", (code) => code.globalGet(0)) : ir.truth(shared);
+  if (name === "threadId" && shared !== true) return ir.integer(0);
+  if (name === "setThreadId" && shared !== true) return ir.discard(given[0]);
   if (name === "Number" && given.length === 1) return given[0].type === "boolean" ? toWord(given[0]) : given[0];
   if ((name === "Math.min" || name === "Math.max") && given.length > 2) {
     return given.reduce((left, right) => lowerIntrinsic(name, [left, right], at, shared));

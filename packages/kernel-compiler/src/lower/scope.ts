@@ -24,7 +24,7 @@ export type Destination =
 /** What lowering needs of the whole build. */
 export interface Program {
   readonly checked: boolean;
-  readonly sharedMemory: boolean;
+  readonly sharedMemory: boolean | "either";
   readonly values: BuildTimeValues;
   /** The function that an external is linked to, or the external itself when the host supplies it. */
   link(external: ExternalSymbol): Callable;
