@@ -107,7 +107,11 @@ function encode(
   sharing: boolean | "either",
 ): Uint8Array<ArrayBuffer> {
   const module = new ModuleBuilder();
-  module.importMemory("env", "memory", { minimum: 1, maximum: MAX_WASM_PAGES, shared: sharing === true });
+  module.importMemory(
+    "env",
+    "memory",
+    sharing === true ? { minimum: 1, maximum: MAX_WASM_PAGES, shared: true } : { minimum: 1 },
+  );
   if (sharing === "either") module.importGlobal("env", "shared");
   else if (sharing) module.addGlobal(0);
   const indices = new Map<object, number>();

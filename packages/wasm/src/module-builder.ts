@@ -3,7 +3,7 @@ import { FunctionBuilder } from "./function-builder.ts";
 import { FUNCREF, I32, type Limits, type ValueType } from "./types.ts";
 
 const Kind = { function: 0, table: 1, memory: 2, global: 3 } as const;
-const MAX_MEMORY_PAGES = 65536;
+
 const HEADER = [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
 
 /** A section that is a counted list of entries. */
@@ -79,7 +79,7 @@ export class ModuleBuilder {
     return this.functionNames.push(name) - 1;
   }
 
-  importMemory(module: string, name: string, limits: Limits = { minimum: 0, maximum: MAX_MEMORY_PAGES }): void {
+  importMemory(module: string, name: string, limits: Limits = { minimum: 0 }): void {
     writeLimits(this.addImport(module, name, Kind.memory), limits);
   }
 
