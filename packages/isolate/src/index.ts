@@ -1,6 +1,7 @@
 export { Context, type ContextOptions, type Copied, type EvalOptions } from "./api/context.ts";
 export { DataCloneError, GuestError, LimitError, type SourceLocation } from "./api/errors.ts";
 export { Isolate, type IsolateEvents, type IsolateOptions, type RestoreOptions } from "./api/isolate.ts";
+export type { LoadModule, ModuleLoader, Modules } from "./api/modules.ts";
 export { Reference } from "./api/reference.ts";
 export type { Snapshot } from "./api/snapshot.ts";
 export { cachedSnapshot, type SnapshotCacheOptions } from "./api/snapshot-cache.ts";

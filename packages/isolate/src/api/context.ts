@@ -6,11 +6,14 @@ import { callJob } from "../boundary/guest-functions.ts";
 import type { CallOptions, GuestCall, Job } from "../boundary/runner.ts";
 import type { CompileOptions } from "../engine/front-end.ts";
 import type { Isolate } from "./isolate.ts";
+import { type Modules, settingsOf } from "./modules.ts";
 import { Reference } from "./reference.ts";
 
 export interface ContextOptions {
   /** Copied into the global object. Functions stay on the host, and the guest calls them there. */
   readonly globals?: object;
+  /** What `import` can load. Without this, nothing. */
+  readonly modules?: Modules;
 }
 
 export interface EvalOptions extends CallOptions {
@@ -69,6 +72,24 @@ export class Context {
       const handle = handles.add(copy);
       boundary.perform("assignGlobals", this.globalObject, handles.get(handle));
     });
+  }
+
+  /** Says where imports come from. Modules that are loaded already stay. */
+  setModules(modules: Modules): void {
+    const { boundary } = this;
+    const settings = settingsOf(modules);
+    boundary.runner.with(this.realm, () => boundary.perform("setModules", copyAllIn(boundary, [settings], true)[0]));
+  }
+
+  /** Loads and runs a module, unless that is done already, and gives a copy of its exports. */
+  async import(specifier: string, options?: CallOptions): Promise<Copied> {
+    if (typeof specifier !== "string") throw new TypeError(`The specifier must be a string, not ${typeof specifier}`);
+    const { boundary } = this;
+    const prepare = (): GuestCall => {
+      const values = [boundary.engine.write(specifier)];
+      return { callee: boundary.operation("importModule"), receiver: UNDEFINED, values };
+    };
+    return boundary.runner.runAsync({ realm: this.realm, prepare, finish: this.#copy }, options);
   }
 
   /** Runs a script, and gives a copy of its completion value. */

@@ -6,6 +6,7 @@ import { Engine, type EngineOptions } from "../engine/engine.ts";
 import { checked } from "../engine/values.ts";
 import { Context, type ContextOptions } from "./context.ts";
 import type { GuestError } from "./errors.ts";
+import { type Modules, settingsOf } from "./modules.ts";
 import { adoptSnapshot, requireReadable, type Snapshot, takeSnapshot } from "./snapshot.ts";
 
 export interface IsolateOptions extends EngineOptions {
@@ -16,6 +17,8 @@ export interface IsolateOptions extends EngineOptions {
 export interface RestoreOptions extends IsolateOptions {
   /** Its functions take the places of those that had the same names. Its other values are not used. */
   readonly globals?: object;
+  /** Takes the place of a function or a loader that gave modules. Source texts are in the snapshot. */
+  readonly modules?: Modules;
 }
 
 export interface IsolateEvents {
@@ -59,7 +62,11 @@ export class Isolate {
     options: RestoreOptions = {},
   ): Kind {
     requireReadable(snapshot);
-    return new this({ ...options, restoring: { snapshot, globals: options.globals } });
+    const { globals, modules } = options;
+    return new this({
+      ...options,
+      restoring: { snapshot, globals: modules ? { ...globals, ...settingsOf(modules) } : globals },
+    });
   }
 
   /** Only between calls. The host's promises, references and templates do not follow into a copy. */
@@ -113,6 +120,7 @@ export class Isolate {
     this.#contexts.push(context);
     try {
       if (options.globals) context.setGlobals(options.globals);
+      if (options.modules !== undefined) context.setModules(options.modules);
     } catch (error) {
       context.dispose();
       throw error;

@@ -2,8 +2,10 @@
 
 import { Realm, Type } from "@flatplane/layout";
 import { Call, Construct, type GuestValue, getField, hasType, host, IsObject, kernel } from "../macros.ts";
+import { importModule } from "../module/import.ts";
 import { describe } from "../operations/errors.ts";
 import { append } from "../operations/lists.ts";
+import { setModules } from "./modules.ts";
 
 const globals = getField(kernel.currentRealm(), Realm.globalObject);
 const reflect = globals.Reflect;
@@ -224,6 +226,7 @@ export const HostOperations = {
   getOwnPropertyDescriptor: reflect.getOwnPropertyDescriptor,
   getPrototypeOf,
   has: reflect.has,
+  importModule,
   instanceOf: (value: GuestValue, target: GuestValue): boolean => value instanceof target,
   isArray: globals.Array.isArray,
   objectEntries,
@@ -235,6 +238,7 @@ export const HostOperations = {
     object[key] = value;
   },
   setHostId,
+  setModules,
   setPrototypeOf: globals.Object.setPrototypeOf,
   strictEquals: (left: unknown, right: unknown): boolean => left === right,
   symbolFor: globals.Symbol.for,

@@ -1,0 +1,60 @@
+/** Compiles code for a guest that is running. Nothing moves here: short of memory, the exit is called again. */
+
+import { FunctionFlag } from "@flatplane/bytecode";
+import { FixedArray, FunctionInfo, Script, UNDEFINED, type Value } from "@flatplane/layout";
+import { dynamicFunctionSource } from "@flatplane/parser";
+import type { Engine } from "../engine/engine.ts";
+import type { CompileOptions } from "../engine/front-end.ts";
+import { checked } from "../engine/values.ts";
+import { infoOf } from "./stack.ts";
+
+/** Enough to see past `eval`, `call` and their like. */
+const FRAMES_TO_SEARCH = 4;
+const WORDS_PER_FRAME = 4;
+
+/** New code takes the name of the script that asked for it, against which its `import()` calls are resolved. */
+function activeScriptName(engine: Engine): string {
+  const { view } = engine;
+  const frames = checked(engine.kernel.captureFrames(FRAMES_TO_SEARCH, UNDEFINED));
+  for (let at = 0; at < view.load32(frames, FixedArray.length); at += WORDS_PER_FRAME) {
+    const info = infoOf(engine, view.load(frames, FixedArray.TAIL, at));
+    if (view.load32(info, FunctionInfo.flags) & FunctionFlag.Native) continue;
+    return engine.values.readString(view.load(view.load(info, FunctionInfo.script), Script.name));
+  }
+  return "";
+}
+
+function closureOf(engine: Engine, source: string, options: CompileOptions, environment: Value): Value {
+  return engine.kernel.instantiate(engine.frontEnd.compile(source, options), environment);
+}
+
+export function compileEval(engine: Engine, source: Value, scope: Value, environment: Value): Value {
+  const options = { kind: "eval", name: activeScriptName(engine), guestSource: source, scope } as const;
+  return closureOf(engine, engine.values.readString(source), options, environment);
+}
+
+export function compileDynamicFunction(engine: Engine, keyword: Value, parameters: Value, body: Value): Value {
+  const { values } = engine;
+  const prefix = values.readString(keyword) as Parameters<typeof dynamicFunctionSource>[0];
+  const { source, parametersEnd } = dynamicFunctionSource(
+    prefix,
+    values.readString(parameters),
+    values.readString(body),
+  );
+  return closureOf(
+    engine,
+    source,
+    { kind: "function", name: activeScriptName(engine), parseOptions: { parametersEnd } },
+    UNDEFINED,
+  );
+}
+
+export function compileModule(engine: Engine, source: Value, name: Value): Value {
+  const { values } = engine;
+  return closureOf(
+    engine,
+    values.readString(source),
+    { kind: "module", name: values.readString(name), guestSource: source },
+    UNDEFINED,
+  );
+}
