@@ -5,3 +5,4 @@ export { HeapCorruptionError } from "./faults.ts";
 export { Heap, type HeapOptions } from "./heap.ts";
 export { type HeapImage, initialMemoryPages } from "./image.ts";
 export { MAX_LIMIT_BYTES } from "./state.ts";
+export { requireThreads } from "./threads/workers.ts";

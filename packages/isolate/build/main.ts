@@ -33,7 +33,7 @@ if (faults.length > 0 && flags.release) process.exit(1);
 
 const entry = generatedFile("kernel-entry.ts");
 writeFileSync(entry, writeKernelEntry(tables));
-const kernel = await compileKernel({ entry, optimize: flags.release, checked: flags.checked });
+const kernel = await compileKernel({ entry, sharedMemory: "either", optimize: flags.release, checked: flags.checked });
 writeFileSync(generatedFile("kernel.wasm"), kernel.bytes);
 
 const wasmTypes = Object.fromEntries(kernel.exports.map((signature) => [signature.name, wasmTypeOf(signature)]));

@@ -2,7 +2,7 @@ import { MAX_PAGES, type MemoryView, PAGE_BYTES } from "@flatplane/layout";
 import { collectorModule } from "../collectors/kernel.ts";
 import { ensureMemory } from "../page-table.ts";
 import { MAX_THREADS, Team, THREAD_STATE_BYTES, ThreadState } from "../state.ts";
-import { countProcessors, dismissWorker, type HelperThread, whyNoThreads, workerAt } from "./workers.ts";
+import { countProcessors, dismissWorker, type HelperThread, requireThreads, workerAt } from "./workers.ts";
 
 /** A helper that keeps the main thread waiting for this long, without a break, is taken to be dead. */
 const PATIENCE_MS = 3000;
@@ -22,8 +22,8 @@ export class Helpers {
     private readonly view: MemoryView,
     private readonly limitBytes: number,
   ) {
-    const obstacle = view.memory.buffer instanceof ArrayBuffer ? "the memory is not shared" : whyNoThreads();
-    if (obstacle) throw new Error(`Threads cannot be used: ${obstacle}`);
+    requireThreads();
+    if (view.memory.buffer instanceof ArrayBuffer) throw new Error("Threads cannot be used: the memory is not shared");
   }
 
   get areWorking(): boolean {

@@ -47,11 +47,12 @@ const nodeThreads = (): typeof import("node:worker_threads") | undefined =>
 
 const workers: (HelperThread | undefined)[] = [];
 
-/** Why threads cannot work here, if they cannot. */
-export function whyNoThreads(): string | undefined {
-  if (nodeThreads()) return undefined;
-  if (typeof Worker === "undefined") return "this host has no workers";
-  return globalThis.crossOriginIsolated ? undefined : "this page is not cross-origin isolated";
+/** Throws where threads cannot work. */
+export function requireThreads(): void {
+  if (nodeThreads()) return;
+  if (typeof Worker === "undefined") throw new Error("Threads cannot be used: this host has no workers");
+  if (!globalThis.crossOriginIsolated)
+    throw new Error("Threads cannot be used: this page is not cross-origin isolated");
 }
 
 export function countProcessors(): number {

@@ -17,7 +17,8 @@ export interface Interpreter {
 export function wasmInterpreter(module: WebAssembly.Module): Interpreter {
   return {
     instantiate(memory, host) {
-      const { exports } = new WebAssembly.Instance(module, { env: { memory }, host });
+      const shared = Number(!(memory.buffer instanceof ArrayBuffer));
+      const { exports } = new WebAssembly.Instance(module, { env: { memory, shared }, host });
       return { exports: exports as Kernel, table: exports.table as WebAssembly.Table };
     },
   };

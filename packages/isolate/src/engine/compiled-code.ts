@@ -1,6 +1,7 @@
 import { decode, Op } from "@flatplane/bytecode";
 import { type CompileJob, type Tier, type TierHost, TierUp, type TierUpPolicy } from "@flatplane/interpreter";
 import { CompiledBody, Executable, Feedback, FunctionInfo, Roots, UNDEFINED, type Value } from "@flatplane/layout";
+import { compileFor } from "@flatplane/wasm";
 import type { Engine } from "./engine.ts";
 import { SlotTable } from "./slot-table.ts";
 
@@ -55,7 +56,7 @@ export class CompiledCode {
 
   instantiate(bytes: Uint8Array<ArrayBuffer>, imports?: WebAssembly.Imports): WebAssembly.Exports {
     const { view, kernel } = this.engine;
-    const module = new WebAssembly.Module(bytes);
+    const module = compileFor(view.memory, bytes);
     return new WebAssembly.Instance(module, { env: { memory: view.memory }, kernel, ...imports }).exports;
   }
 

@@ -1,4 +1,5 @@
 import type { HeapImage } from "@flatplane/heap";
+import { compileFor } from "@flatplane/wasm";
 import { IMAGE, KERNEL, LINKAGE } from "../../generated/build.ts";
 import { type Build, type Interpreter, wasmInterpreter } from "./build.ts";
 
@@ -11,7 +12,7 @@ function decodeBase64(text: string): Uint8Array<ArrayBuffer> {
   return bytes;
 }
 
-let compiled: Interpreter | undefined;
+const compiled: { unshared?: Interpreter; shared?: Interpreter } = {};
 let image: HeapImage | undefined;
 
 /** The kernel as a wasm binary, for a host that must compile it ahead of time. */
@@ -23,8 +24,9 @@ export const defaultBuild: Build = {
   linkage: JSON.parse(LINKAGE),
   interpreter: {
     instantiate(memory, imports) {
-      compiled ??= wasmInterpreter(new WebAssembly.Module(kernelBytes()));
-      return compiled.instantiate(memory, imports);
+      const sort = memory.buffer instanceof ArrayBuffer ? "unshared" : "shared";
+      compiled[sort] ??= wasmInterpreter(compileFor(memory, kernelBytes()));
+      return compiled[sort].instantiate(memory, imports);
     },
   },
 };

@@ -1,5 +1,12 @@
 import { type BytecodeGenerator, generator as defaultGenerator } from "@flatplane/bytecode";
-import { type Collector, formatCollection, Heap, type HeapImage, initialMemoryPages } from "@flatplane/heap";
+import {
+  type Collector,
+  formatCollection,
+  Heap,
+  type HeapImage,
+  initialMemoryPages,
+  requireThreads,
+} from "@flatplane/heap";
 import type { Linkage, Tier, TierHost, TierUpPolicy } from "@flatplane/interpreter";
 import {
   BOTTOM_UNIT,
@@ -35,6 +42,8 @@ export interface EngineOptions {
   readonly limits?: Partial<Limits>;
   /** Makes the clock and `Math.random` virtual, so that a program does the same each time. */
   readonly deterministic?: boolean;
+  /** Collects on helper threads too. A page must be cross-origin isolated for that. */
+  readonly threads?: boolean;
   readonly parser?: Parser;
   readonly generator?: BytecodeGenerator;
   readonly interpreter?: Interpreter;
@@ -99,14 +108,17 @@ export class Engine implements KernelClient {
     this.linkage = build.linkage;
     this.hostFunctions = hostFunctionsOf(build.linkage);
 
+    const threads = options.threads ?? Boolean(this.flags.threads);
+    if (threads) requireThreads();
     const wasmPages = image ? initialMemoryPages(image, stackBytes) : 1;
-    this.link = KernelLink.acquire(options.interpreter ?? build.interpreter, wasmPages, this);
+    this.link = KernelLink.acquire(options.interpreter ?? build.interpreter, wasmPages, this, threads);
     const { view, kernel, table } = this.link;
     const { collector } = options;
     const heapOptions = {
       limitBytes: limits.memoryMb * 2 ** 20,
       stackBytes,
       collector,
+      threads,
       stress: this.flags.stress === "gc",
     };
     this.view = view;

@@ -1,10 +1,12 @@
 import { leaves } from "@flatplane/builtins";
+import type { Heap } from "@flatplane/heap";
 import { MemoryView, type Value } from "@flatplane/layout";
 import { numberLeaves } from "@flatplane/objects";
 import type { HostImports, Interpreter, Kernel } from "./build.ts";
 
 /** What the kernel asks of the engine that it runs for. See the interpreter's `kernel/host.ts`. */
 export interface KernelClient {
+  readonly heap: Heap;
   readonly regExpCode: { compile(program: number, wide: boolean): number };
   pollLimits(): boolean;
   safepoint(): Value;
@@ -29,15 +31,15 @@ export class KernelLink {
   private readonly interpreter: Interpreter;
   private client: KernelClient | undefined;
 
-  static acquire(interpreter: Interpreter, wasmPages: number, client: KernelClient): KernelLink {
-    const link = pools.get(interpreter)?.pop() ?? new KernelLink(interpreter, wasmPages);
+  static acquire(interpreter: Interpreter, wasmPages: number, client: KernelClient, shared: boolean): KernelLink {
+    const link = (shared ? undefined : pools.get(interpreter)?.pop()) ?? new KernelLink(interpreter, wasmPages, shared);
     link.client = client;
     return link;
   }
 
-  private constructor(interpreter: Interpreter, wasmPages: number) {
+  private constructor(interpreter: Interpreter, wasmPages: number, shared: boolean) {
     this.interpreter = interpreter;
-    this.view = new MemoryView(new WebAssembly.Memory({ initial: wasmPages, maximum: MAX_WASM_PAGES }));
+    this.view = new MemoryView(new WebAssembly.Memory({ initial: wasmPages, maximum: MAX_WASM_PAGES, shared }));
     const { exports, table } = interpreter.instantiate(this.view.memory, this.imports());
     this.kernel = exports;
     this.table = table;
@@ -45,6 +47,8 @@ export class KernelLink {
 
   release(): void {
     this.client = undefined;
+    // A helper thread may still be looking at a shared memory.
+    if (!(this.view.memory.buffer instanceof ArrayBuffer)) return;
     const pool = pools.get(this.interpreter) ?? [];
     pools.set(this.interpreter, pool);
     if (pool.length < MAX_POOLED && this.view.bytes.length <= MAX_POOLED_BYTES) pool.push(this);
@@ -55,6 +59,7 @@ export class KernelLink {
       ...leaves,
       ...numberLeaves(this.view),
       memoryGrew: () => this.view.refresh(),
+      areHelpersLost: (round: number) => this.client!.heap.imports.areHelpersLost(round),
       traceObjectEvent: (event: number, shape: Value, name: Value) => this.client!.traceObjects(event, shape, name),
       compileRegExpCode: (program: number, wide: boolean) => this.client!.regExpCode.compile(program, Boolean(wide)),
       pollLimits: () => this.client!.pollLimits(),
