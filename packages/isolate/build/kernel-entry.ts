@@ -22,6 +22,7 @@ function writeCall({ name, parameters, result }: KernelSignature, values: string
   }
   const passed = parameters.map((type, index) => {
     if (type === "boolean") return `value${index} === TRUE`;
+    if (type === "Field") return `smiValue(value${index}) as Field`;
     return `${UNWRAP[type] ?? ""}(value${index})`;
   });
   const call = `${name}(${passed.join(", ")})`;
@@ -45,7 +46,7 @@ export function writeKernelEntry(tables: KernelTables): string {
   const onStack = Array.from({ length: 16 }, (_, index) => `loadAt(values, ${4 * index})`);
   return `// @ts-nocheck
 import { type i32, trap } from "@flatplane/kernel-compiler/machine";
-import { TRUE, UNDEFINED, type Value } from "@flatplane/layout";
+import { type Field, TRUE, UNDEFINED, type Value } from "@flatplane/layout";
 ${imports.join("\n")}
 
 export function callIntrinsic(index: i32, values: i32): Value {

@@ -101,6 +101,8 @@ export const Roots = words([
   "joining",
   /** A Set of what WeakRefs gave out, until the job queue is empty. */
   "keptObjects",
+  /** A Cell with the mark of work that is under way. Termination lowers it, which abandons all such work. */
+  "runningMark",
   /** A FixedArray of what the host holds. */
   "handles",
   "persistentHandles",

@@ -1,7 +1,7 @@
 import { allocate } from "@flatplane/heap/kernel";
-import type { i32 } from "@flatplane/kernel-compiler/machine";
-import { Cell, JSGenerator, Shapes, UNDEFINED, type Value } from "@flatplane/layout";
-import { initialize, isSentinel, smi } from "@flatplane/layout/kernel";
+import { type i32, store32 } from "@flatplane/kernel-compiler/machine";
+import { Cell, JSGenerator, Roots, Shapes, UNDEFINED, type Value } from "@flatplane/layout";
+import { initialize, isSentinel, load, loadAt, smi, smiValue } from "@flatplane/layout/kernel";
 import { allocateFilled, createObject, createShape } from "@flatplane/objects/kernel";
 
 /** The object that keeps a suspended frame of `size` registers. May be RETRY. */
@@ -13,6 +13,18 @@ export function createActivation(prototype: Value, type: i32, callee: Value, siz
   initialize(activation, JSGenerator.registers, registers);
   initialize(activation, JSGenerator.resumePoint, smi(0));
   return activation;
+}
+
+/** The cell that every realm shares. A new one starts at `first`. */
+export function runningMarkCell(first: Value): Value {
+  if (loadAt(Roots.runningMark) === UNDEFINED) store32(Roots.runningMark, 0, createBindingCell(first));
+  return loadAt(Roots.runningMark);
+}
+
+/** After a termination: what was running then can be told from what runs later. */
+export function abandonRunningWork(): void {
+  const cell = loadAt(Roots.runningMark);
+  if (cell !== UNDEFINED) initialize(cell, Cell.value, smi(smiValue(load(cell, Cell.value)) - 1));
 }
 
 /** What a module's binding is kept in, for others to share. */

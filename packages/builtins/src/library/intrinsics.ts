@@ -40,6 +40,9 @@ export const AsyncIteratorPrototype = OrdinaryObjectCreate(ObjectPrototype);
 export const PromisePrototype = OrdinaryObjectCreate(ObjectPrototype);
 export const RegExpPrototype = OrdinaryObjectCreate(ObjectPrototype);
 
+/** Its value is below -1, and falls at each termination. Work that is marked with an older one was abandoned. */
+export const runningMark = kernel.runningMarkCell(-2);
+
 export const GeneratorPrototype = OrdinaryObjectCreate(IteratorPrototype);
 export const AsyncGeneratorPrototype = OrdinaryObjectCreate(AsyncIteratorPrototype);
 export const GeneratorFunctionPrototype = OrdinaryObjectCreate(FunctionPrototype);

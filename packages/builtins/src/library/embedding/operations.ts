@@ -3,7 +3,7 @@
 import { Realm, Type } from "@flatplane/layout";
 import { Call, Construct, type GuestValue, getField, hasType, host, IsObject, kernel } from "../macros.ts";
 import { importModule } from "../module/import.ts";
-import { describe } from "../operations/errors.ts";
+import { constructorNameOf, describe } from "../operations/errors.ts";
 import { append } from "../operations/lists.ts";
 import { setModules } from "./modules.ts";
 
@@ -171,7 +171,11 @@ function textOfProperty(object: GuestValue, key: string): string | undefined {
 function describeThrown(thrown: unknown): unknown[] {
   if (!IsObject(thrown)) return [undefined, StringConstructor(thrown), undefined];
   const message = textOfProperty(thrown, "message") ?? describe(thrown);
-  return [textOfProperty(thrown, "name"), message, textOfProperty(thrown, "stack")];
+  return [
+    textOfProperty(thrown, "name") ?? (constructorNameOf(thrown) || undefined),
+    message,
+    textOfProperty(thrown, "stack"),
+  ];
 }
 
 function describeRegExp(pattern: RegExp): unknown[] {

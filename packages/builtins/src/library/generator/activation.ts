@@ -1,7 +1,8 @@
 /** What generators, async functions and modules share: a frame that is kept in an object, and resumed by a call. */
 
-import { JSGenerator } from "@flatplane/layout";
+import { Cell, JSGenerator } from "@flatplane/layout";
 import { FunctionConstructor } from "../function/function.ts";
+import { runningMark } from "../intrinsics.ts";
 import { Call, type GuestValue, getField, hole, kernel, setField } from "../macros.ts";
 import { defineConstant, defineReadOnly, defineToStringTag, nameFunction } from "../operations/define.ts";
 import { GetPrototypeFromConstructor } from "../operations/functions.ts";
@@ -13,13 +14,13 @@ export const NEXT = undefined;
 export const THROW = true;
 export const RETURN = false;
 
-/** Resume points are not negative. A frame that suspends overwrites `Running` with its point. */
-export const Point = { Start: 0, Running: -1, Finished: -2 } as const;
+/** A frame that is running has the running mark, a number below these, as its point until it suspends again. */
+export const Point = { Start: 0, Finished: -1 } as const;
 
 /** Gives what the function returns, or what it gives as it suspends again. */
 export function resumeActivation(activation: unknown, value: unknown, mode: Mode): GuestValue {
   const point = getField(activation, JSGenerator.resumePoint);
-  setField(activation, JSGenerator.resumePoint, Point.Running);
+  setField(activation, JSGenerator.resumePoint, getField(runningMark, Cell.value));
   return Call(getField(activation, JSGenerator.function), hole(), activation, point, value, mode);
 }
 

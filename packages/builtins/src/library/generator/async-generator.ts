@@ -3,8 +3,13 @@
  * The body suspends at each `await`, `yield` and `yield*`, having arranged for one of the continuations here to run.
  */
 
-import { JSGenerator, Symbols, Type } from "@flatplane/layout";
-import { AsyncGeneratorFunctionPrototype, AsyncGeneratorPrototype, AsyncIteratorPrototype } from "../intrinsics.ts";
+import { Cell, JSGenerator, Symbols, Type } from "@flatplane/layout";
+import {
+  AsyncGeneratorFunctionPrototype,
+  AsyncGeneratorPrototype,
+  AsyncIteratorPrototype,
+  runningMark,
+} from "../intrinsics.ts";
 import { Call, callee, type GuestValue, getField, hasType, IsObject, setField } from "../macros.ts";
 import { defineMethods, defineToStringTag } from "../operations/define.ts";
 import { describe, typeError } from "../operations/errors.ts";
@@ -63,7 +68,7 @@ function resume(driver: Driver, value: unknown, mode: Mode): void {
     failRequest(driver, error);
     return;
   }
-  if (getField(generator, JSGenerator.resumePoint) !== Point.Running) return;
+  if (getField(generator, JSGenerator.resumePoint) >= Point.Start) return;
   finishActivation(generator);
   finishRequest(driver, result);
 }
@@ -213,6 +218,13 @@ function enqueue(generator: unknown, value: unknown, mode: Mode, method: string)
     return promise;
   }
   const driver = getField<Driver>(generator, JSGenerator.pending);
+  const point = getField(generator, JSGenerator.resumePoint);
+  if (point < Point.Finished && point !== getField(runningMark, Cell.value)) {
+    // It was terminated as it ran.
+    finishActivation(generator);
+    driver.queue.length = 0;
+    driver.isBusy = false;
+  }
   append(driver.queue, { mode, value, promise });
   if (!driver.isBusy) serve(driver);
   return promise;

@@ -1,7 +1,7 @@
 /** https://tc39.es/ecma262/#sec-generator-objects */
 
-import { JSGenerator, Type } from "@flatplane/layout";
-import { GeneratorFunctionPrototype, GeneratorPrototype } from "../intrinsics.ts";
+import { Cell, JSGenerator, Type } from "@flatplane/layout";
+import { GeneratorFunctionPrototype, GeneratorPrototype, runningMark } from "../intrinsics.ts";
 import { Call, callee, type GuestValue, getField, hasType, hole, setField } from "../macros.ts";
 import { defineMethods, defineToStringTag } from "../operations/define.ts";
 import { describe, typeError } from "../operations/errors.ts";
@@ -58,8 +58,8 @@ function resume(generator: unknown, sent: unknown, how: Mode): unknown {
   let mode = how;
   for (;;) {
     const point = getField(generator, JSGenerator.resumePoint);
-    if (point === Point.Running) throw typeError("Generator is already running");
-    if (point === Point.Finished || (mode !== NEXT && point === Point.Start)) {
+    if (point < Point.Start || (mode !== NEXT && point === Point.Start)) {
+      if (point === getField(runningMark, Cell.value)) throw typeError("Generator is already running");
       finishActivation(generator);
       if (mode === THROW) throw value;
       return { value: mode === RETURN ? value : undefined, done: true };
@@ -67,7 +67,7 @@ function resume(generator: unknown, sent: unknown, how: Mode): unknown {
 
     const delegate = getField(generator, JSGenerator.pending);
     if (delegate !== undefined) {
-      setField(generator, JSGenerator.resumePoint, Point.Running);
+      setField(generator, JSGenerator.resumePoint, getField(runningMark, Cell.value));
       try {
         const result = forward(delegate, value, mode);
         if (result !== hole()) {
@@ -90,7 +90,7 @@ function resume(generator: unknown, sent: unknown, how: Mode): unknown {
       finishActivation(generator);
       throw error;
     }
-    const done = getField(generator, JSGenerator.resumePoint) === Point.Running;
+    const done = getField(generator, JSGenerator.resumePoint) < Point.Start;
     if (done) finishActivation(generator);
     if (getField(generator, JSGenerator.pending) === undefined) return { value, done };
     value = undefined;

@@ -3,7 +3,9 @@
 import { Cell, KeyFilter } from "@flatplane/layout";
 import { mergeSort } from "../array/merge-sort.ts";
 import { NEXT, resumeActivation } from "../generator/activation.ts";
-import { Call, setField } from "../macros.ts";
+import { runningMark } from "../intrinsics.ts";
+import { Call, getField, setField } from "../macros.ts";
+import { describe, plainError } from "../operations/errors.ts";
 import { append, removeLast } from "../operations/lists.ts";
 import { ownKeysOf } from "../operations/objects.ts";
 import { NewPromise, RejectPromise, ResolvePromise, whenSettled } from "../promise/operations.ts";
@@ -33,8 +35,17 @@ function fail(module: Module, error: unknown): void {
   module.asyncOrder = 0;
 }
 
+/** A termination drops queued jobs too, so it fails every module that has begun and not finished. */
+export function failIfAbandoned(module: Module): void {
+  const isUnderWay = module.status === Status.Evaluating || module.status === Status.EvaluatingAsync;
+  if (!isUnderWay || module.mark === getField(runningMark, Cell.value)) return;
+  module.cycleRoot = module;
+  AsyncModuleExecutionRejected(module, plainError(`The module '${describe(module.key)}' was terminated as it ran`));
+}
+
 /** Returns a promise, which is settled already unless some module awaits. The module must be linked. */
 export function Evaluate(start: Module): object {
+  failIfAbandoned(start);
   const module = start.status >= Status.EvaluatingAsync ? (start.cycleRoot ?? start) : start;
   if (module.promise !== undefined) return module.promise;
   const promise = NewPromise();
@@ -52,9 +63,11 @@ export function Evaluate(start: Module): object {
 
 /** https://tc39.es/ecma262/#sec-innermoduleevaluation */
 function InnerModuleEvaluation(module: Module, stack: Module[], firstIndex: number): number {
+  failIfAbandoned(module);
   if (module.failed) throw module.error;
   if (module.status >= Status.Evaluating) return firstIndex;
   module.status = Status.Evaluating;
+  module.mark = getField(runningMark, Cell.value);
   module.dfsIndex = module.dfsAncestorIndex = firstIndex;
   append(stack, module);
   let nextIndex = firstIndex + 1;

@@ -8,7 +8,7 @@ import { append, listContains } from "../operations/lists.ts";
 import { EnumerableOwnKeys } from "../operations/objects.ts";
 import { enqueueJob } from "../promise/jobs.ts";
 import { NewPromise, RejectPromise, ResolvePromise, whenSettled } from "../promise/operations.ts";
-import { Evaluate } from "./evaluate.ts";
+import { Evaluate, failIfAbandoned } from "./evaluate.ts";
 import { Link } from "./link.ts";
 import { compileModule, loadGraph, moduleLoader, scriptOf } from "./load.ts";
 import { GetModuleNamespace } from "./namespace.ts";
@@ -50,6 +50,7 @@ function codedError(code: string, message: string): GuestValue {
 function requireSynchronous(root: Module): void {
   const modules = [root];
   for (let at = 0; at < modules.length; at++) {
+    failIfAbandoned(modules[at]);
     const { status, hasTopLevelAwait, requests, key } = modules[at];
     if (status === Status.Evaluating)
       throw codedError("ERR_REQUIRE_CYCLE_MODULE", `Cannot require() ES Module ${key} in a cycle.`);

@@ -91,28 +91,24 @@ function InitializeEnvironment(module: Module): void {
   module.activation = Call(module.code, undefined, module);
 }
 
-/** As cells are made on demand, order matters only for which error is reported; and a failure links none. */
+/** As cells are made on demand, order matters only for which error is reported. A failure links none. */
 export function Link(root: Module): void {
   if (root.status !== Status.Unlinked) return;
-  const visited = [root];
+  const seen = createKeySet();
+  const initialized: Module[] = [];
   const path = [{ module: root, next: 0 }];
-  root.status = Status.Linking;
-  let outcome: number = Status.Unlinked;
-  try {
-    while (path.length > 0) {
-      const step = path[path.length - 1];
-      if (step.next === step.module.requests.length) {
-        InitializeEnvironment(removeLast(path).module);
-        continue;
-      }
-      const module = step.module.requests[step.next++].module as Module;
-      if (module.status !== Status.Unlinked) continue;
-      module.status = Status.Linking;
-      append(visited, module);
-      append(path, { module, next: 0 });
+  seen[root.id] = true;
+  while (path.length > 0) {
+    const step = path[path.length - 1];
+    if (step.next === step.module.requests.length) {
+      InitializeEnvironment(step.module);
+      append(initialized, removeLast(path).module);
+      continue;
     }
-    outcome = Status.Linked;
-  } finally {
-    for (let index = 0; index < visited.length; index++) visited[index].status = outcome;
+    const module = step.module.requests[step.next++].module as Module;
+    if (module.status !== Status.Unlinked || module.id in seen) continue;
+    seen[module.id] = true;
+    append(path, { module, next: 0 });
   }
+  for (let index = 0; index < initialized.length; index++) initialized[index].status = Status.Linked;
 }

@@ -1,6 +1,7 @@
 /** Fetches a module and all that it imports. https://tc39.es/ecma262/#sec-LoadRequestedModules */
 
-import { Executable, FunctionInfo, JSFunction, Script } from "@flatplane/layout";
+import { Cell, Executable, FunctionInfo, JSFunction, Script } from "@flatplane/layout";
+import { runningMark } from "../intrinsics.ts";
 import { ParseJSON } from "../json/parse.ts";
 import { Call, type GuestValue, getField, host, kernel, setField } from "../macros.ts";
 import { describe, syntaxError, typeError } from "../operations/errors.ts";
@@ -35,6 +36,8 @@ interface Entry {
   readonly type: string | undefined;
   module: Module | undefined;
   readonly waiting: Fetch[];
+  /** The running mark under which it was asked for. After a termination, the answer may never be heard. */
+  readonly mark: number;
 }
 
 /** The loading of one graph. Exactly one of its two callbacks is called. */
@@ -47,7 +50,7 @@ interface Loading {
   finished: number;
   isStarting: boolean;
   isOver: boolean;
-  readonly visited: Record<string, true>;
+  readonly visited: Record<number, true>;
 }
 
 interface Fetch {
@@ -104,10 +107,12 @@ function onResolved(fetch: Fetch, key: string): void {
   const type = typeOf(fetch.request);
   const id = `${type} ${key}`;
   const known = registry[id];
+  const mark = getField(runningMark, Cell.value);
   if (known?.module !== undefined) onFetched(fetch, known.module);
-  else if (known !== undefined) append(known.waiting, fetch);
+  else if (known?.mark === mark) append(known.waiting, fetch);
   else {
-    const entry: Entry = { id, key, type, module: undefined, waiting: [fetch] };
+    const entry: Entry = { id, key, type, module: undefined, waiting: known?.waiting ?? [], mark };
+    append(entry.waiting, fetch);
     registry[id] = entry;
     ask(() => Call((moduleLoader as ModuleLoader).load, undefined, key, type), onSource, onEntryFailed, entry);
   }
@@ -128,6 +133,7 @@ function createModule({ key, type }: Entry, source: string | SyntheticSource): M
 }
 
 function onSource(entry: Entry, source: string | SyntheticSource): void {
+  if (registry[entry.id] !== entry) return;
   try {
     entry.module = createModule(entry, source);
   } catch (error) {
@@ -139,7 +145,9 @@ function onSource(entry: Entry, source: string | SyntheticSource): void {
 }
 
 /** A later import tries again. */
-function onEntryFailed({ id, waiting }: Entry, error: unknown): void {
+function onEntryFailed(entry: Entry, error: unknown): void {
+  const { id, waiting } = entry;
+  if (registry[id] !== entry) return;
   registry[id] = undefined;
   for (let index = 0; index < waiting.length; index++) onFetchFailed(waiting[index], error);
 }
@@ -153,8 +161,8 @@ function onFetchFailed({ loading }: Fetch, error: unknown): void {
 function onFetched({ loading, request }: Fetch, module: Module): void {
   request.module = module;
   loading.finished++;
-  if (module.status === Status.Unlinked && loading.visited[module.key] === undefined) {
-    loading.visited[module.key] = true;
+  if (module.status === Status.Unlinked && loading.visited[module.id] === undefined) {
+    loading.visited[module.id] = true;
     for (let index = 0; index < module.requests.length; index++) {
       append(loading.queue, { loading, request: module.requests[index], referrer: module.key });
     }

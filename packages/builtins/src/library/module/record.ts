@@ -6,7 +6,7 @@ import { Call, type GuestValue, hole, kernel, setField } from "../macros.ts";
 import { append } from "../operations/lists.ts";
 import { createKeySet } from "../operations/objects.ts";
 
-export const Status = { Unlinked: 0, Linking: 1, Linked: 2, Evaluating: 3, EvaluatingAsync: 4, Evaluated: 5 } as const;
+export const Status = { Unlinked: 0, Linked: 1, Evaluating: 2, EvaluatingAsync: 3, Evaluated: 4 } as const;
 
 export interface ModuleRequest {
   readonly specifier: string;
@@ -23,6 +23,8 @@ export interface Export {
 }
 
 export interface Module {
+  /** For sets of modules. */
+  readonly id: number;
   /** What the loader knows it by. */
   readonly key: string;
   /** Its top level, or for a synthetic module a function that gives an object of its exports. */
@@ -39,6 +41,8 @@ export interface Module {
   namespace: object | undefined;
   meta: object | undefined;
 
+  /** The running mark under which its evaluation began. */
+  mark: number;
   dfsIndex: number;
   dfsAncestorIndex: number;
   cycleRoot: Module | undefined;
@@ -52,8 +56,11 @@ export interface Module {
   promise: object | undefined;
 }
 
+let moduleCount = 0;
+
 function createRecord(key: string, code: unknown, isSynthetic: boolean): Module {
   return {
+    id: moduleCount++,
     key,
     code,
     isSynthetic,
@@ -66,6 +73,7 @@ function createRecord(key: string, code: unknown, isSynthetic: boolean): Module 
     activation: undefined,
     namespace: undefined,
     meta: undefined,
+    mark: 0,
     dfsIndex: 0,
     dfsAncestorIndex: 0,
     cycleRoot: undefined,
