@@ -84,6 +84,7 @@ export const HeapState = enumerate(
     /** The bytes of the young generation that have been handed out since the last scavenge. */
     "youngBytes",
     "youngCapacity",
+    "nurseryPages",
     "nurseryEnd",
     /** How much more than was asked for a new allocation window holds. */
     "windowBytes",

@@ -58,6 +58,15 @@ test("an operation that needs more at once than there is stops retrying", () => 
   expect(attempts).toBeLessThan(20);
 });
 
+test("what one long operation allocates is not copied", () => {
+  const { heap, view, kernel, array } = createMutator({ limitBytes: 32 * MIB });
+  view.store32(L.Roots.handles, 0, array(200_000));
+  for (let made = 0; made < 200_000; ) made = kernel.churn(made, 200_000, 2, 1);
+  expect(heap.safepoint()).toBe(true);
+  expect(heap.statistics().reserved).toBeLessThanOrEqual(48 * MIB);
+  expect(kernel.countSoundNodes()).toBe(7 * 200_000);
+});
+
 test("the host's memory counts against the limit", () => {
   const { heap } = createMutator({ limitBytes: 16 * MIB });
   heap.chargeExternal(16 * MIB);

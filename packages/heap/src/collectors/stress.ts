@@ -25,7 +25,7 @@ export class StressSchedule {
     const turn = this.steps++ % SCAVENGES_PER_CYCLE;
     this.allocatedBytes += heap.get("youngBytes");
     if (turn % MARKING_STEPS === 0) heap.verify();
-    if (this.steps % 61 === 0) heap.pause("tenure", "stress", () => heap.kernel.tenureYoungPages());
+    if (this.steps % 61 === 0) heap.pause("tenure", "stress", () => this.young.tenure());
     else heap.pause("scavenge", "stress", () => this.young.scavenge(false));
 
     if (old.phase !== "marking") {

@@ -7,6 +7,7 @@ const PROMOTE_AT_ONCE_ABOVE = 0.4;
 const TENURE_ABOVE = 0.85;
 const SHRINK_BELOW = 0.005;
 /** Survival is measured again after at most this many collections that did not look. */
+const OVERFILL_BYTES = 2 ** 20;
 const MAX_TENURE_STREAK = 16;
 const MAX_SURVIVOR_BYTES = 3 * 2 ** 20;
 /** Tenured pages fill no gaps, so tenuring stops while the old pages are emptier than this. */
@@ -35,8 +36,7 @@ export class YoungGeneration {
     const { heap } = this;
     if (this.tenuresLeft > 0 && this.mayTenure()) {
       this.tenuresLeft--;
-      this.survivorBytes = 0;
-      heap.pause("tenure", reason, () => heap.kernel.tenureYoungPages());
+      heap.pause("tenure", reason, () => this.tenure());
     } else {
       heap.pause("scavenge", reason, () => this.scavenge(this.survival > PROMOTE_AT_ONCE_ABOVE));
       this.adapt();
@@ -44,8 +44,18 @@ export class YoungGeneration {
     this.fitWithinLimit();
   }
 
+  tenure(): void {
+    this.heap.kernel.tenureYoungPages();
+    this.survivorBytes = 0;
+  }
+
   scavenge(promoteAll: boolean): void {
     const { heap } = this;
+    // One long operation, such as parsing JSON, has overfilled the nursery. A copy would be slow, and pass the limit.
+    if (heap.get("nurseryPages") * AREA_BYTES > 2 * this.maxBytes + OVERFILL_BYTES) {
+      this.tenure();
+      return;
+    }
     const [allocated, oldBefore, survivorsBefore] = [heap.get("youngBytes"), heap.get("oldBytes"), this.survivorBytes];
     const isWorthSharing = heap.stress || this.survival * allocated + survivorsBefore > MIN_SHARED_BYTES;
     const inParallel = isWorthSharing && heap.helpers?.invite() === true;

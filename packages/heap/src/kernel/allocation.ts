@@ -30,6 +30,7 @@ export function allocateInNewWindow(bytes: i32): i32 {
   if (address + bytes > load32(HeapState.nurseryEnd)) {
     const page = acquireObjectPage(PageKind.Nursery);
     setWord(HeapState.nurseryEnd, page + MARKS_OFFSET);
+    addToWord(HeapState.nurseryPages, 1);
     address = page + PAGE_HEADER_BYTES;
     counted = address;
   }

@@ -243,6 +243,7 @@ function closeNursery(): void {
   setWord(State.allocationTop, 0);
   setWord(State.allocationLimit, 0);
   setWord(HeapState.nurseryEnd, 0);
+  setWord(HeapState.nurseryPages, 0);
   setWord(HeapState.youngBytes, 0);
 }
 
