@@ -1,7 +1,7 @@
-import { MAX_STRING_LENGTH } from "@flatplane/layout";
+import { MAX_STRING_LENGTH, Type } from "@flatplane/layout";
 import { arrayJoinEntry } from "../../kernel/arrays/join.ts";
 import { ArrayPrototype } from "../intrinsics.ts";
-import { Call, fastEntry, type GuestValue, kernel } from "../macros.ts";
+import { Call, fastEntry, type GuestValue, hasType, IsObject, kernel } from "../macros.ts";
 import { ObjectPrototypeToString } from "../object/prototype.ts";
 import { ThrowInvalidStringLength } from "../operations/calls.ts";
 import { LengthOfArrayLike, ToObject } from "../operations/conversions.ts";
@@ -11,6 +11,13 @@ import { append } from "../operations/lists.ts";
 
 /** Texts are joined this many at a time, which makes few ropes and keeps no long list. */
 const BATCH = 1024;
+
+/** Without Intl the specification passes no arguments on, so only what has a built-in use for them gets them. */
+function localeTextOf(value: unknown, locale: unknown[]): unknown {
+  if (IsObject(value) && !hasType(value, Type.JSDate) && !hasType(value, Type.JSArray))
+    return Invoke(value, "toLocaleString");
+  return Invoke(value, "toLocaleString", locale[0], locale[1]);
+}
 
 /** `join`, or with `locale` (its two arguments) `toLocaleString`. An object that holds itself is blank there, as in V8. */
 export function joinElements(
@@ -28,7 +35,7 @@ export function joinElements(
       for (let index = start; index < length && index < start + BATCH; index++) {
         const value = object[index];
         if (value === undefined || value === null) append(texts, "");
-        else append(texts, `${locale === undefined ? value : Invoke(value, "toLocaleString", locale[0], locale[1])}`);
+        else append(texts, `${locale === undefined ? value : localeTextOf(value, locale)}`);
       }
       result += start === 0 ? kernel.joinTexts(texts, separator) : separator + kernel.joinTexts(texts, separator);
     }

@@ -1,7 +1,7 @@
 /** Captured frames as V8's lines of text, and as the CallSite objects that `Error.prepareStackTrace` gets. */
 
 import { FunctionFlag } from "@flatplane/bytecode";
-import { FixedArray, Shape } from "@flatplane/layout";
+import { Shape } from "@flatplane/layout";
 import { globalObject, ObjectPrototype, OrdinaryObjectCreate } from "../intrinsics.ts";
 import { type GuestValue, getField, host, IsObject, kernel } from "../macros.ts";
 import { defineMethods } from "../operations/define.ts";
@@ -34,14 +34,14 @@ function typeNameOf(shape: unknown): string {
 function readSites(frames: unknown): Site[] {
   const sites: Site[] = [];
   for (let at = 0; at < kernel.lengthOf(frames); at += ITEMS_PER_FRAME) {
-    const target = kernel.loadItem(frames, at, FixedArray.TAIL);
+    const target = kernel.loadItem(frames, at);
     const isNative = kernel.hasFunctionFlag(target, FunctionFlag.Native);
     const isTopLevel = kernel.hasFunctionFlag(target, FunctionFlag.TopLevel);
-    const place = isNative ? undefined : host.describeFrame(target, kernel.loadItem(frames, at + 1, FixedArray.TAIL));
+    const place = isNative ? undefined : host.describeFrame(target, kernel.loadItem(frames, at + 1));
     append(sites, {
       functionName: isTopLevel ? "" : peekText(target, "name"),
-      typeName: isTopLevel ? "" : typeNameOf(kernel.loadItem(frames, at + 3, FixedArray.TAIL)),
-      constructs: kernel.loadItem(frames, at + 2, FixedArray.TAIL),
+      typeName: isTopLevel ? "" : typeNameOf(kernel.loadItem(frames, at + 3)),
+      constructs: kernel.loadItem(frames, at + 2),
       isNative,
       fileName: place === undefined ? undefined : place[0],
       line: place === undefined ? null : place[1],
