@@ -1,7 +1,7 @@
 import { JSWrapper, JsonWriter, Type, WriteStatus } from "@flatplane/layout";
 import { Call, type GuestValue, getField, hasType, IsObject, kernel, setField } from "../macros.ts";
 import { ThrowStackOverflow } from "../operations/calls.ts";
-import { LengthOfArrayLike, ToIntegerOrInfinity } from "../operations/conversions.ts";
+import { clampedIndex, LengthOfArrayLike } from "../operations/conversions.ts";
 import { constructorNameOf, describe, typeError } from "../operations/errors.ts";
 import { IsArray, isExotic } from "../operations/internal-methods.ts";
 import { append } from "../operations/lists.ts";
@@ -39,9 +39,8 @@ function listProperties(replacer: unknown[]): string[] {
 
 function gapOf(given: unknown): string {
   const space = unwrap(given);
-  if (typeof space === "string") return kernel.substring(space, 0, space.length < MAX_GAP ? space.length : MAX_GAP);
-  const count = typeof space === "number" ? ToIntegerOrInfinity(space) : 0;
-  return count < 1 ? "" : kernel.substring("          ", 0, count < MAX_GAP ? count : MAX_GAP);
+  if (typeof space === "string") return space.length > MAX_GAP ? kernel.substring(space, 0, MAX_GAP) : space;
+  return typeof space === "number" ? kernel.substring("          ", 0, clampedIndex(space, MAX_GAP)) : "";
 }
 
 /** Does all that may run guest code for one property, and hands the writer the value that is left. */

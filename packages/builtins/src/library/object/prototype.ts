@@ -22,14 +22,14 @@ import { prototypeRefusal } from "../operations/refusals.ts";
 import { toKeyOrNumber } from "../operations/slow-access.ts";
 
 /** https://tc39.es/ecma262/#sec-object.prototype.hasownproperty */
-function hasOwnProperty(this: unknown, operand: unknown): boolean {
+function hasOwn(this: unknown, operand: unknown): boolean {
   fastEntry(hasOwnPropertyEntry);
   const key = toKeyOrNumber(operand);
   return HasOwnProperty(ToObject(this), key);
 }
 
 /** https://tc39.es/ecma262/#sec-object.prototype.isprototypeof */
-function isPrototypeOf(this: unknown, value: unknown): boolean {
+function isAncestor(this: unknown, value: unknown): boolean {
   if (!IsObject(value)) return false;
   const object = ToObject(this);
   for (let link = GetPrototypeOf(value); link !== null; link = GetPrototypeOf(link)) if (link === object) return true;
@@ -37,7 +37,7 @@ function isPrototypeOf(this: unknown, value: unknown): boolean {
 }
 
 /** https://tc39.es/ecma262/#sec-object.prototype.propertyisenumerable */
-function propertyIsEnumerable(this: unknown, operand: unknown): boolean {
+function isEnumerable(this: unknown, operand: unknown): boolean {
   const key = toKeyOrNumber(operand);
   return isOwnEnumerable(ToObject(this), key);
 }
@@ -138,11 +138,11 @@ function __lookupSetter__(this: unknown, key: unknown): unknown {
 defineMethods(ObjectPrototype, {
   __defineGetter__,
   __defineSetter__,
-  hasOwnProperty,
+  hasOwnProperty: hasOwn,
   __lookupGetter__,
   __lookupSetter__,
-  isPrototypeOf,
-  propertyIsEnumerable,
+  isPrototypeOf: isAncestor,
+  propertyIsEnumerable: isEnumerable,
   toString: ObjectPrototypeToString,
   valueOf: toObject,
 });
