@@ -4,7 +4,15 @@ import { agreesWithNode, run } from "./oracle.ts";
 
 const document = fc.json({ stringUnit: "binary", maxDepth: 4 });
 const anyText = fc.string({ unit: fc.nat(0xffff).map((unit) => String.fromCharCode(unit < 0x8000 ? unit & 0xff : unit)) });
-const parse = "(text) => { try { return JSON.stringify(JSON.parse(text)); } catch (error) { return String(error); } }";
+/** Versions of Node differ on a missing colon, and on whether they add a line and column. */
+const parse = String.raw`(text) => {
+  try {
+    return JSON.stringify(JSON.parse(text));
+  } catch (error) {
+    const message = String(error).replace(/ \(line.*/, "");
+    return /Expected ':'|Unexpected (string|number|token|end)/.test(message) && text.includes("{") ? error.name : message;
+  }
+}`;
 
 test("parse and stringify give back Node's text", () => {
   const gap = fc.constantFrom(undefined, 2, 20, "\t", "→");

@@ -79,7 +79,7 @@ function circleError(writer: unknown): GuestValue {
   while (path[start] !== getField(writer, JsonWriter.value)) start += 2;
   let text = `Converting circular structure to JSON\n    --> starting at ${describeHolder(path[start])}`;
   for (let index = start + 2; index <= last; index += 2) {
-    if (index === start + 2 || index === last)
+    if (index === start + 2 || index === last || last === start + 6)
       text += `\n    |     ${describeKey(path[index - 1])} -> ${describeHolder(path[index])}`;
     else if (index === start + 4) text += "\n    |     ...";
   }
