@@ -1,27 +1,37 @@
 /** https://tc39.es/ecma262/#sec-proxy-constructor */
 
 import { JSFunction, JSProxy, ShapeFlag, Type } from "@flatplane/layout";
+import { TypeErrorPrototype } from "../intrinsics.ts";
 import { Call, CallWithArray, ConstructWithArray, callee, getField, IsObject, kernel, setField } from "../macros.ts";
 import { defineConstructor, defineGlobal, defineMethods, nameFunction } from "../operations/define.ts";
-import { typeError } from "../operations/errors.ts";
-import { requireNew } from "../operations/functions.ts";
+import { createError, describe, typeError } from "../operations/errors.ts";
+import { GetFunctionRealm, requireNew } from "../operations/functions.ts";
 import { registerExotic } from "../operations/internal-methods.ts";
 import { getPrototypeOf, isExtensible, ownKeys, preventExtensions, setPrototypeOf } from "./object-traps.ts";
 import { defineOwnProperty, get, getOwnProperty, has, remove, set } from "./property-traps.ts";
-import { handlerOf, targetOf, trapOf } from "./traps.ts";
+import { revokedMessage, targetOf } from "./traps.ts";
 
-/** The code of every proxy that can be called. https://tc39.es/ecma262/#sec-proxy-object-internal-methods-and-internal-slots-call-thisargument-argumentslist */
+/** A proxy has no realm, so what a call of one throws belongs to its caller's, and not to this code's. */
+function callersTypeError(message: string): unknown {
+  const caller = kernel.loadFastElement(kernel.captureFrames(1, undefined), 0);
+  if (!IsObject(caller)) return typeError(message);
+  return createError(kernel.counterpartIn(GetFunctionRealm(caller), TypeErrorPrototype), message);
+}
+
+/** The code of every proxy that can be called. */
 function callProxy(this: unknown, ...values: unknown[]): unknown {
-  const name = new.target === undefined ? "apply" : "construct";
-  const handler = handlerOf(callee(), name);
+  const constructs = new.target !== undefined;
+  const handler = getField(callee(), JSProxy.handler);
+  if (handler === null) throw callersTypeError(revokedMessage(constructs ? "construct" : "apply"));
   const target = targetOf(callee());
-  const trap = trapOf(handler, name);
-  if (new.target === undefined) {
-    return trap === undefined ? CallWithArray(target, this, values) : Call(trap, handler, target, this, values);
+  const trap = constructs ? handler.construct : handler.apply;
+  if (trap === undefined || trap === null) {
+    return constructs ? ConstructWithArray(target, new.target, values) : CallWithArray(target, this, values);
   }
-  if (trap === undefined) return ConstructWithArray(target, new.target, values);
+  if (typeof trap !== "function") throw callersTypeError(`${describe(trap)} is not a function`);
+  if (!constructs) return Call(trap, handler, target, this, values);
   const result = Call(trap, handler, target, values, new.target);
-  if (!IsObject(result)) throw typeError("proxy [[Construct]] must return an object");
+  if (!IsObject(result)) throw callersTypeError("proxy [[Construct]] must return an object");
   return result;
 }
 

@@ -4,9 +4,13 @@ import { JSProxy } from "@flatplane/layout";
 import { type GuestValue, getField } from "../macros.ts";
 import { describe, typeError } from "../operations/errors.ts";
 
+export function revokedMessage(trap: string): string {
+  return `Cannot perform '${trap}' on a proxy that has been revoked`;
+}
+
 export function handlerOf(proxy: object, trap: string): GuestValue {
   const handler = getField(proxy, JSProxy.handler);
-  if (handler === null) throw typeError(`Cannot perform '${trap}' on a proxy that has been revoked`);
+  if (handler === null) throw typeError(revokedMessage(trap));
   return handler;
 }
 
