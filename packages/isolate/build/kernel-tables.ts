@@ -22,12 +22,14 @@ export class KernelTables {
   readonly functions = new Map<string, KernelFunction>();
   readonly intrinsics: KernelSignature[] = [];
   readonly entries: (KernelSignature | null)[] = [null];
+  private readonly ambiguous = new Set<string>();
 
   constructor() {
-    for (const name of KERNEL_PACKAGES) this.addExportsOf(packageFile(name, "src/kernel/index.ts"));
+    for (const name of KERNEL_PACKAGES) this.addExportsOf(packageFile(name, "src/kernel/index.ts"), true);
   }
 
   intrinsicIndex(name: string, count: number): number | undefined {
+    if (this.ambiguous.has(name)) throw new Error(`The library calls kernel.${name}, which two packages export`);
     const signature = this.functions.get(name)?.signature;
     if (!signature || count > signature.parameters.length) return undefined;
     const known = this.intrinsics.findIndex((other) => other.name === name && other.parameters.length === count);
@@ -42,9 +44,10 @@ export class KernelTables {
     return known >= 0 ? known : this.entries.push(describe(signature)) - 1;
   }
 
-  private addExportsOf(file: string): void {
+  private addExportsOf(file: string, isIndex = false): void {
     for (const signature of readSignatures(file).filter(takesOnlyScalars)) {
       if (!this.functions.has(signature.name)) this.functions.set(signature.name, { signature, file });
+      else if (isIndex) this.ambiguous.add(signature.name);
     }
   }
 }

@@ -236,7 +236,7 @@ class Exporter {
       return;
     }
     const filled = target as object;
-    if (Array.isArray(target) && engine.kernel.isPlainArray(object)) {
+    if (Array.isArray(target) && engine.kernel.isCopyableArray(object)) {
       this.fillArray(handle, target);
       return;
     }

@@ -13,7 +13,7 @@ import {
 } from "@flatplane/objects/kernel";
 
 /** Whether its elements are all that it has. */
-export function isPlainArray(object: Value): boolean {
+export function isCopyableArray(object: Value): boolean {
   if (!isFastArray(object)) return false;
   const names = enumerableNames(object);
   return !isSentinel(names) && lengthOf(names) === 0;

@@ -44,10 +44,10 @@ export function OrdinaryToPrimitive(object: GuestValue, hint: Hint): GuestValue 
   throw typeError("Cannot convert object to primitive value");
 }
 
-/** What `+value` calls for anything but a number or a string. https://tc39.es/ecma262/#sec-tonumber */
+/** What `+value` calls for anything but a number. https://tc39.es/ecma262/#sec-tonumber */
 export function ToNumber(value: unknown): number {
   if (typeof value === "number") return value;
-  if (typeof value === "string") return +value;
+  if (typeof value === "string") return kernel.stringToNumber(value);
   if (value === undefined) return NaN;
   if (value === null || value === false) return 0;
   if (value === true) return 1;
