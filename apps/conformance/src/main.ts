@@ -37,7 +37,7 @@ if (paths.length === 0) program.error(`No test in ${options.test262} matches ${p
 const expectations = parseExpectations(readFileSync(options.expected, "utf8"));
 
 const start = performance.now();
-const isolate = { maxTier: options.maxTier, stress: options.stress };
+const isolate = { flags: { "max-tier": options.maxTier, stress: options.stress } };
 const settings = { root: options.test262, timeout: options.timeout, isolate };
 const outcomes = await runTests(paths, resolve(options.engine), settings, options.jobs);
 const { failed, passed } = findSurprises(outcomes, expectations);

@@ -15,13 +15,12 @@ export function hasFunctionFlag(callable: Value, flag: i32): boolean {
   return (load32(infoOf(callable), FunctionInfo.flags) & flag) !== 0;
 }
 
-/** Names a library function's literal. False when another closure of it has taken a different name. */
-export function exposeFunction(method: Value, name: Key): boolean {
+/** Names a library function's literal. The first of its closures to ask decides. */
+export function exposeFunction(method: Value, name: Key): void {
   const info = infoOf(method);
-  if (hasFunctionFlag(method, FunctionFlag.Exposed)) return load(info, FunctionInfo.name) === name;
+  if (hasFunctionFlag(method, FunctionFlag.Exposed)) return;
   store32(info, FunctionInfo.flags, load32(info, FunctionInfo.flags) | FunctionFlag.Exposed);
   store(info, FunctionInfo.name, name);
-  return true;
 }
 
 export function sourceTextOf(guestFunction: Value): Value {

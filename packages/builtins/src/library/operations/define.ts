@@ -23,7 +23,8 @@ export function defineConstant(target: object, key: PropertyKey, value: unknown)
 
 /** Names a library function, and lets it show in stack traces. */
 export function nameFunction(method: unknown, name: string): void {
-  if (!kernel.exposeFunction(method, name)) defineReadOnly(method as object, "name", name);
+  kernel.exposeFunction(method, name);
+  if (kernel.ownValue(method, "name") !== name) defineReadOnly(method as object, "name", name);
 }
 
 function forEachMember(members: Members, visit: (key: PropertyKey, value: GuestValue) => void): void {

@@ -21,6 +21,7 @@ import {
   RETRY,
   Shapes,
   State,
+  Type,
   UNDEFINED,
   type Value,
   WAITING_UNIT,
@@ -37,12 +38,14 @@ import {
   libraryValue,
   load,
   loadAt,
+  typeOf,
 } from "@flatplane/layout/kernel";
 import { createArrayFrom } from "@flatplane/objects/kernel";
 import { throwValue } from "../exceptions.ts";
 import { makeRoom } from "../exits.ts";
 import { hostCompile, hostTierUp } from "../host.ts";
 import { ENTERED } from "../signals.ts";
+import { unbindCall } from "./bound.ts";
 import { writeCallOut } from "./call-out.ts";
 import { tryEntry } from "./entries.ts";
 import { moveAboveArguments, pastArguments, setUpFrame, writeCallHeader } from "./frames.ts";
@@ -146,6 +149,7 @@ function attempt(frame: i32, room: i32, mayUseEntry: boolean, mayUseCode: boolea
   }
   const callee = loadAt(frame, Frame.callee);
   if (!isCallable(callee)) return callLibrary(Library.ThrowNotCallable, callee);
+  if (typeOf(callee) === Type.JSBoundFunction && unbindCall(frame, callee)) return MISS;
   const executable = load(callee, JSFunction.executable);
   const flags = loadU8(executable, Executable.flags);
   if (flags !== 0 && loadAt(frame, Frame.newTarget) === UNDEFINED) {
@@ -198,5 +202,6 @@ export function enter(frame: i32, room: i32, mayUseEntry: boolean, mayUseCode: b
       outcome = makeRoomForCall(frame, room);
       if (isSentinel(outcome)) return outcome;
     } else if (outcome !== MISS) return outcome;
+    else replaced = true;
   }
 }
