@@ -16,6 +16,15 @@ test("an image holds only the used bytes, and is whole in a dirty memory", () =>
   expect(copy.kernel.countSoundNodes()).toBe(120_000);
 });
 
+test("a restored heap has nothing left to sweep", () => {
+  const original = createMutator();
+  startWorkload(original, { trees: 10, depth: 1 }).run(100_000);
+  const { heap, kernel } = createMutator({ image: original.heap.save(), stackBytes: 1 });
+  for (let count = 0; count < 100_000; count++) kernel.allocateFixed(L.Shapes.Cell, L.Cell.SIZE);
+  heap.collect();
+  expect(kernel.countSoundNodes()).toBe(30);
+});
+
 test("a chain of ephemerons is followed to its end, and dies with its first key", () => {
   const { heap, view, kernel, withTail, array, root, setRoot } = createMutator();
   const links = 50_000;

@@ -39,7 +39,7 @@ export function sweepNextPage(space: i32): boolean {
     page += PAGE_BYTES;
   }
   store32(space, Space.sweepCursor, page);
-  if (page === end) return false;
+  if (page >= end) return false;
   sweepPage(page);
   return true;
 }
