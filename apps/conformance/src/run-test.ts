@@ -19,30 +19,34 @@ const MEMORY_MB = 1024;
 const MAX_MESSAGE_LENGTH = 300;
 const ASYNC_DONE = "Test262:AsyncTestComplete";
 
-const harness = new Map<string, string>();
+/** Isolates that have run the harness, by the files that it had. */
+const snapshots = new Map<string, flatplane.Snapshot>();
 
-function harnessFile(root: string, name: string): string {
-  if (!harness.has(name)) harness.set(name, readFileSync(join(root, "harness", name), "utf8"));
-  return harness.get(name)!;
+function createIsolate(engine: Engine, includes: readonly string[], settings: Settings): flatplane.Isolate {
+  const { root, timeout } = settings;
+  const options = { ...settings.isolate, limits: { memoryMb: MEMORY_MB, cpuMs: timeout, wallMs: timeout } };
+  const key = includes.join();
+  if (!snapshots.has(key)) {
+    const isolate = new engine.Isolate(options);
+    const context = isolate.createContext();
+    for (const name of includes) context.evalRef(readFileSync(join(root, "harness", name), "utf8"), { filename: name });
+    snapshots.set(key, isolate.snapshot());
+    isolate.dispose();
+  }
+  return engine.Isolate.restore(snapshots.get(key)!, options);
 }
 
 /** Gives what the test printed. */
 async function execute(engine: Engine, test: Test, mode: Mode, settings: Settings): Promise<string[]> {
-  const { root, timeout } = settings;
-  const isolate = new engine.Isolate({
-    ...settings.isolate,
-    limits: { memoryMb: MEMORY_MB, cpuMs: timeout, wallMs: timeout },
-  });
+  const isolate = createIsolate(engine, test.includes, settings);
   try {
     const printed: string[] = [];
-    const context = isolate.createContext({
-      modules: {
-        resolve: (specifier: string, referrer: string) => posix.join(posix.dirname(referrer || test.path), specifier),
-        load: (path: string) => readFileSync(join(root, "test", path), "utf8"),
-      },
+    const [context] = isolate.contexts;
+    context.setModules({
+      resolve: (specifier: string, referrer: string) => posix.join(posix.dirname(referrer || test.path), specifier),
+      load: (path: string) => readFileSync(join(settings.root, "test", path), "utf8"),
     });
     engine.exposeTest262(context, (text) => printed.push(text));
-    for (const name of test.includes) context.evalRef(harnessFile(root, name), { filename: name });
     if (mode === "module") await context.import(`./${posix.basename(test.path)}`);
     else context.evalRef(mode === "strict" ? `"use strict";${test.source}` : test.source, { filename: test.path });
     return printed;
