@@ -3,14 +3,16 @@
 import { Op } from "@flatplane/bytecode";
 import { type f64, type i32, trap } from "@flatplane/kernel-compiler/machine";
 import { Library, Oddball, OperandFeedback, Shapes, type Value } from "@flatplane/layout";
-import { callLibrary, isNumber, isSmi, isString, load, shapeOf, smi } from "@flatplane/layout/kernel";
+import { callLibrary, isNumber, isSentinel, isSmi, isString, load, shapeOf, smi } from "@flatplane/layout/kernel";
 import {
   concatenate,
   doublePower,
   doubleRemainder,
+  flatten,
   numberToInt32,
   numberToString,
   numberValue,
+  stringToNumber,
   toF64Value,
   toI32Value,
   toU32Value,
@@ -121,8 +123,14 @@ export function shiftRightUnsigned(left: Value, right: Value, site: i32): Value 
 }
 
 /** `operator` is Op.Increment, Op.Decrement, Op.Negate, Op.BitNot, Op.ToNumber or Op.ToNumeric. */
-export function unaryOperation(operator: i32, operand: Value, site: i32): Value {
-  noteOperands(site, operand, operand);
+export function unaryOperation(operator: i32, given: Value, site: i32): Value {
+  noteOperands(site, given, given);
+  let operand = given;
+  if (isString(given)) {
+    const flat = flatten(given);
+    if (isSentinel(flat)) return flat;
+    operand = toF64Value(stringToNumber(flat));
+  }
   if (!isPlainNumeric(operand)) {
     if (operator === Op.ToNumber) return callLibrary(Library.ToNumber, operand);
     if (operator === Op.ToNumeric) return callLibrary(Library.ToNumeric, operand);
