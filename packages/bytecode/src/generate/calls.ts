@@ -135,7 +135,7 @@ export function emitSuperCall(out: Emitter, node: CallExpression): void {
   const unbound = new Label();
   loadUnchecked(out, receiver);
   out.jump(Op.JumpIfHole, unbound);
-  out.callRuntime(Runtime.ThrowSuperCalledTwice);
+  out.throwFromRuntime(Runtime.ThrowSuperCalledTwice);
   out.bind(unbound);
   out.load(instance);
   storeUnchecked(out, receiver);

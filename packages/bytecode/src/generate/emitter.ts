@@ -126,6 +126,12 @@ export class Emitter extends Assembler {
     this.emitWithList(Op.CallLibrary, values, slot);
   }
 
+  /** As `callRuntime`, for a function that always throws. Ending the path here tells the compilers so. */
+  throwFromRuntime(slot: number, ...values: number[]): void {
+    this.emitWithList(Op.CallLibrary, values, slot);
+    this.emit(Op.Throw);
+  }
+
   /** Says where in the source the next instructions are. */
   mark(position: number): void {
     if (this.reachable && this.unit.library === null) this.positions.add(this.offset, position, 0, 0);

@@ -196,7 +196,7 @@ function emitDerivedConstructor(out: Emitter): void {
   out.bind(out.epilogue);
   out.jump(Op.JumpIfObject, isObject);
   out.jump(Op.JumpIfUndefined, isUndefined);
-  out.callRuntime(Runtime.ThrowDerivedReturn);
+  out.throwFromRuntime(Runtime.ThrowDerivedReturn);
   out.bind(isUndefined);
   hiddenVariable(out, Hidden.this).ready = false;
   returnThis(out);

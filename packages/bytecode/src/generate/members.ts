@@ -42,7 +42,7 @@ function isPrivateField(key: Variable): boolean {
 }
 
 function throwPrivateAccess(out: Emitter, key: Variable, missing: number): void {
-  out.callRuntime(Runtime.ThrowPrivateAccess, out.savePrimitive(key.name), out.savePrimitive(missing));
+  out.throwFromRuntime(Runtime.ThrowPrivateAccess, out.savePrimitive(key.name), out.savePrimitive(missing));
 }
 
 export function emitGetPrivate(out: Emitter, object: number, node: MemberExpression): void {

@@ -13,7 +13,7 @@ import { constantOf } from "./constants.ts";
 import { type Emitter, NO_REGISTER } from "./emitter.ts";
 import { openScope } from "./environments.ts";
 import { loadConstantArray } from "./literals.ts";
-import { emitElement } from "./patterns.ts";
+import { emitDestructuring, emitElement } from "./patterns.ts";
 import { hiddenOperand, initializeVariable, loadUnchecked, storeSlot, storeUnchecked } from "./variables.ts";
 
 function parameterVariable(plan: FunctionPlan, index: number): Variable {
@@ -118,7 +118,9 @@ export function bindParameters(out: Emitter): void {
         : parameter;
     const variable = target.type === "Identifier" ? scope.variables.get(target.name) : undefined;
     if (variable?.register === register) variable.ready = true;
-    else if (parameter.type !== "RestElement") emitElement(out, parameter, true, () => out.load(register));
+    else if (parameter.type === "ObjectPattern" || parameter.type === "ArrayPattern") {
+      emitDestructuring(out, parameter, register, true, null);
+    } else if (parameter.type !== "RestElement") emitElement(out, parameter, true, () => out.load(register));
     else {
       out.keepsArguments = true;
       emitElement(out, parameter.argument, true, () => out.emit(Op.CreateRest, index));

@@ -81,7 +81,7 @@ function emitObjectPattern(
   const firstName = out.savePrimitive(first?.type === "Property" && !first.computed ? nameOf(first.key) : undefined);
   if (source) out.blame((first ?? node).start, source);
   else out.mark((first ?? node).start);
-  out.callRuntime(Runtime.ThrowNotDestructurable, value, firstName);
+  out.throwFromRuntime(Runtime.ThrowNotDestructurable, value, firstName);
   out.top = firstName;
   out.bind(coercible);
 

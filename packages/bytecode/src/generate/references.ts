@@ -37,7 +37,7 @@ export class Reference {
     } else if (node.type !== "MemberExpression") {
       this.form = Form.Invalid;
       emitEffect(out, node as Expression);
-      out.callRuntime(Runtime.ThrowInvalidAssignment);
+      out.throwFromRuntime(Runtime.ThrowInvalidAssignment);
     } else if (node.object.type === "Super") {
       this.form = Form.Super;
       this.receiver = thisOperand(out, node.start);

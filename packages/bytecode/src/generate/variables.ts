@@ -145,7 +145,7 @@ export function assignVariable(out: Emitter, variable: Variable, position: numbe
   if (!isReadOnly(variable)) storeUnchecked(out, variable);
   else if (variable.kind === Kind.Const || out.strict) {
     out.mark(position);
-    out.callRuntime(Runtime.ThrowConstAssignment);
+    out.throwFromRuntime(Runtime.ThrowConstAssignment);
   }
 }
 
