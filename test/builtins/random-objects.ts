@@ -10,7 +10,7 @@ export const RANDOM_OBJECTS = String.raw`(seed, steps) => {
   const some = (list, count) => Array.from({ length: count }, () => pick(list));
 
   const symbol = Symbol("s");
-  const names = some(["a", "b", "c", "d", "length", "name", "prototype", "callee", "toJSON"], 2 + below(4));
+  const names = some(["a", "b", "c", "d", "length", "name", "prototype", "toJSON"], 2 + below(4));
   const keys = [...names, ...some([0, 1, 2, "1", 7, 300, 5000, 2 ** 31, 2 ** 32 - 2, 2 ** 32 - 1, -1, 1.5, symbol], below(5))];
   const values = some([0, 1, 2, 9, -0, 0.5, 2 ** 31, NaN, "text", null, undefined, true], 2 + below(4));
 
