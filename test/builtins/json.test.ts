@@ -3,7 +3,9 @@ import { expect, test } from "vitest";
 import { agreesWithNode, run } from "./oracle.ts";
 
 const document = fc.json({ stringUnit: "binary", maxDepth: 4 });
-const anyText = fc.string({ unit: fc.nat(0xffff).map((unit) => String.fromCharCode(unit < 0x8000 ? unit & 0xff : unit)) });
+const anyText = fc.string({
+  unit: fc.nat(0xffff).map((unit) => String.fromCharCode(unit < 0x8000 ? unit & 0xff : unit)),
+});
 /** Versions of Node differ on a missing colon, and on whether they add a line and column. */
 const parse = String.raw`(text) => {
   try {
@@ -23,12 +25,17 @@ test("a damaged document fails in Node's words", () => {
   const damage = fc.constantFrom("", ...'{}[]":,\\0-.e\nux', "\\u12", "tru");
   const damaged = fc
     .tuple(fc.json({ maxDepth: 3 }), fc.nat(), fc.nat(2), damage)
-    .map(([text, place, cut, added]) => text.slice(0, place % text.length) + added + text.slice((place % text.length) + cut));
+    .map(
+      ([text, place, cut, added]) =>
+        text.slice(0, place % text.length) + added + text.slice((place % text.length) + cut),
+    );
   agreesWithNode(parse, [damaged], { numRuns: 3000, examples: [[""], ["undefined"], ["\ufeff1"], ['"\\']] });
 });
 
 test("numbers are read exactly", () => {
-  agreesWithNode("JSON.parse", [fc.stringMatching(/^-?(0|[1-9]\d{0,19})(\.\d{1,18})?([eE][+-]?\d{1,3})?$/)], { numRuns: 2000 });
+  agreesWithNode("JSON.parse", [fc.stringMatching(/^-?(0|[1-9]\d{0,19})(\.\d{1,18})?([eE][+-]?\d{1,3})?$/)], {
+    numRuns: 2000,
+  });
 });
 
 test("any string is quoted as in Node, and reads back", () => {
@@ -71,4 +78,17 @@ test("depth never reaches the host's stack", () => {
   const nested = `JSON.parse("[".repeat(2e5) + "]".repeat(2e5))`;
   expect(run(`${nested}.length`)).toBe(1);
   expect(run(`try { JSON.stringify(${nested}); } catch (error) { error.name; }`)).toBe("RangeError");
+});
+
+test("numbers of every length are written and read as in Node", () => {
+  const source = `(seed) => {
+    const numbers = [];
+    for (let digits = 1; digits <= 19; digits++) {
+      for (let power = -8; power < 17; power++) numbers.push((((seed * (power + 9.5)) % 1) * 10 ** power).toPrecision(digits));
+    }
+    return JSON.stringify(JSON.parse("[" + numbers + "]"));
+  }`;
+  agreesWithNode(source, [fc.double({ min: -99, max: 99, noNaN: true }).map((number) => number + Math.PI)], {
+    numRuns: 200,
+  });
 });

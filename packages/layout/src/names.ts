@@ -4,10 +4,15 @@ export const NAMES = [
   "bigint",
   "boolean",
   "callee",
+  "configurable",
   "constructor",
+  "defineProperty",
   "done",
+  "enumerable",
   "false",
   "function",
+  "get",
+  "getOwnPropertyDescriptor",
   "Infinity",
   "lastIndex",
   "length",
@@ -20,6 +25,7 @@ export const NAMES = [
   "object",
   "prototype",
   "return",
+  "set",
   "string",
   "symbol",
   "then",
@@ -29,6 +35,7 @@ export const NAMES = [
   "undefined",
   "value",
   "valueOf",
+  "writable",
 ] as const;
 
 export const WELL_KNOWN_SYMBOLS = [

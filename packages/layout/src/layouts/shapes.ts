@@ -22,7 +22,9 @@ export const Shape = layout({
     /** The field's Representation. */
     representation: "u8",
     /** How many more instances are made before the unused room in them is given up. */
-    slackCountdown: "u16",
+    slackCountdown: "u8",
+    /** How often megamorphic sites have met it and found no handler, up to a few. */
+    sharedMisses: "u8",
     /** The entries of `transitions` that were ever filled. */
     transitionCount: "i32",
     prototype: "value",

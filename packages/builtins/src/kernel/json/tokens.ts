@@ -11,11 +11,15 @@ import {
   store32,
   toF64,
 } from "@flatplane/kernel-compiler/machine";
-import { Latin1String, MISS, ReadStatus, Roots, Shapes, UNDEFINED, type Value } from "@flatplane/layout";
+import { EMPTY_STRING, Latin1String, MISS, ReadStatus, Roots, Shapes, UNDEFINED, type Value } from "@flatplane/layout";
 import { isSentinel, lengthOf, loadAt, loadItem, smi } from "@flatplane/layout/kernel";
 import {
   allocateFilled,
+  characterString,
   commonPrefixLength,
+  composeDecimal,
+  copyCharacters,
+  EXACT_DIGITS,
   internCharacters,
   NONE,
   narrowestWidth,
@@ -42,9 +46,15 @@ const REMEMBERED_NAMES = 512;
 const MAX_REMEMBERED_LENGTH = 64;
 /** An integer of this many digits is a small one. */
 const SMI_DIGITS = 9;
-/** These digits, and these powers of ten, are exact in a double, so one operation on them rounds correctly. */
-const EXACT_DIGITS = 15;
-const EXACT_POWERS = 22;
+/** A number with fewer digits than EXACT_DIGITS, once its leading zeros are gone, is below this. */
+const HEAD_LIMIT: f64 = 10 ** (EXACT_DIGITS - 1);
+
+/** The digits of a number, without its point: see `composeDecimal`. */
+interface Digits {
+  head: f64;
+  tail: f64;
+  tailDigits: i32;
+}
 
 /** @inline */
 export function peek(cursor: Cursor, width: i32): i32 {
@@ -177,6 +187,15 @@ function nameOf(characters: i32, width: i32, length: i32): Value {
   return name;
 }
 
+/** One wide character in a document should not make all of its strings wide. @inline */
+function narrowString(characters: i32, width: i32, length: i32): Value {
+  if (length <= 1) return length === 0 ? EMPTY_STRING : characterString(unitAt(characters, width, 0));
+  const newWidth = width === 0 ? 0 : narrowestWidth(characters, width, length);
+  const string = tryAllocateString(length, newWidth);
+  if (!isSentinel(string)) copyCharacters(string + Latin1String.TAIL, newWidth, characters, width, length);
+  return string;
+}
+
 /** From the opening quote. Gives a string or, if it is a property's, a Key; or RETRY. @inline */
 export function readString(cursor: Cursor, width: i32, isKey: boolean): Value {
   const start = cursor.position + 1;
@@ -188,7 +207,7 @@ export function readString(cursor: Cursor, width: i32, isKey: boolean): Value {
   const characters = cursor.characters + (start << width);
   const length = cursor.position - start;
   cursor.position++;
-  return isKey ? nameOf(characters, width, length) : stringFromCharacters(characters, width, length);
+  return isKey ? nameOf(characters, width, length) : narrowString(characters, width, length);
 }
 
 /** @inline */
@@ -196,20 +215,18 @@ export function isDigit(unit: i32): boolean {
   return lessUnsigned(unit - Char.Zero, 10);
 }
 
-/** Reads digits on to the end of a number. @inline */
-function readDigits(cursor: Cursor, width: i32, before: f64): f64 {
-  let value = before;
+/** Gives how many it added. @inline */
+function readDigits(cursor: Cursor, width: i32, digits: Digits): i32 {
+  const start = cursor.position;
   for (let unit = peek(cursor, width); isDigit(unit); unit = peek(cursor, width)) {
-    value = value * 10 + toF64(unit - Char.Zero);
+    if (digits.head < HEAD_LIMIT) digits.head = digits.head * 10 + toF64(unit - Char.Zero);
+    else {
+      digits.tail = digits.tail * 10 + toF64(unit - Char.Zero);
+      digits.tailDigits++;
+    }
     cursor.position++;
   }
-  return value;
-}
-
-function scale(digits: f64, exponent: f64): f64 {
-  let power = 1.0;
-  for (let left = Math.abs(exponent); left > 0; left -= 1) power *= 10;
-  return exponent < 0 ? digits / power : digits * power;
+  return cursor.position - start;
 }
 
 /** @inline */
@@ -229,29 +246,25 @@ export function readNumber(cursor: Cursor, width: i32): Value {
   if (!isDigit(unit) && unit !== Char.Dot && (unit | 0x20) !== Char.e && (integer !== 0 || !isNegative)) {
     return smi(isNegative ? -integer : integer);
   }
-  let digits = readDigits(cursor, width, toF64(integer));
-  let count = cursor.position - first;
+  const digits: Digits = { head: toF64(integer), tail: 0.0, tailDigits: 0 };
+  readDigits(cursor, width, digits);
   let exponent = 0.0;
   if (peek(cursor, width) === Char.Dot) {
-    const fraction = cursor.position + 1;
-    cursor.position = fraction;
-    digits = readDigits(cursor, width, digits);
-    if (cursor.position === fraction) return fail(cursor, ReadStatus.EmptyFraction);
-    count += cursor.position - fraction;
-    exponent = toF64(fraction - cursor.position);
+    cursor.position++;
+    exponent -= readDigits(cursor, width, digits);
+    if (exponent === 0) return fail(cursor, ReadStatus.EmptyFraction);
   }
   if ((peek(cursor, width) | 0x20) === Char.e) {
     cursor.position++;
     const sign = peek(cursor, width);
     if (sign === Char.Plus || sign === Char.Minus) cursor.position++;
-    if (!isDigit(peek(cursor, width))) return fail(cursor, ReadStatus.EmptyExponent);
-    const written = readDigits(cursor, width, 0.0);
-    exponent += sign === Char.Minus ? -written : written;
+    const written: Digits = { head: 0.0, tail: 0.0, tailDigits: 0 };
+    if (readDigits(cursor, width, written) === 0) return fail(cursor, ReadStatus.EmptyExponent);
+    exponent += sign === Char.Minus ? -written.head : written.head;
   }
-  if (count > EXACT_DIGITS || Math.abs(exponent) > EXACT_POWERS) {
-    return toF64Value(parseNumber(cursor.characters + (start << width), width, cursor.position - start));
-  }
-  return toF64Value(scale(isNegative ? -digits : digits, exponent));
+  const magnitude = composeDecimal(digits.head, digits.tail, digits.tailDigits, exponent);
+  if (!Number.isNaN(magnitude)) return toF64Value(isNegative ? -magnitude : magnitude);
+  return toF64Value(parseNumber(cursor.characters + (start << width), width, cursor.position - start));
 }
 
 /** `word` is the interned text of `value`. @inline */

@@ -2,7 +2,7 @@ import { JsonReader, ReadStatus } from "@flatplane/layout";
 import { Call, type GuestValue, getField, IsObject, kernel } from "../macros.ts";
 import { LengthOfArrayLike, SameValue } from "../operations/conversions.ts";
 import { CreateDataProperty, Delete, IsArray } from "../operations/internal-methods.ts";
-import { createKeySet, EnumerableOwnKeys } from "../operations/objects.ts";
+import { EnumerableOwnKeys } from "../operations/objects.ts";
 import { parseFailure } from "./parse-errors.ts";
 
 /** What a value was when it had just been parsed. */
@@ -26,18 +26,18 @@ export function ParseJSON(text: string): GuestValue {
   return read(text, false);
 }
 
-/** `source` is the same tree as `value`, with each primitive's text in its place. */
+/** `source` is the same tree as `value`, with each primitive's text in its place. It is used up. */
 function createRecord(value: GuestValue, source: GuestValue): ParseRecord {
-  if (!IsObject(value)) return { value, details: source };
-  const details = createKeySet();
-  const members: GuestValue = value;
-  const keys = IsArray(value) ? undefined : EnumerableOwnKeys(value);
-  const count = (keys ?? members).length;
-  for (let index = 0; index < count; index++) {
-    const key = keys === undefined ? index : keys[index];
-    details[key] = createRecord(members[key], source[key]);
+  if (IsObject(source)) {
+    const details: GuestValue = source;
+    const keys = IsArray(source) ? undefined : EnumerableOwnKeys(source);
+    const count = (keys ?? details).length;
+    for (let index = 0; index < count; index++) {
+      const key = keys === undefined ? index : keys[index];
+      details[key] = createRecord(value[key], details[key]);
+    }
   }
-  return { value, details };
+  return { value, details: source };
 }
 
 /** https://tc39.es/proposal-json-parse-with-source/#sec-internalizejsonproperty */
@@ -54,7 +54,8 @@ function InternalizeJSONProperty(
   const count = keys === undefined ? LengthOfArrayLike(value) : keys.length;
   for (let index = 0; index < count; index++) {
     const member = keys === undefined ? index : keys[index];
-    const revived = InternalizeJSONProperty(value, member, reviver, details?.[member]);
+    const known = details === undefined ? undefined : kernel.ownValue(details, member);
+    const revived = InternalizeJSONProperty(value, member, reviver, known);
     if (revived === undefined) Delete(value, member);
     else CreateDataProperty(value, member, revived);
   }

@@ -79,9 +79,9 @@ function circleError(writer: unknown): GuestValue {
   while (path[start] !== getField(writer, JsonWriter.value)) start += 2;
   let text = `Converting circular structure to JSON\n    --> starting at ${describeHolder(path[start])}`;
   for (let index = start + 2; index <= last; index += 2) {
-    if (index === start + 2 || index === last || last === start + 6)
+    if (index <= start + 4 || index === last)
       text += `\n    |     ${describeKey(path[index - 1])} -> ${describeHolder(path[index])}`;
-    else if (index === start + 4) text += "\n    |     ...";
+    else if (index === start + 6) text += "\n    |     ...";
   }
   return typeError(`${text}\n    --- ${describeKey(path[last + 1])} closes the circle`);
 }

@@ -1,7 +1,14 @@
 /** https://tc39.es/ecma262/#sec-object-constructor */
 
 import { Attribute, KeyFilter } from "@flatplane/layout";
-import { getPrototypeOfEntry, objectCreateEntry, objectHasOwnEntry, objectKeysEntry } from "../../kernel/objects.ts";
+import {
+  definePropertyEntry,
+  getOwnPropertyDescriptorEntry,
+  getPrototypeOfEntry,
+  objectCreateEntry,
+  objectHasOwnEntry,
+  objectKeysEntry,
+} from "../../kernel/objects.ts";
 import { ObjectPrototype, OrdinaryObjectCreate } from "../intrinsics.ts";
 import { callee, fastEntry, type GuestValue, IsObject, kernel } from "../macros.ts";
 import { RequireObjectCoercible, SameValue, ToObject } from "../operations/conversions.ts";
@@ -86,6 +93,7 @@ function defineProperties(object: unknown, properties: unknown): object {
 
 /** https://tc39.es/ecma262/#sec-object.defineproperty */
 function defineProperty(object: unknown, key: unknown, attributes: unknown): object {
+  fastEntry(definePropertyEntry);
   if (!IsObject(object)) throw typeError("Object.defineProperty called on non-object");
   DefinePropertyOrThrow(object, toKeyOrNumber(key), ToPropertyDescriptor(attributes));
   return object;
@@ -153,6 +161,7 @@ function fromEntries(iterable: unknown): object {
 
 /** https://tc39.es/ecma262/#sec-object.getownpropertydescriptor */
 function getOwnPropertyDescriptor(object: unknown, key: unknown): object | undefined {
+  fastEntry(getOwnPropertyDescriptorEntry);
   return FromPropertyDescriptor(GetOwnProperty(ToObject(object), toKeyOrNumber(key)));
 }
 

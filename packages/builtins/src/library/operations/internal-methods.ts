@@ -4,7 +4,8 @@
  */
 
 import { Accessor, Attribute, JSProxy, KeyFilter, LAST_LIBRARY_EXOTIC_TYPE, Type } from "@flatplane/layout";
-import { Call, type GuestValue, getField, hasType, IsObject, kernel } from "../macros.ts";
+import { createDataPropertyEntry, setOnReceiverEntry } from "../../kernel/objects.ts";
+import { Call, fastEntry, type GuestValue, getField, hasType, IsObject, kernel } from "../macros.ts";
 import { type Descriptor, dataDescriptor, Has, IsAccessorDescriptor, partialDescriptor } from "./descriptors.ts";
 import { typeError } from "./errors.ts";
 import {
@@ -104,6 +105,7 @@ export function DefinePropertyOrThrow(object: object, key: PropertyKey, descript
 }
 
 export function CreateDataProperty(object: object, key: PropertyKey, value: unknown): boolean {
+  fastEntry(createDataPropertyEntry);
   return DefineOwnProperty(object, key, dataDescriptor(value, Attribute.Default));
 }
 
@@ -150,6 +152,7 @@ function callSetter(setter: unknown, receiver: unknown, value: unknown): boolean
 
 /** How a Set ends when it has met no setter, and nothing read-only. */
 export function setOnReceiver(receiver: unknown, key: PropertyKey, value: unknown): boolean {
+  fastEntry(setOnReceiverEntry);
   if (!IsObject(receiver)) return false;
   const existing = GetOwnProperty(receiver, key);
   if (existing === undefined) return CreateDataProperty(receiver, key, value);

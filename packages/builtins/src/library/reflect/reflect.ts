@@ -1,6 +1,7 @@
 /** https://tc39.es/ecma262/#sec-reflect-object */
 
-import { argumentCount, CallWithArray, ConstructWithArray, IsObject } from "../macros.ts";
+import { getOwnPropertyDescriptorEntry, reflectGetEntry } from "../../kernel/objects.ts";
+import { argumentCount, CallWithArray, ConstructWithArray, fastEntry, IsObject } from "../macros.ts";
 import { requirePrototype } from "../object/object.ts";
 import { defineGlobal, defineMethods, defineToStringTag } from "../operations/define.ts";
 import { FromPropertyDescriptor, ToPropertyDescriptor } from "../operations/descriptors.ts";
@@ -51,10 +52,12 @@ function deleteProperty(target: unknown, key: unknown): boolean {
 }
 
 function get(target: unknown, key: unknown, receiver: unknown = undefined): unknown {
+  fastEntry(reflectGetEntry);
   return Get(requireTarget(target, "get"), toKeyOrNumber(key), argumentCount() > 2 ? receiver : target);
 }
 
 function getOwnPropertyDescriptor(target: unknown, key: unknown): object | undefined {
+  fastEntry(getOwnPropertyDescriptorEntry);
   return FromPropertyDescriptor(GetOwnProperty(requireTarget(target, "getOwnPropertyDescriptor"), toKeyOrNumber(key)));
 }
 

@@ -1,7 +1,8 @@
 /** Bindings that live in objects, for `with` and sloppy eval; and what else references need. */
 
 import { Attribute, Symbols } from "@flatplane/layout";
-import { type GuestValue, IsObject, kernel } from "../macros.ts";
+import { deleteOperatorEntry } from "../../kernel/objects.ts";
+import { fastEntry, type GuestValue, IsObject, kernel } from "../macros.ts";
 import { ToObject } from "../operations/conversions.ts";
 import { referenceError, typeError } from "../operations/errors.ts";
 import { Delete } from "../operations/internal-methods.ts";
@@ -46,6 +47,7 @@ export function MapArguments(object: object, environment: unknown, slots: number
 
 /** https://tc39.es/ecma262/#sec-delete-operator-runtime-semantics-evaluation */
 export function DeleteOperator(subject: unknown, operand: unknown, strict: number | undefined): boolean {
+  fastEntry(deleteOperatorEntry);
   const object = ToObject(subject);
   const key = toKeyOrNumber(operand);
   if (Delete(object, key)) return true;

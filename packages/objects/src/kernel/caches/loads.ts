@@ -45,7 +45,15 @@ import { hasShapeFlag, prototypeOf } from "../shapes/access.ts";
 import { peekAt, readAt } from "../shapes/fields.ts";
 import { NONE } from "../storage.ts";
 import { handlerKind, isValid, loadHandlerFor } from "./handlers.ts";
-import { cacheShapeOf, cacheShapeOfValue, findHandler, keepHandler, siteAt, siteWord } from "./sites.ts";
+import {
+  cacheShapeOf,
+  cacheShapeOfValue,
+  findHandler,
+  isTooSoonToShare,
+  keepHandler,
+  siteAt,
+  siteWord,
+} from "./sites.ts";
 
 /** A field or a cell of the one shape that the site has seen. Any sentinel means that `getNamed` must be asked. @inline */
 export function tryGetNamed(object: Value, site: i32): Value {
@@ -64,11 +72,15 @@ function renewHandler(shape: Value, name: Key, access: i32, feedback: Value, slo
   return handler;
 }
 
+/** @inline */
+function isUsable(handler: Value): boolean {
+  return isSmi(handler) ? handler !== NONE : isValid(handler);
+}
+
 /** A handler that applies now, from the site if it has one. @inline */
 function currentHandler(shape: Value, name: Key, access: i32, feedback: Value, slot: i32): Value {
   const handler = findHandler(siteAt(feedback, slot), shape, name, access);
-  if (isSmi(handler) ? handler !== NONE : isValid(handler)) return handler;
-  return renewHandler(shape, name, access, feedback, slot);
+  return isUsable(handler) ? handler : renewHandler(shape, name, access, feedback, slot);
 }
 
 /** The name is neither private nor intrinsic to the object. @inline */
@@ -110,7 +122,12 @@ function runLoadHandler(handler: Value, start: Value, name: Key, receiver: Value
 /** @inline */
 function loadNamed(start: Value, name: Key, receiver: Value, feedback: Value, slot: i32): Value {
   if (isNullish(start)) return callLibrary(Library.GetSlow, start, name);
-  const handler = currentHandler(cacheShapeOfValue(start), name, Access.Get, feedback, slot);
+  const shape = cacheShapeOfValue(start);
+  let handler = findHandler(siteAt(feedback, slot), shape, name, Access.Get);
+  if (!isUsable(handler)) {
+    if (isTooSoonToShare(siteAt(feedback, slot), shape)) return getUncached(start, name, receiver);
+    handler = renewHandler(shape, name, Access.Get, feedback, slot);
+  }
   if (isSmi(handler)) return readAt(start, handler);
   if (handlerKind(handler) === HandlerKind.Cell) return load(load(handler, Handler.target), PropertyCell.value);
   return runLoadHandler(handler, start, name, receiver);

@@ -1,7 +1,7 @@
 /** Where handlers are kept: in a site's feedback for a few shapes, and then in one table that all sites share. */
 
 import { storeItem } from "@flatplane/heap/kernel";
-import { type i32, load32, store32 } from "@flatplane/kernel-compiler/machine";
+import { type i32, load32, loadU8, store8, store32 } from "@flatplane/kernel-compiler/machine";
 import {
   Feedback,
   FixedArray,
@@ -11,6 +11,7 @@ import {
   ObjectEvent,
   PropertySite,
   Roots,
+  Shape,
   Shapes,
   UNDEFINED,
   type Value,
@@ -32,6 +33,7 @@ import { allocateFilled, NONE } from "../storage.ts";
 import { trace } from "../trace.ts";
 
 const MAX_POLYMORPHISM = 6;
+const UNSHARED_MISSES = 4;
 
 /** The table is rows of shape, name, purpose and handler, and then a count of the rows written. */
 const ROW_WORDS = 4;
@@ -122,6 +124,14 @@ export function findHandler(site: i32, shape: Value, name: Key, access: i32): Va
     if (loadItem(state, index) === shape) return loadItem(state, index + 1);
   }
   return NONE;
+}
+
+/** Whether a site that has just missed should do without a handler: many a shape is made, used once and dropped. */
+export function isTooSoonToShare(site: i32, shape: Value): boolean {
+  const misses = loadU8(shape, Shape.sharedMisses);
+  if (siteWord(site, PropertySite.shape) !== MEGAMORPHIC || misses === UNSHARED_MISSES) return false;
+  store8(shape, Shape.sharedMisses, misses + 1);
+  return true;
 }
 
 function makeMegamorphic(feedback: Value, slot: i32): void {

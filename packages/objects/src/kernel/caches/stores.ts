@@ -31,7 +31,7 @@ import {
 } from "../shapes/fields.ts";
 import { NONE } from "../storage.ts";
 import { handlerKind, isValid, storeHandlerFor } from "./handlers.ts";
-import { findHandler, keepHandler, siteAt, siteWord } from "./sites.ts";
+import { findHandler, isTooSoonToShare, keepHandler, siteAt, siteWord } from "./sites.ts";
 
 /** Overwrites a field, or adds one in the object, for the one shape that the site has seen. @inline */
 export function trySetNamed(object: Value, value: Value, site: i32): boolean {
@@ -92,6 +92,7 @@ function storeCached(
   const shape = shapeOf(object);
   let handler = findHandler(siteAt(feedback, slot), shape, name, access);
   if (!applies(handler, value)) {
+    if (isTooSoonToShare(siteAt(feedback, slot), shape)) return MISS;
     handler = storeHandlerFor(shape, name, value, access, isComputed);
     if (handler === NONE) return MISS;
     keepHandler(feedback, slot, shape, name, access, handler);

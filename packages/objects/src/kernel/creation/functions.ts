@@ -128,6 +128,6 @@ export function createReceiver(_callee: Value, newTarget: Value): Value {
   if (typeOf(newTarget) !== Type.JSFunction || !hasShapeFlag(shapeOf(newTarget), ShapeFlag.HasPrototype)) return MISS;
   let shape = load(newTarget, JSFunction.instanceShape);
   if (shape === UNDEFINED) shape = createFirstShape(newTarget);
-  if (loadU16(shape, Shape.slackCountdown) !== 0) countInstance(shape);
+  if (loadU8(shape, Shape.slackCountdown) !== 0) countInstance(shape);
   return allocateObject(shape, JSObject.SIZE);
 }

@@ -5,6 +5,7 @@ import { charactersOf, type FlatString, latin1CharacterString, unitAt, widthOf }
 import { copyShort } from "../strings/characters.ts";
 import { allocateShortString } from "../strings/create.ts";
 import { numberValue } from "./boxing.ts";
+import { EXACT_DIGITS, writeShortDecimal } from "./decimal.ts";
 
 /** Writes the shortest text that reads back as the number, and gives its length. */
 const hostFormatNumber = external<(value: f64, to: i32) => i32>("hostFormatNumber");
@@ -12,12 +13,12 @@ const hostParseNumber = external<(characters: i32, width: i32, length: i32) => f
 
 const ZERO = 0x30;
 const MAX_ARRAY_INDEX: f64 = 2 ** 32 - 2;
-/** No integer with this many digits loses precision. */
-const MAX_EXACT_DIGITS = 15;
 
 /** Writes a number's text, at most 32 Latin-1 characters, and gives its length. */
 export function writeNumber(number: Value, to: i32): i32 {
   if (!isSmi(number)) {
+    const length = writeShortDecimal(numberValue(number), to);
+    if (length !== 0) return length;
     charge(20);
     return hostFormatNumber(numberValue(number), to);
   }
@@ -49,7 +50,7 @@ export function numberToString(number: Value): Value {
 
 /** The value of a short run of decimal digits; -1 when there is anything else. */
 function readDigits(characters: i32, width: i32, length: i32): f64 {
-  if (length === 0 || length > MAX_EXACT_DIGITS) return -1.0;
+  if (length === 0 || length > EXACT_DIGITS) return -1.0;
   let value = 0.0;
   for (let index = 0; index < length; index++) {
     const digit = unitAt(characters, width, index) - ZERO;

@@ -1,7 +1,7 @@
 /** The shapes that objects start with. */
 
 import { store } from "@flatplane/heap/kernel";
-import { type i32, loadU16, store16, store32 } from "@flatplane/kernel-compiler/machine";
+import { type i32, loadU8, store8, store16, store32 } from "@flatplane/kernel-compiler/machine";
 import { LAST_TYPED_ARRAY_TYPE, NULL, Roots, Shape, ShapeFlag, Type, UNDEFINED, type Value } from "@flatplane/layout";
 import { initialize, load, loadAt, shapeOf, smi } from "@flatplane/layout/kernel";
 import { makePrototype } from "../properties/prototypes.ts";
@@ -54,7 +54,7 @@ export function createShape(prototype: Value, type: i32, flags: i32 = 0, inObjec
 export function createInstanceShape(prototype: Value): Value {
   makePrototype(prototype);
   const shape = createRoot(prototype, Type.JSObject, 0, GENEROUS_ROOM);
-  store16(shape, Shape.slackCountdown, TRACKED_INSTANCES);
+  store8(shape, Shape.slackCountdown, TRACKED_INSTANCES);
   store(shape, Shape.nextWithSlack, shape);
   return shape;
 }
@@ -71,8 +71,8 @@ function mostProperties(root: Value): i32 {
 
 /** Counts an instance of a root that has slack. */
 export function countInstance(root: Value): void {
-  const left = loadU16(root, Shape.slackCountdown) - 1;
-  store16(root, Shape.slackCountdown, left);
+  const left = loadU8(root, Shape.slackCountdown) - 1;
+  store8(root, Shape.slackCountdown, left);
   if (left === 0) finishSlackTracking(root);
 }
 
@@ -87,7 +87,7 @@ export function finishSlackTracking(member: Value): void {
   do {
     const next = load(shape, Shape.nextWithSlack);
     store16(shape, Shape.instanceSize, size);
-    store16(shape, Shape.slackCountdown, 0);
+    store8(shape, Shape.slackCountdown, 0);
     initialize(shape, Shape.nextWithSlack, NONE);
     shape = next;
   } while (shape !== member);
