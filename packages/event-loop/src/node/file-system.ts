@@ -8,6 +8,10 @@ function kindOf(entry: fs.Dirent): FileKind {
   return entry.isSymbolicLink() ? "symlink" : "other";
 }
 
+export function directoryEntry(entry: fs.Dirent): { name: string; kind: FileKind } {
+  return { name: entry.name, kind: kindOf(entry) };
+}
+
 export function nodeFileSystem(): FileSystem {
   const read = promisify(fs.read);
   const write = promisify(fs.write);
@@ -28,7 +32,7 @@ export function nodeFileSystem(): FileSystem {
     chmod: promisify(fs.chmod),
     utimes: promisify(fs.utimes),
     scandir: async (path) =>
-      (await readdir(path, { withFileTypes: true })).map((entry) => ({ name: entry.name, kind: kindOf(entry) })),
+      (await readdir(path, { withFileTypes: true })).map(directoryEntry),
     mkdir: promisify(fs.mkdir),
     mkdtemp: promisify(fs.mkdtemp),
     rmdir: promisify(fs.rmdir),

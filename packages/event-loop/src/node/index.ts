@@ -5,6 +5,8 @@ import { MOST_THREADS, pooledWorkers } from "../backends/workers.ts";
 import { nodeFileSystem } from "./file-system.ts";
 import { nodeNetwork } from "./network.ts";
 
+export { directoryEntry } from "./file-system.ts";
+
 const dns: Resolver = {
   lookup: async (hostname, family) => (await import("node:dns/promises")).lookup(hostname, { family, all: true }),
   lookupService: async (address, port) => (await import("node:dns/promises")).lookupService(address, port),

@@ -1,0 +1,75 @@
+/** Turns each guest file, with the npm code that it imports, into the body of a function of `require`. */
+
+import { relative, resolve, sep } from "node:path";
+import { build, type Plugin } from "esbuild";
+import { inspectWithInternals } from "./inspect.ts";
+
+/** What npm packages call the modules that the runtime has itself. */
+const ALIASES: Record<string, string> = {
+  "safe-buffer": "/buffer",
+  "abort-controller": "web/abort",
+};
+
+const idOf = (root: string, file: string): string => relative(root, file).slice(0, -".ts".length).split(sep).join("/");
+
+function keepGuestModulesApart(root: string, ids: readonly string[]): Plugin {
+  return {
+    name: "guest-modules",
+    setup(builder) {
+      builder.onResolve({ filter: /./ }, ({ path, importer, resolveDir, kind }) => {
+        if (kind === "entry-point") return undefined;
+        if (path.startsWith("guest:")) return { path: path.slice("guest:".length), external: true };
+        if (path.startsWith(".")) {
+          const target = resolve(resolveDir, path);
+          return target.startsWith(root) ? { path: idOf(root, target), external: true } : undefined;
+        }
+        if (path in ALIASES) return { path: ALIASES[path], external: true };
+        const name = path.replace(/^node:|\/$/g, "");
+        // A built-in that imports its own name means the npm package.
+        const isBuiltIn = ids.includes(`node/${name}`) && idOf(root, importer) !== `node/${name}`;
+        return isBuiltIn ? { path: `/${name}`, external: true } : undefined;
+      });
+    },
+  };
+}
+
+/** Imports become constants and exports a result, which costs less to start than esbuild's CommonJS and its getters. */
+function toFunctionBody(module: string): string {
+  const imports = module.replace(
+    /\bimport ?([\w$]+)?,?(?:\{([^}]*)\}|\* ?as ([\w$]+))? ?from"([^"]+)";/g,
+    (_, first: string | undefined, named: string | undefined, namespace: string | undefined, id: string) => {
+      const exports = `require("${id}")`;
+      const parts = [
+        first && `${first}=${exports}${id.startsWith("/") ? "" : ".default"}`,
+        named && `{${named.replaceAll(" as ", ":")}}=${exports}`,
+        namespace && `${namespace}=${exports}`,
+      ];
+      return `const ${parts.filter(Boolean).join(",")};`;
+    },
+  );
+  const body = imports.replace(
+    /\bexport\{([^}]*)\};\s*$/,
+    (_, list: string) => `return{${list.replace(/([\w$]+) as ([\w$]+)/g, "$2:$1")}};`,
+  );
+  return `"use strict";${body}`;
+}
+
+export async function bundleGuestModules(root: string, files: readonly string[]): Promise<Record<string, string>> {
+  const ids = files.map((file) => idOf(root, file));
+  const { outputFiles } = await build({
+    entryPoints: files.filter((_, index) => ids[index] !== "host"),
+    outdir: root,
+    outbase: root,
+    write: false,
+    bundle: true,
+    format: "esm",
+    platform: "browser",
+    target: "es2023",
+    minifyWhitespace: true,
+    minifySyntax: true,
+    legalComments: "none",
+    define: { global: "globalThis", "process.env.NODE_ENV": "undefined" },
+    plugins: [keepGuestModulesApart(root, ids), inspectWithInternals],
+  });
+  return Object.fromEntries(outputFiles.map(({ path, text }) => [idOf(root, path), toFunctionBody(text)]));
+}

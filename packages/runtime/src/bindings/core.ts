@@ -1,0 +1,68 @@
+import { type Context, GuestError, type SourceLocation } from "@flatplane/isolate";
+import { type Host, requireBytes } from "../binding.ts";
+
+/** Standard output and standard error, by their numbers. */
+export interface Output {
+  /** Bytes are good only until it returns. */
+  write(fd: 1 | 2, data: string | Uint8Array): void;
+  terminalSize?(fd: number): { columns: number; rows: number } | undefined;
+  /** In bits: 1 is none. */
+  colorDepth?(fd: number): number;
+}
+
+/** An uncaught value. `text` is its stack, with anything else worth showing. */
+export interface Report {
+  name: string;
+  message: string;
+  text: string;
+  location: SourceLocation | undefined;
+}
+
+export interface CompileFailure {
+  name: string;
+  message: string;
+  location: SourceLocation | undefined;
+}
+
+/** As the guest gets it: the host gives a reference to the function. */
+export type Compiled = ((...values: unknown[]) => unknown) | CompileFailure;
+
+export interface Ending {
+  exit(status: number): void;
+  fail(error: GuestError, status: number): void;
+}
+
+export function compile(context: Context, ...values: Parameters<Context["compileFunction"]>): Compiled {
+  try {
+    return context.compileFunction(...values) as unknown as Compiled;
+  } catch (error) {
+    if (!(error instanceof GuestError)) throw error;
+    return { name: error.guestName, message: error.message, location: error.location };
+  }
+}
+
+/** The runtime's own frames say nothing of the program. A dropped line may end in the brace that opens its properties. */
+const withoutRuntimeFrames = (text: string): string => text.replace(/\n +at .*flatplane:[\w/-]+:\d+:\d+\)?/g, "");
+
+export function coreBinding(host: Host, output: Output, ending: Ending, ignoresRejections: boolean) {
+  const origin = host.loop.backend.now();
+  const { backend } = host.loop;
+  return {
+    write(fd: number, data: string | Uint8Array): void {
+      output.write(fd === 2 ? 2 : 1, typeof data === "string" ? data : requireBytes(data));
+    },
+    terminalSize: (fd: number) => output.terminalSize?.(fd),
+    colorDepth: (fd: number): number => output.colorDepth?.(fd) ?? 1,
+    elapsed: (): number => backend.now() - origin,
+    fillRandom: (bytes: Uint8Array): void => bytes.set(crypto.getRandomValues(new Uint8Array(bytes.length))),
+    randomUuid: (): string => crypto.randomUUID(),
+    ignoresRejections: (): boolean => ignoresRejections,
+    compileScript: (source: string, filename: string, awaits: boolean): Compiled =>
+      compile(host.context, source, { filename, awaits }),
+    exit: (status: number) => ending.exit(Number(status)) as never,
+    fail({ name, message, text, location }: Report, status: number): void {
+      const guestStack = withoutRuntimeFrames(text);
+      ending.fail(new GuestError(message, { guestName: name, guestStack, location }), Number(status));
+    },
+  };
+}

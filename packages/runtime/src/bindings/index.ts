@@ -1,0 +1,25 @@
+import type { httpBinding } from "../node/http.ts";
+import type { modulesBinding } from "../node/modules/binding.ts";
+import type { coreBinding } from "./core.ts";
+import type { fetchBinding } from "./fetch.ts";
+import type { FilesBinding } from "./files.ts";
+import type { dnsBinding, netBinding } from "./net.ts";
+import type { processBinding } from "./process.ts";
+import type { textBinding } from "./text.ts";
+import type { timersBinding } from "./timers.ts";
+import type { urlBinding } from "./url.ts";
+
+/** All that the guest side can ask of the host. */
+export interface Bindings {
+  core: ReturnType<typeof coreBinding>;
+  timers: ReturnType<typeof timersBinding>;
+  process: ReturnType<typeof processBinding>;
+  text: ReturnType<typeof textBinding>;
+  url: ReturnType<typeof urlBinding>;
+  fetch: ReturnType<typeof fetchBinding>;
+  net: ReturnType<typeof netBinding>;
+  dns: ReturnType<typeof dnsBinding>;
+  files: FilesBinding;
+  http: ReturnType<typeof httpBinding>;
+  modules: ReturnType<typeof modulesBinding>;
+}

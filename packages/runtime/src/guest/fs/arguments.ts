@@ -1,0 +1,59 @@
+import { invalidType, invalidValue } from "../errors.ts";
+import { bind, load } from "../host.ts";
+import { constants } from "./steps.ts";
+
+export interface Options {
+  encoding?: BufferEncoding | "buffer" | null;
+  flag?: string | number;
+  mode?: number | string;
+  recursive?: boolean;
+  force?: boolean;
+  withFileTypes?: boolean;
+  throwIfNoEntry?: boolean;
+  signal?: AbortSignal;
+}
+
+export type OptionsGiven = Options | BufferEncoding | null | undefined;
+
+const { O_RDONLY, O_WRONLY, O_RDWR, O_CREAT, O_TRUNC, O_APPEND, O_EXCL, O_SYNC } = constants;
+const OPENINGS: Record<string, number> = { r: O_RDONLY, w: O_CREAT | O_TRUNC, a: O_CREAT | O_APPEND };
+
+/** These need no permission. */
+export const STANDARD_STREAMS = new Map<unknown, number>([["/dev/stdin", 0], ["/dev/stdout", 1], ["/dev/stderr", 2]]);
+
+/** Text files need no Buffer, which is slow to load. */
+export const buffers = () => load<typeof import("../node/buffer.ts")>("node/buffer");
+export const isUtf8 = (encoding: unknown): boolean => encoding === "utf8" || encoding === "utf-8";
+
+export function toPath(given: unknown, name = "path"): string {
+  if (typeof given === "string") return given;
+  if (given instanceof Uint8Array) return bind("text").decode(given);
+  if (!(given instanceof URL)) throw invalidType(name, "string or an instance of Buffer or URL", given);
+  return load<{ default: typeof import("node:url") }>("node/url").default.fileURLToPath(given);
+}
+
+export function toOptions(given: OptionsGiven): Options {
+  return typeof given === "string" ? { encoding: given } : (given ?? {});
+}
+
+export function toFlags(given: string | number): number {
+  if (typeof given === "number") return given;
+  const letters = /^[sx]?([rwa])[sx]?(\+?)$/.exec(given);
+  if (!letters) throw invalidValue("flags", given);
+  const access = letters[2] ? O_RDWR : letters[1] === "r" ? O_RDONLY : O_WRONLY;
+  return OPENINGS[letters[1]] | access | (given.includes("x") ? O_EXCL : 0) | (given.includes("s") ? O_SYNC : 0);
+}
+
+export function toMode(given: number | string | undefined | null, otherwise: number): number {
+  return typeof given === "string" ? Number.parseInt(given, 8) : (given ?? otherwise);
+}
+
+export function toSeconds(time: number | string | Date): number {
+  return time instanceof Date ? time.getTime() / 1000 : Number(time);
+}
+
+export function toBytes(data: unknown, encoding?: Options["encoding"]): Uint8Array {
+  if (ArrayBuffer.isView(data)) return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
+  if (typeof data !== "string") throw invalidType("data", "string or an instance of Buffer, TypedArray, or DataView", data);
+  return !encoding || isUtf8(encoding) ? bind("text").encode(data) : buffers().Buffer.from(data, encoding as BufferEncoding);
+}

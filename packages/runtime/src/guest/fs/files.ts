@@ -1,0 +1,108 @@
+/** The functions of `node:fs` that work on the contents of a file. */
+
+import { abortError, codedError } from "../errors.ts";
+import { bind } from "../host.ts";
+import { buffers, isUtf8, type OptionsGiven, STANDARD_STREAMS, toBytes, toFlags, toMode, toOptions, toPath } from "./arguments.ts";
+import { Stats } from "./stats.ts";
+import { call, type Steps } from "./steps.ts";
+
+type Position = number | bigint | null | undefined;
+type Range = { offset?: number; length?: number; position?: Position };
+
+/** The most that one call moves, which bounds the host's copy of it. */
+const CHUNK_BYTES = 1024 * 1024;
+const FIRST_READ_BYTES = 64 * 1024;
+
+const toPosition = (given: Position): number | null => (given === undefined || given === null || given < 0 ? null : Number(given));
+
+function part(view: ArrayBufferView, offset?: number | Range | null, length?: number, position?: Position) {
+  const range = typeof offset === "object" && offset !== null ? offset : { offset: offset ?? 0, length, position };
+  const start = range.offset ?? 0;
+  const end = range.length === undefined || range.length === null ? view.byteLength : start + range.length;
+  if (start < 0 || end < start || end > view.byteLength) {
+    throw codedError(RangeError, "ERR_OUT_OF_RANGE", 'The value of "length" is out of range.');
+  }
+  return { bytes: toBytes(view).subarray(start, end), at: toPosition(range.position) };
+}
+
+/** Reads or writes until all is done, or the file has no more to give for now. */
+function* transfer(name: "read" | "write", fd: number, bytes: Uint8Array, position: number | null): Steps<number> {
+  let done = 0;
+  for (;;) {
+    const chunk = bytes.subarray(done, done + CHUNK_BYTES);
+    const count = yield* call(name, fd, chunk, position === null ? null : position + done);
+    done += count;
+    if (done === bytes.length || (name === "read" && count < chunk.length)) return done;
+  }
+}
+
+function* withFile<Result>(file: unknown, flag: string | number, mode: number, use: (fd: number) => Steps<Result>) {
+  const given = typeof file === "number" ? file : ((file as { fd?: number } | null)?.fd ?? STANDARD_STREAMS.get(file));
+  if (given !== undefined) return yield* use(given);
+  const fd = yield* open(file, flag, mode);
+  try {
+    return yield* use(fd);
+  } finally {
+    yield* close(fd);
+  }
+}
+
+function* readToEnd(fd: number, signal: AbortSignal | undefined): Steps<Uint8Array> {
+  const stats = yield* fstat(fd);
+  const knownSize = stats.isFile() ? stats.size : 0;
+  let bytes = new Uint8Array(knownSize || FIRST_READ_BYTES);
+  for (let length = 0; ; ) {
+    if (signal?.aborted) throw abortError(signal);
+    const count = yield* transfer("read", fd, bytes.subarray(length), null);
+    length += count;
+    if (count === 0 || length === knownSize) return length === bytes.length ? bytes : bytes.slice(0, length);
+    if (length === bytes.length) bytes = new Uint8Array(bytes.buffer.transfer(2 * length));
+  }
+}
+
+export function open(path: unknown, flags?: string | number | null, mode?: number | string): Steps<number> {
+  return call("open", toPath(path), toFlags(flags ?? "r"), toMode(mode, 0o666));
+}
+
+export const close = (fd: number) => call("close", fd);
+export const fsync = (fd: number) => call("fsync", fd);
+export const fdatasync = fsync;
+export const ftruncate = (fd: number, length = 0) => call("ftruncate", fd, length);
+
+export function* fstat(fd: number): Steps<Stats> {
+  return new Stats(yield* call("fstat", fd));
+}
+
+export function read(fd: number, into: ArrayBufferView, offset?: number | Range, length?: number, position?: Position) {
+  const { bytes, at } = part(into, offset, length, position);
+  return transfer("read", fd, bytes, at);
+}
+
+/** A string is followed by its position and encoding; a view by an offset, a length and a position. */
+export function write(fd: number, data: string | ArrayBufferView, ...rest: never[]): Steps<number> {
+  const { bytes, at } = ArrayBuffer.isView(data) ? part(data, ...rest) : { bytes: toBytes(data, rest[1]), at: toPosition(rest[0]) };
+  return transfer("write", fd, bytes, at);
+}
+
+export function* readFile(file: unknown, given?: OptionsGiven): Steps<string | Buffer> {
+  const { encoding, flag = "r", signal } = toOptions(given);
+  const bytes = yield* withFile(file, flag, 0o666, (fd) => readToEnd(fd, signal));
+  if (isUtf8(encoding)) return bind("text").decode(bytes);
+  const buffer = buffers().asBuffer(bytes);
+  return encoding && encoding !== "buffer" ? buffer.toString(encoding) : buffer;
+}
+
+export function* writeFile(file: unknown, data: unknown, given?: OptionsGiven): Steps<void> {
+  const { encoding, flag = "w", mode, signal } = toOptions(given);
+  const bytes = toBytes(data, encoding);
+  if (signal?.aborted) throw abortError(signal);
+  yield* withFile(file, flag, toMode(mode, 0o666), (fd) => transfer("write", fd, bytes, null));
+}
+
+export function appendFile(file: unknown, data: unknown, given?: OptionsGiven): Steps<void> {
+  return writeFile(file, data, { flag: "a", ...toOptions(given) });
+}
+
+export function truncate(file: unknown, length = 0): Steps<void> {
+  return withFile(file, "r+", 0o666, (fd) => ftruncate(fd, length));
+}

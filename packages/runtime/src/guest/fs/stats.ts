@@ -1,0 +1,74 @@
+import type { FileKind, FileStatus } from "@flatplane/event-loop";
+
+const TYPE_BITS = 0o170000;
+const TYPES = { file: 0o100000, directory: 0o040000, symlink: 0o120000, other: 0 };
+
+abstract class Entry {
+  protected abstract typeBits(): number;
+
+  isFile(): boolean {
+    return this.typeBits() === TYPES.file;
+  }
+
+  isDirectory(): boolean {
+    return this.typeBits() === TYPES.directory;
+  }
+
+  isSymbolicLink(): boolean {
+    return this.typeBits() === TYPES.symlink;
+  }
+
+  isFIFO(): boolean {
+    return this.typeBits() === 0o010000;
+  }
+
+  isCharacterDevice(): boolean {
+    return this.typeBits() === 0o020000;
+  }
+
+  isBlockDevice(): boolean {
+    return this.typeBits() === 0o060000;
+  }
+
+  isSocket(): boolean {
+    return this.typeBits() === 0o140000;
+  }
+}
+
+export class Stats extends Entry {
+  declare readonly mode: number;
+  declare readonly size: number;
+
+  constructor(status: FileStatus) {
+    super();
+    const date = (ms: number): Date => new Date(Math.round(ms));
+    Object.assign(this, status, {
+      atime: date(status.atimeMs),
+      mtime: date(status.mtimeMs),
+      ctime: date(status.ctimeMs),
+      birthtime: date(status.birthtimeMs),
+    });
+  }
+
+  protected typeBits(): number {
+    return this.mode & TYPE_BITS;
+  }
+}
+
+export class Dirent extends Entry {
+  readonly name: string;
+  readonly parentPath: string;
+  readonly path: string;
+  readonly #kind: FileKind;
+
+  constructor(name: string, kind: FileKind, parentPath: string) {
+    super();
+    this.name = name;
+    this.parentPath = this.path = parentPath;
+    this.#kind = kind;
+  }
+
+  protected typeBits(): number {
+    return TYPES[this.#kind];
+  }
+}

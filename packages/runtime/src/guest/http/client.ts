@@ -1,0 +1,146 @@
+import EventEmitter from "node:events";
+import type { ResponseHead } from "../../node/http-client.ts";
+import { abortError, codedError } from "../errors.ts";
+import { Buffer } from "../node/buffer.ts";
+import { type Callback, nextTick } from "../tasks.ts";
+import { Exchange, exchanges, host } from "./exchange.ts";
+import { IncomingMessage } from "./incoming.ts";
+import { type HeadersGiven, OutgoingMessage } from "./outgoing.ts";
+import { isToken } from "./syntax.ts";
+
+interface Options {
+  protocol?: string;
+  host?: string;
+  hostname?: string;
+  port?: number | string;
+  method?: string;
+  path?: string;
+  auth?: string;
+  headers?: HeadersGiven;
+  agent?: Agent | false;
+  timeout?: number;
+  signal?: AbortSignal;
+  socketPath?: string;
+}
+
+/** Names one of the host's pools of connections. */
+export class Agent extends EventEmitter {
+  readonly keepAlive: boolean;
+  readonly maxSockets: number;
+
+  constructor({ keepAlive = false, maxSockets = Infinity } = {}) {
+    super();
+    this.keepAlive = keepAlive;
+    this.maxSockets = maxSockets;
+  }
+
+  destroy(): void {}
+}
+
+export const globalAgent = new Agent({ keepAlive: true });
+
+function readUrl(given: string | URL): Options {
+  const { protocol, hostname, port, pathname, search, username, password } = new URL(given);
+  const auth = username || password ? decodeURIComponent(`${username}:${password}`) : undefined;
+  return { protocol, hostname: hostname.replace(/^\[|\]$/g, ""), port, path: pathname + search, auth };
+}
+
+export class ClientRequest extends OutgoingMessage {
+  readonly protocol: string;
+  readonly host: string;
+  readonly method: string;
+  readonly path: string;
+  readonly agent: Agent;
+  res: IncomingMessage | undefined;
+  aborted = false;
+  _port: number;
+
+  constructor(protocol: string, values: unknown[]) {
+    super(new Exchange());
+    if (typeof values.at(-1) === "function") this.once("response", values.pop() as Callback);
+    const isUrl = typeof values[0] === "string" || values[0] instanceof URL;
+    const options: Options = { ...(isUrl && readUrl(values.shift() as string)), ...(values[0] as Options) };
+    this.protocol = options.protocol ?? protocol;
+    this.host = options.hostname ?? options.host ?? "localhost";
+    this.method = (options.method ?? "GET").toUpperCase();
+    this.path = options.path || "/";
+    this.agent = options.agent === false ? new Agent() : (options.agent ?? globalAgent);
+    this._port = Number(options.port) || (protocol === "https:" ? 443 : 80);
+    this._validate(protocol, options);
+    if (options.headers) this._setHeaders(options.headers);
+    if (options.auth && !this.hasHeader("authorization")) {
+      this.setHeader("Authorization", `Basic ${Buffer.from(options.auth).toString("base64")}`);
+    }
+    if (options.timeout) this.setTimeout(options.timeout);
+    if (options.signal) this._follow(options.signal);
+  }
+
+  abort(): void {
+    this.aborted = true;
+    this.destroy();
+  }
+
+  setNoDelay(): void {}
+  setSocketKeepAlive(): void {}
+
+  override destroy(error?: Error): this {
+    if (this.destroyed) return this;
+    const reported = error ?? (this.res ? undefined : codedError(Error, "ECONNRESET", "socket hang up"));
+    if (reported) nextTick(() => this.emit("error", reported));
+    return super.destroy();
+  }
+
+  _implicitHeader(): void {
+    this.headersSent = true;
+  }
+
+  _sendHead(headerLines: string, chunk: string | Uint8Array, isLast: boolean): boolean {
+    const { protocol, method, path, agent, _exchange: exchange } = this;
+    const { keepAlive, maxSockets } = agent;
+    try {
+      exchange.handle = host.request({ protocol, host: this.host, port: this._port, method, path, keepAlive, maxSockets }, headerLines);
+      exchanges.set(exchange.handle, exchange);
+      return host.write(exchange.handle, chunk, isLast);
+    } catch (error) {
+      this.destroy(error as Error);
+      return false;
+    }
+  }
+
+  _onFinished(): void {
+    this._exchange.releaseIfDone();
+  }
+
+  _onResponse({ remoteAddress, remotePort, ...head }: ResponseHead): void {
+    const response = Object.assign(new IncomingMessage(this._exchange), head, { req: this });
+    Object.assign(this._exchange, { incoming: response, remoteAddress, remotePort });
+    this.res = response;
+    response.once("close", () => this._close());
+    if (!this.emit("response", response)) response.resume();
+  }
+
+  private _validate(protocol: string, { socketPath }: Options): void {
+    if (socketPath) throw codedError(Error, "ENOSYS", "Flatplane has TCP sockets only, and no named ones");
+    if (this.protocol !== protocol) {
+      throw codedError(TypeError, "ERR_INVALID_PROTOCOL", `Protocol "${this.protocol}" not supported. Expected "${protocol}"`);
+    }
+    if (!isToken(this.method)) throw codedError(TypeError, "ERR_INVALID_HTTP_TOKEN", `Method must be a valid HTTP token ["${this.method}"]`);
+    if (/[^\x21-\xff]/.test(this.path)) throw codedError(TypeError, "ERR_UNESCAPED_CHARACTERS", "Request path contains unescaped characters");
+  }
+
+  private _follow(signal: AbortSignal): void {
+    const abort = () => this.destroy(abortError(signal));
+    if (signal.aborted) abort();
+    signal.addEventListener("abort", abort);
+    this.once("close", () => signal.removeEventListener("abort", abort));
+  }
+}
+
+export function clientFunctions(protocol: string) {
+  return {
+    Agent,
+    globalAgent,
+    request: (...values: unknown[]) => new ClientRequest(protocol, values),
+    get: (...values: unknown[]) => new ClientRequest(protocol, values).end(),
+  };
+}

@@ -1,0 +1,3 @@
+import { console } from "../console.ts";
+
+export default console;

@@ -1,0 +1,3 @@
+import parser from "@pkgjs/parseargs";
+
+export const { parseArgs } = parser;

@@ -1,0 +1,26 @@
+import type { Start } from "../protocol.ts";
+import { defineLazy } from "./globals.ts";
+import { bind, load } from "./host.ts";
+
+/** Gives code that has no file what a CommonJS module has. */
+export function defineModuleGlobals(name: string): void {
+  const module = () => load<typeof import("./modules/commonjs.ts")>("modules/commonjs").moduleWithoutFile(name);
+  defineLazy(globalThis, "module", module);
+  defineLazy(globalThis, "exports", () => module().exports);
+  defineLazy(globalThis, "require", () => module().require);
+  defineLazy(globalThis, "__filename", () => name);
+  defineLazy(globalThis, "__dirname", () => ".");
+}
+
+export function runScript(start: Start & { kind: "script" | "eval" }): void {
+  const compiled = bind("core").compileScript(start.source, start.name, false);
+  if (start.kind === "eval") {
+    if (typeof compiled !== "function" && !start.print) {
+      if (load<typeof import("./modules/commonjs.ts")>("modules/commonjs").runIfModule(start.source, start.name)) return;
+    }
+    defineModuleGlobals(start.name);
+  }
+  const script = typeof compiled === "function" ? compiled : load<typeof import("./compile.ts")>("compile").unwrap(compiled);
+  const result = Reflect.apply(script, globalThis, []);
+  if (start.kind === "eval" && start.print) load<typeof import("./console.ts")>("console").console.log(result);
+}

@@ -1,0 +1,113 @@
+/** Where the host enters the guest, and the order of ticks, microtasks and rejections after each callback. */
+
+import { Channel, type Start } from "../protocol.ts";
+import { bind, engine, load, loaded } from "./host.ts";
+
+// biome-ignore lint/suspicious/noExplicitAny: each channel and callback has its own arguments.
+export type Callback = (...values: any[]) => unknown;
+
+interface Tick {
+  readonly callback: Callback;
+  readonly values: unknown[] | undefined;
+  next: Tick | undefined;
+}
+
+const { apply } = Reflect;
+const { runMicrotasks } = engine;
+const handlers: Callback[] = [];
+let firstTick: Tick | undefined;
+let lastTick: Tick | undefined;
+/** Whether a drain is sure to come. */
+let willDrain = false;
+let rejections: typeof import("./rejections.ts") | undefined;
+
+const lifecycle = () => load<typeof import("./lifecycle.ts")>("lifecycle");
+
+export function requireFunction(value: unknown, name = "callback"): asserts value is Callback {
+  if (typeof value !== "function") throw load<typeof import("./errors.ts")>("errors").invalidType(name, "function", value);
+}
+
+export function listen(channel: Channel, handler: Callback): void {
+  handlers[channel] = handler;
+}
+
+/** Work that is queued in a call of the embedder's own has no `dispatch` around it. */
+function requestDrain(): void {
+  if (willDrain) return;
+  willDrain = true;
+  bind("timers").requestDrain();
+}
+
+export function nextTick(callback: Callback, ...values: unknown[]): void {
+  requireFunction(callback);
+  const tick = { callback, values: values.length > 0 ? values : undefined, next: undefined };
+  if (lastTick) lastTick.next = tick;
+  else firstTick = tick;
+  lastTick = tick;
+  requestDrain();
+}
+
+export function queueMicrotask(callback: Callback): void {
+  requireFunction(callback);
+  engine.enqueueMicrotask(callback);
+}
+
+export function reportUncaught(error: unknown): void {
+  // First, since loading a module may throw and catch, which would lose the place of this throw.
+  const location = engine.locate(error, true);
+  lifecycle().uncaught(error, "uncaughtException", location);
+}
+
+/** Runs all ticks, then all microtasks, until neither is left; then reports unhandled rejections. */
+export function drain(): void {
+  for (;;) {
+    try {
+      for (let tick = firstTick; tick; tick = firstTick) {
+        firstTick = tick.next;
+        if (!firstTick) lastTick = undefined;
+        const { callback, values } = tick;
+        if (values) apply(callback, undefined, values);
+        else callback();
+      }
+      runMicrotasks();
+      if (!firstTick && !rejections?.report()) return;
+    } catch (error) {
+      reportUncaught(error);
+    }
+  }
+}
+
+export function dispatch(channel: Channel, first: unknown, second: unknown, third: unknown): void {
+  const isOwed = willDrain;
+  willDrain = true;
+  // What a stopped callback left queued may be the very loop that was stopped.
+  if (channel === Channel.Recover) firstTick = lastTick = undefined;
+  if (isOwed) drain();
+  try {
+    handlers[channel](first, second, third);
+  } catch (error) {
+    reportUncaught(error);
+  }
+  drain();
+  willDrain = false;
+}
+
+function start(first: Start): void {
+  if (first.kind === "line") load<typeof import("./repl.ts")>("repl").evaluateLine(first);
+  else if (first.kind === "file") load<typeof import("./modules/commonjs.ts")>("modules/commonjs").runMain(first.path);
+  else load<typeof import("./scripts.ts")>("scripts").runScript(first);
+}
+
+engine.trackRejections((promise, handled) => {
+  rejections ??= load<typeof import("./rejections.ts")>("rejections");
+  rejections.track(promise, handled);
+  requestDrain();
+});
+
+listen(Channel.Drain, () => {});
+listen(Channel.Start, start);
+listen(Channel.BeforeExit, () => loaded<typeof import("./lifecycle.ts")>("lifecycle")?.beforeExit());
+listen(Channel.Exit, () => loaded<typeof import("./lifecycle.ts")>("lifecycle")?.finish());
+listen(Channel.Recover, () => {
+  for (const id of ["timers/timeouts", "timers/immediates"]) loaded<{ rearm(): void }>(id)?.rearm();
+});

@@ -1,0 +1,102 @@
+import { Channel } from "../../protocol.ts";
+import { bind, load } from "../host.ts";
+import { type Callback, drain, listen, reportUncaught, requireFunction } from "../tasks.ts";
+
+const host = bind("timers");
+const { apply } = Reflect;
+/** A cleared immediate stays in the list, without its callback. */
+let first: Immediate | undefined;
+let last: Immediate | undefined;
+let referenced = 0;
+let isRunning = false;
+
+function changeReferenced(change: number): void {
+  referenced += change;
+  if (!isRunning && referenced === (change > 0 ? 1 : 0)) host.armImmediates(referenced > 0);
+}
+
+export class Immediate {
+  declare _idleNext: Immediate | undefined;
+  declare _onImmediate: Callback | undefined;
+  declare _argv: unknown[] | undefined;
+  declare _destroyed: boolean;
+  declare _isReferenced: boolean;
+
+  constructor(callback: Callback, values: unknown[]) {
+    requireFunction(callback);
+    this._idleNext = undefined;
+    this._onImmediate = callback;
+    this._argv = values.length > 0 ? values : undefined;
+    this._destroyed = false;
+    this._isReferenced = true;
+    if (last) last._idleNext = this;
+    else first = this;
+    last = this;
+    changeReferenced(1);
+  }
+
+  hasRef(): boolean {
+    return this._isReferenced;
+  }
+
+  ref(): this {
+    if (this._destroyed || this._isReferenced) return this;
+    this._isReferenced = true;
+    changeReferenced(1);
+    return this;
+  }
+
+  unref(): this {
+    if (!this._isReferenced) return this;
+    this._isReferenced = false;
+    changeReferenced(-1);
+    return this;
+  }
+
+  [Symbol.dispose](): void {
+    clearImmediate(this);
+  }
+}
+
+export function setImmediate(callback: Callback, ...values: unknown[]): Immediate {
+  return new Immediate(callback, values);
+}
+
+export function clearImmediate(immediate: unknown): void {
+  if (!(immediate instanceof Immediate)) return;
+  immediate.unref()._destroyed = true;
+  immediate._onImmediate = undefined;
+}
+
+export function rearm(): void {
+  isRunning = false;
+  if (first) host.armImmediates(referenced > 0);
+}
+
+function fire(immediate: Immediate): void {
+  immediate.unref()._destroyed = true;
+  try {
+    if (immediate._argv) apply(immediate._onImmediate!, immediate, immediate._argv);
+    else immediate._onImmediate!();
+  } catch (error) {
+    reportUncaught(error);
+  }
+  drain();
+}
+
+listen(Channel.Immediates, () => {
+  isRunning = true;
+  // Those that these callbacks add wait for the next turn.
+  const end = last;
+  for (let immediate = first; immediate; immediate = immediate === end ? undefined : first) {
+    first = immediate._idleNext;
+    if (!first) last = undefined;
+    immediate._idleNext = undefined;
+    if (!immediate._destroyed) fire(immediate);
+  }
+  rearm();
+});
+
+Object.defineProperty(setImmediate, Symbol.for("nodejs.util.promisify.custom"), {
+  get: () => load<typeof import("../node/timers/promises.ts")>("node/timers/promises").default.setImmediate,
+});

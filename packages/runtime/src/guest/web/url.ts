@@ -1,0 +1,191 @@
+/** https://url.spec.whatwg.org/, with the host's parser. */
+
+import type { UrlParts } from "../../bindings/url.ts";
+import { codedError } from "../errors.ts";
+import { bind } from "../host.ts";
+
+type Pair = [name: string, value: string];
+type Inspect = (value: unknown, options: object) => string;
+
+const host = bind("url");
+const INSPECT = Symbol.for("nodejs.util.inspect.custom");
+const textOf = (value: unknown): string => `${value}`.toWellFormed();
+
+function toPairs(given: unknown): Pair[] {
+  if (typeof given !== "object" || given === null) return host.parseQuery(`${given}`);
+  const pairs = Symbol.iterator in given ? Array.from(given as Iterable<unknown[]>, (pair) => [...pair]) : Object.entries(given);
+  return pairs.map((pair) => {
+    if (pair.length === 2) return [textOf(pair[0]), textOf(pair[1])];
+    throw codedError(TypeError, "ERR_INVALID_TUPLE", "Each query pair must be an iterable [name, value] tuple");
+  });
+}
+
+let connect: (parameters: URLSearchParams, search: string, onChange: (search: string) => void) => void;
+
+export class URLSearchParams {
+  #pairs: Pair[];
+  #onChange: ((search: string) => void) | undefined;
+
+  static {
+    connect = (parameters, search, onChange) => {
+      parameters.#pairs = toPairs(search);
+      parameters.#onChange = onChange;
+    };
+  }
+
+  constructor(given?: unknown) {
+    this.#pairs = given === undefined ? [] : toPairs(given);
+  }
+
+  get size(): number {
+    return this.#pairs.length;
+  }
+
+  append(name: string, value: string): void {
+    this.#pairs.push([textOf(name), textOf(value)]);
+    this.#replace(this.#pairs);
+  }
+
+  delete(name: string, value?: string): void {
+    const matches = matcher(name, value);
+    this.#replace(this.#pairs.filter((pair) => !matches(pair)));
+  }
+
+  get(name: string): string | null {
+    return this.#pairs.find(matcher(name))?.[1] ?? null;
+  }
+
+  getAll(name: string): string[] {
+    return this.#pairs.filter(matcher(name)).map((pair) => pair[1]);
+  }
+
+  has(name: string, value?: string): boolean {
+    return this.#pairs.some(matcher(name, value));
+  }
+
+  set(name: string, value: string): void {
+    const matches = matcher(name);
+    const first = this.#pairs.find(matches);
+    if (first) first[1] = textOf(value);
+    else this.#pairs.push([textOf(name), textOf(value)]);
+    this.#replace(this.#pairs.filter((pair) => !first || pair === first || !matches(pair)));
+  }
+
+  sort(): void {
+    this.#replace(this.#pairs.sort(([left], [right]) => (left < right ? -1 : left > right ? 1 : 0)));
+  }
+
+  forEach(callback: (value: string, name: string, parameters: this) => void, receiver?: unknown): void {
+    for (const [name, value] of this.entries()) callback.call(receiver, value, name, this);
+  }
+
+  *entries(): Generator<Pair> {
+    for (let index = 0; index < this.#pairs.length; index++) yield [...this.#pairs[index]];
+  }
+
+  *keys(): Generator<string> {
+    for (const pair of this.entries()) yield pair[0];
+  }
+
+  *values(): Generator<string> {
+    for (const pair of this.entries()) yield pair[1];
+  }
+
+  [Symbol.iterator](): Generator<Pair> {
+    return this.entries();
+  }
+
+  toString(): string {
+    return host.formatQuery(this.#pairs);
+  }
+
+  get [Symbol.toStringTag](): string {
+    return "URLSearchParams";
+  }
+
+  [INSPECT](_: number, options: object, inspect: Inspect): string {
+    const pairs = this.#pairs.map((pair) => pair.map((text) => inspect(text, options)).join(" => "));
+    return pairs.length > 0 ? `URLSearchParams { ${pairs.join(", ")} }` : "URLSearchParams {}";
+  }
+
+  #replace(pairs: Pair[]): void {
+    this.#pairs = pairs;
+    this.#onChange?.(this.toString());
+  }
+}
+
+function matcher(name: string, value?: string): (pair: Pair) => boolean {
+  const wanted = textOf(name);
+  return (pair) => pair[0] === wanted && (value === undefined || pair[1] === textOf(value));
+}
+
+const parse = (input: unknown, base: unknown) => host.parse(`${input}`, base === undefined ? undefined : `${base}`);
+
+function invalidUrl(input: unknown): Error {
+  return Object.assign(codedError(TypeError, "ERR_INVALID_URL", "Invalid URL"), { input: `${input}` });
+}
+
+export class URL {
+  #parts: UrlParts;
+  #parameters: URLSearchParams | undefined;
+
+  static {
+    for (const name of Object.keys(host.parse("about:blank", undefined)!) as (keyof UrlParts)[]) {
+      function get(this: URL): string {
+        return this.#parts[name];
+      }
+      function set(this: URL, value: unknown): void {
+        this.#update(name, `${value}`);
+        if (this.#parameters && (name === "href" || name === "search")) this.#connect(this.#parameters);
+      }
+      Object.defineProperty(URL.prototype, name, { get, set: name === "origin" ? undefined : set, enumerable: true, configurable: true });
+    }
+  }
+
+  static canParse(input: unknown, base?: unknown): boolean {
+    return parse(input, base) !== undefined;
+  }
+
+  static parse(input: unknown, base?: unknown): URL | null {
+    return URL.canParse(input, base) ? new URL(input, base) : null;
+  }
+
+  constructor(input: unknown, base?: unknown) {
+    const parts = parse(input, base);
+    if (!parts) throw invalidUrl(input);
+    this.#parts = parts;
+  }
+
+  get searchParams(): URLSearchParams {
+    this.#parameters ??= this.#connect(new URLSearchParams());
+    return this.#parameters;
+  }
+
+  toString(): string {
+    return this.#parts.href;
+  }
+
+  toJSON(): string {
+    return this.#parts.href;
+  }
+
+  get [Symbol.toStringTag](): string {
+    return "URL";
+  }
+
+  [INSPECT](_: number, options: object, inspect: Inspect): string {
+    const { hash, ...parts } = this.#parts;
+    return `URL ${inspect({ ...parts, searchParams: this.searchParams, hash }, options)}`;
+  }
+
+  #connect(parameters: URLSearchParams): URLSearchParams {
+    connect(parameters, this.#parts.search, (search) => this.#update("search", search));
+    return parameters;
+  }
+
+  #update(name: keyof UrlParts, value: string): void {
+    const parts = host.update(this.#parts.href, name, value);
+    if (!parts) throw invalidUrl(value);
+    this.#parts = parts;
+  }
+}

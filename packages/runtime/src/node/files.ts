@@ -1,0 +1,165 @@
+import { dirname, isAbsolute, sep } from "node:path";
+import type { FileStatus } from "@flatplane/event-loop";
+import { directoryEntry } from "@flatplane/event-loop/node";
+import { type Answer, answer, attempt, codedError, type Host, keepBytes, requireBytes } from "../binding.ts";
+import type { Output } from "../bindings/core.ts";
+import type { FileCall, FileCallName, FilesBinding } from "../bindings/files.ts";
+import { refusal } from "../permissions.ts";
+import { fs } from "./load.ts";
+import type { Access, PathGrants } from "./paths.ts";
+import { blocking } from "./stdio.ts";
+
+/** What a call needs for one of its paths: any one of these grants, on a link itself or on what it leads to. */
+type Need = readonly [accesses: readonly Access[], followsLast: boolean];
+
+const READ: Need = [["read"], true];
+const WRITE: Need = [["write"], true];
+const WRITE_ENTRY: Need = [["write"], false];
+/** Making and removing a tree look at what is there. */
+const SEE: Need = [["read", "write"], true];
+const SEE_ENTRY: Need = [["read", "write"], false];
+
+/** The calls that take paths, with the need of each path in turn. Those with none here are checked by their own code. */
+const PATH_CALLS: Partial<Record<FileCallName, readonly Need[]>> = {
+  open: [],
+  symlink: [],
+  stat: [SEE],
+  lstat: [SEE_ENTRY],
+  access: [SEE],
+  scandir: [SEE],
+  realpath: [SEE],
+  readlink: [SEE_ENTRY],
+  chmod: [WRITE],
+  utimes: [WRITE],
+  mkdir: [WRITE_ENTRY],
+  mkdtemp: [],
+  rmdir: [WRITE_ENTRY],
+  unlink: [WRITE_ENTRY],
+  rename: [WRITE_ENTRY, WRITE_ENTRY],
+  link: [WRITE, WRITE_ENTRY],
+  copyFile: [READ, WRITE],
+};
+const DESCRIPTOR_CALLS = new Set(["close", "read", "write", "fstat", "fsync", "ftruncate"]);
+
+function statusOf({ dev, mode, nlink, uid, gid, ino, size, atimeMs, mtimeMs, ctimeMs, birthtimeMs }: FileStatus): FileStatus {
+  return { dev, mode, nlink, uid, gid, ino, size, atimeMs, mtimeMs, ctimeMs, birthtimeMs };
+}
+
+/** Where Node's synchronous function is not simply the call's name and `Sync`. */
+const SYNC_CALLS: Partial<Record<FileCallName, (...values: never[]) => unknown>> = {
+  read: (fd: number, into: Uint8Array, position: number | null) => blocking(() => fs.readSync(fd, into, 0, into.length, position)),
+  write: (fd: number, bytes: Uint8Array, position: number | null) => fs.writeSync(fd, bytes, 0, bytes.length, position),
+  scandir: (path: string) => fs.readdirSync(path, { withFileTypes: true }).map(directoryEntry),
+  realpath: (path: string) => fs.realpathSync.native(path),
+};
+
+export function filesBinding(host: Host, grants: PathGrants, output: Output, readsInput: boolean): FilesBinding {
+  /** How many calls are running on each file that the guest has opened. It can use no other descriptor. */
+  const opened = new Map<number, number>();
+  let isDisposed = false;
+
+  function closeIfAbandoned(fd: number): void {
+    if (isDisposed && opened.get(fd) === 0 && opened.delete(fd)) fs.closeSync(fd);
+  }
+
+  host.onDispose(() => {
+    isDisposed = true;
+    for (const fd of [...opened.keys()]) closeIfAbandoned(fd);
+  });
+
+  function checkOpen(path: unknown, flags: unknown): void {
+    const { O_WRONLY, O_RDWR, O_CREAT, O_TRUNC, O_APPEND } = fs.constants;
+    if (!Number.isInteger(flags)) throw codedError("EINVAL", "EINVAL: invalid argument, open");
+    if ((flags as number) & (O_WRONLY | O_RDWR | O_CREAT | O_TRUNC | O_APPEND)) grants.require(["write"], path, true);
+    if (((flags as number) & (O_WRONLY | O_RDWR)) !== O_WRONLY) grants.require(["read"], path, true);
+  }
+
+  function check([name, ...values]: FileCall): void {
+    const needs = Object.hasOwn(PATH_CALLS, name) ? PATH_CALLS[name] : undefined;
+    const isOwn = opened.has(values[0] as number) || (values[0] === 0 && readsInput && (name === "read" || name === "fstat"));
+    if (!needs && !(DESCRIPTOR_CALLS.has(name) && isOwn)) throw Object.assign(codedError("EBADF", `EBADF: bad file descriptor, ${name}`), { syscall: name });
+    // An object here would be options, such as `recursive`, that reach beyond the path which was checked.
+    if (values.some((value) => typeof value === "object" && value !== null && !(value instanceof Uint8Array && !needs))) {
+      throw codedError("ERR_INVALID_ARG_TYPE", `An argument of ${name} has the wrong type`, TypeError);
+    }
+    const [from, to] = (needs ?? []).map(([accesses, followsLast], at) => grants.require(accesses, values[at], followsLast));
+    if (name === "open") checkOpen(values[0], values[1]);
+    else if (name === "mkdtemp") grants.require(["write"], `${values[0]}XXXXXX`, false);
+    else if (name === "symlink") {
+      const [target, folder] = [`${values[0]}`, dirname(grants.require(["write"], values[1], false))];
+      grants.require(["read", "write"], isAbsolute(target) ? target : folder + sep + target, true);
+    } else if (to !== undefined && !grants.covers("read", from) && grants.reachesInto("read", to)) throw refusal("read", "read", from);
+  }
+
+  /** Standard output is the embedder's to direct, and no standard stream is the guest's to close. */
+  function runOnStandardStream([name, fd, bytes]: FileCall): [unknown] | undefined {
+    if (opened.has(fd as number) || !DESCRIPTOR_CALLS.has(name) || (fd !== 0 && fd !== 1 && fd !== 2)) return undefined;
+    if (name === "close" || name === "fsync") return [undefined];
+    if (name !== "write" || fd === 0) return undefined;
+    output.write(fd, requireBytes(bytes));
+    return [(bytes as Uint8Array).length];
+  }
+
+  /** A descriptor is forgotten before it is closed, since its number may then be given to anyone. */
+  function before([name, fd]: FileCall): void {
+    if (name === "open") host.quota.takeHandle();
+    if (name !== "close") return;
+    if (opened.get(fd as number) !== 0) throw codedError("EBUSY", "EBUSY: the file is in use by another call, close");
+    opened.delete(fd as number);
+    host.quota.releaseHandle();
+  }
+
+  function after(name: FileCallName, failed: boolean, result: unknown): unknown {
+    if (name === "open") {
+      if (failed) host.quota.releaseHandle();
+      else opened.set(result as number, 0);
+    }
+    return !failed && name.endsWith("stat") ? statusOf(result as FileStatus) : result;
+  }
+
+  function run(call: FileCall): unknown {
+    const [name, ...values] = call;
+    const standard = runOnStandardStream(call);
+    if (standard) return standard[0];
+    check(call);
+    before(call);
+    let result: unknown;
+    try {
+      result = Reflect.apply(SYNC_CALLS[name] ?? Reflect.get(fs, `${name}Sync`), fs, values);
+    } catch (error) {
+      after(name, true, undefined);
+      throw error;
+    }
+    return after(name, false, result);
+  }
+
+  function start(call: FileCall, done: Answer): void {
+    const [name, first, second] = call;
+    const usesDescriptor = DESCRIPTOR_CALLS.has(name);
+    // With part of the disk granted, a path is checked and used in one step, so that the guest cannot move a link between.
+    if (usesDescriptor ? (first as number) <= 2 && name !== "read" : grants.isScoped) {
+      const result = run(call);
+      host.loop.request(`fs.${name}`, async () => result, done);
+      return;
+    }
+    check(call);
+    before(call);
+    const values = call.slice(1);
+    if (name === "read") values[1] = new Uint8Array(requireBytes(second).length);
+    else if (name === "write") values[1] = keepBytes(second as Uint8Array);
+    const countUse = (change: number) => opened.has(first as number) && opened.set(first as number, opened.get(first as number)! + change);
+    if (usesDescriptor && name !== "close") countUse(1);
+    host.loop.fs(name, values as never, (error, given) => {
+      if (usesDescriptor && name !== "close") countUse(-1);
+      const result = after(name, error !== null, given);
+      closeIfAbandoned((name === "open" ? result : first) as number);
+      done(error, name === "read" && !error ? (values[1] as Uint8Array).slice(0, result as number) : result);
+    });
+  }
+
+  return {
+    constants: () => ({ ...fs.constants }),
+    run: (...call) => attempt(() => run(call)),
+    start: (id, ...call) => answer(host, id, (done) => start(call, done), call[2] instanceof Uint8Array ? call[2].length : 0),
+  };
+}

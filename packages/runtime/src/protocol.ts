@@ -1,0 +1,60 @@
+/** What the host side and the guest side agree on. Only plain data and bytes pass between them. */
+
+/** Who in the guest an event is for. */
+export enum Channel {
+  Drain,
+  Start,
+  BeforeExit,
+  Exit,
+  Recover,
+  Timers,
+  Immediates,
+  Request,
+  Net,
+  Http,
+  Signal,
+}
+
+export enum NetEvent {
+  Listening,
+  Connection,
+  Connected,
+  Data,
+  Written,
+  Failed,
+  Closed,
+}
+
+export enum HttpEvent {
+  Listening,
+  ServerClosed,
+  Request,
+  Response,
+  Data,
+  Written,
+  Aborted,
+}
+
+/** A system error. An Error would lose these fields as it crossed. */
+export interface Failure {
+  name: string;
+  message: string;
+  errno?: number;
+  code?: string;
+  syscall?: string;
+  path?: string;
+  dest?: string;
+  address?: string;
+  port?: number;
+  hostname?: string;
+  cause?: Failure;
+}
+
+export type Outcome<Result> = [failure: Failure] | [failure: undefined, result: Result];
+
+/** A program's first step. */
+export type Start =
+  | { kind: "file"; path: string }
+  | { kind: "script"; source: string; name: string }
+  | { kind: "eval"; source: string; name: string; print: boolean }
+  | { kind: "line"; source: string; name: string; awaits: boolean };
