@@ -67,7 +67,8 @@ export class Run implements Poller {
     scheduler.enter("poll");
 
     const madeProgress = this.mode === "once" && (ranTimers || ranPending);
-    const timeout = madeProgress ? 0 : this.pollTimeout();
+    let timeout = madeProgress ? 0 : this.pollTimeout();
+    if (timeout > 0 && scheduler.hooks.beforeWait?.(timeout)) timeout = 0;
     this.deadline = scheduler.time + timeout;
     scheduler.waiting = timeout > 0;
     if (timeout > 0)

@@ -11,6 +11,8 @@ export interface Hooks {
   afterCallback?: () => void;
   /** Takes what a callback or `afterCallback` throws. Without it `run` rejects, and the loop can be run again. */
   onError?: (error: unknown) => void;
+  /** Runs when poll is about to wait for up to `timeout`. While it returns true, poll does not wait. */
+  beforeWait?: (timeout: number) => boolean;
   trace?: (event: TraceEvent) => void;
 }
 

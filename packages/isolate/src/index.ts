@@ -1,12 +1,13 @@
-export { Context, type ContextOptions, type Copied, type EvalOptions } from "./api/context.ts";
-export { DataCloneError, GuestError, LimitError, type SourceLocation } from "./api/errors.ts";
+export { Context, type ContextOptions, type Copied, type FunctionOptions, type EvalOptions } from "./api/context.ts";
+export { DataCloneError, GuestError, LimitError, RUNTIME_SCRIPT_PREFIX, type SourceLocation } from "./api/errors.ts";
+export type { Internals, SyntheticModule } from "./api/internals.ts";
 export { Isolate, type IsolateEvents, type IsolateOptions, type RestoreOptions } from "./api/isolate.ts";
 export type { LoadModule, ModuleLoader, Modules } from "./api/modules.ts";
 export { Reference } from "./api/reference.ts";
 export type { Snapshot } from "./api/snapshot.ts";
 export { cachedSnapshot, type SnapshotCacheOptions } from "./api/snapshot-cache.ts";
 export { exposeTest262 } from "./api/test262.ts";
-export { blocking, type HostFunction } from "./boundary/host-functions.ts";
+export { blocking, borrowing, type HostFunction } from "./boundary/host-functions.ts";
 export type { CallOptions } from "./boundary/runner.ts";
 export { type Interpreter, wasmInterpreter } from "./engine/build.ts";
 export { kernelBytes } from "./engine/default-build.ts";

@@ -57,4 +57,5 @@ export type Start =
   | { kind: "file"; path: string }
   | { kind: "script"; source: string; name: string }
   | { kind: "eval"; source: string; name: string; print: boolean }
-  | { kind: "line"; source: string; name: string; awaits: boolean };
+  | { kind: "line"; source: string; name: string; awaits: boolean }
+  | { kind: "completion"; path: string };

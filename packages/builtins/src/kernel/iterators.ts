@@ -29,6 +29,7 @@ import {
   lengthOf,
   libraryValue,
   load,
+  shapeOf,
   smi,
   smiValue,
   typeOf,
@@ -59,6 +60,13 @@ export function createIterator(shape: Value, subject: Value, kind: i32): Value {
   initialize(iterator, JSIterator.position, smi(0));
   initialize(iterator, JSIterator.kind, smi(kind));
   return iterator;
+}
+
+export function copyIterator(iterator: Value): Value {
+  const copy = createIterator(shapeOf(iterator), load(iterator, JSIterator.subject), 0);
+  initialize(copy, JSIterator.position, load(iterator, JSIterator.position));
+  initialize(copy, JSIterator.kind, load(iterator, JSIterator.kind));
+  return copy;
 }
 
 export function createPair(first: Value, second: Value): Value {

@@ -5,6 +5,7 @@ import { copyOut } from "../boundary/copy-out.ts";
 import { callJob } from "../boundary/guest-functions.ts";
 import type { CallOptions, GuestCall, Job } from "../boundary/runner.ts";
 import type { CompileOptions } from "../engine/front-end.ts";
+import { createInternals } from "./internals.ts";
 import type { Isolate } from "./isolate.ts";
 import { type Modules, settingsOf } from "./modules.ts";
 import { Reference } from "./reference.ts";
@@ -19,6 +20,14 @@ export interface ContextOptions {
 export interface EvalOptions extends CallOptions {
   /** What stack traces call the source. */
   readonly filename?: string;
+}
+
+export interface FunctionOptions {
+  readonly filename?: string;
+  /** With these the source is a function's body. Without them it is a script, which gives its completion value. */
+  readonly parameters?: readonly string[];
+  /** The script may use `await`, and gives a promise. */
+  readonly awaits?: boolean;
 }
 
 // biome-ignore lint/suspicious/noExplicitAny: only the embedder knows what its guest returns, as with JSON.parse.
@@ -106,6 +115,18 @@ export class Context {
   evalRef(source: string, options?: EvalOptions): Reference {
     const job = this.#scriptJob(source, options, (value) => new Reference(this.boundary, value));
     return this.boundary.runner.run(job, options);
+  }
+
+  /** Compiles source without running it. A call of the result runs it. */
+  compileFunction(source: string, { filename = DEFAULT_FILENAME, parameters, awaits }: FunctionOptions = {}): Reference {
+    requireSource(source);
+    const options = { kind: parameters ? "commonjs" : "script", name: filename, parameters, async: awaits } as const;
+    return this.boundary.runner.with(this.realm, () => new Reference(this.boundary, this.compile(source, options).callee));
+  }
+
+  /** The guest object that `Internals` describes. */
+  createInternals(): Reference {
+    return this.boundary.runner.with(this.realm, () => new Reference(this.boundary, createInternals(this.boundary)));
   }
 
   /** Calls a guest's function, or a reference to one, as `eval` runs a script. */

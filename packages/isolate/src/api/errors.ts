@@ -1,5 +1,8 @@
 import type { LimitName } from "../engine/limits.ts";
 
+/** Scripts whose names start with this are a runtime's own: an error is never located in one. */
+export const RUNTIME_SCRIPT_PREFIX = "flatplane:";
+
 /** A place in a guest's source. */
 export interface SourceLocation {
   readonly script: string;

@@ -27,6 +27,7 @@ export interface IsolateEvents {
   /** Guest code that ran after a host promise settled reached a limit, and no call was there to reject. */
   error: Error;
   gc: CollectionEvent;
+  dispose: object;
 }
 
 /** A heap and its limits. Isolates share nothing, and one caller at a time may be in each. */
@@ -91,6 +92,16 @@ export class Isolate {
     });
   }
 
+  /** Spends up to about `ms` on collection that would otherwise pause the guest later. Says whether more is left. */
+  idle(ms: number): boolean {
+    return !this.isDisposed && !this.isBusy && this.boundary.engine.heap.idle(ms);
+  }
+
+  /** Whether a call is running or paused. */
+  get isBusy(): boolean {
+    return this.boundary.runner.task !== undefined;
+  }
+
   get contexts(): readonly Context[] {
     return this.#contexts;
   }
@@ -141,6 +152,7 @@ export class Isolate {
   /** Rejects the calls in progress, and frees the memory. An isolate that is simply dropped is freed too. */
   dispose(): void {
     if (this.isDisposed) return;
+    this.boundary.engine.events.emit("dispose", {});
     this.boundary.runner.dispose();
   }
 

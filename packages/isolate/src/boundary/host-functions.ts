@@ -1,8 +1,8 @@
-import { EXCEPTION, FALSE, JSArray, TRUE, UNDEFINED, type Value } from "@flatplane/layout";
+import { EXCEPTION, FALSE, TRUE, UNDEFINED, type Value } from "@flatplane/layout";
 import { Refusal, smi } from "../engine/values.ts";
+import { copyArguments } from "./arguments.ts";
 import type { Boundary } from "./boundary.ts";
 import { copyIn } from "./copy-in.ts";
-import { copyOut } from "./copy-out.ts";
 
 // biome-ignore lint/suspicious/noExplicitAny: a guest may pass anything.
 export type HostFunction = (...values: any[]) => unknown;
@@ -13,6 +13,16 @@ export interface Callback {
 }
 
 const blockingFunctions = new WeakSet<object>();
+const borrowingFunctions = new WeakSet<object>();
+
+/**
+ * Marks a host function whose Uint8Array arguments are views of the guest's memory, not copies. A view is good until
+ * the function returns or calls into the isolate. Never keep one, or use its `buffer`.
+ */
+export function borrowing<Action extends HostFunction>(action: Action): Action {
+  borrowingFunctions.add(action);
+  return action;
+}
 
 /**
  * Makes an asynchronous host function look synchronous to the guest, which is paused until it settles.
@@ -38,6 +48,7 @@ export class CopyingCallback implements Callback {
   /** Where it stood among a context's globals, by which a snapshot binds it again. */
   readonly path: readonly string[] | undefined;
   private readonly blocks: boolean;
+  private readonly borrows: boolean;
 
   constructor(boundary: Boundary, realm: Value, target: HostFunction, holder: unknown, path?: readonly string[]) {
     this.boundary = boundary;
@@ -46,6 +57,7 @@ export class CopyingCallback implements Callback {
     this.holder = holder;
     this.path = path;
     this.blocks = blockingFunctions.has(target);
+    this.borrows = borrowingFunctions.has(target);
   }
 
   invoke(_receiver: Value, values: Value): Value {
@@ -54,25 +66,13 @@ export class CopyingCallback implements Callback {
     if (this.blocks && !runner.canPause) {
       throw new Error("A blocking host function needs an asynchronous call, such as context.eval, to pause");
     }
-    const result = Reflect.apply(this.target, this.holder, this.copyArguments(values));
+    const result = Reflect.apply(this.target, this.holder, copyArguments(boundary, values, this.borrows));
     if (boundary.engine.limits.reached) return EXCEPTION;
     if (!this.blocks) return copyIn(boundary, result);
     const { hostFunctions } = boundary;
     const onValue = (value: unknown) => () => hostFunctions.guarded(() => copyIn(boundary, value));
     const onError = (error: unknown) => () => runner.thrown.throwInGuest(error);
     return runner.pauseFor(Promise.resolve(result).then(onValue, onError));
-  }
-
-  private copyArguments(array: Value): unknown[] {
-    const { view, kernel } = this.boundary.engine;
-    const elements = view.load(array, JSArray.elements);
-    const copies: unknown[] = [];
-    for (let index = 0; index < view.load(array, JSArray.length) >> 1; index++) {
-      const value = kernel.loadFastElement(elements, index);
-      if (value & 1) return copyOut(this.boundary, array) as unknown[];
-      copies.push(value >> 1);
-    }
-    return copies;
   }
 }
 

@@ -1,7 +1,7 @@
 import { LeafError } from "@flatplane/builtins";
-import { CALL_OUT, EXCEPTION, FunctionInfo, Roots, UNDEFINED, type Value } from "@flatplane/layout";
+import { CALL_OUT, EXCEPTION, FunctionInfo, LAST_STRING_TYPE, Roots, Type, UNDEFINED, type Value } from "@flatplane/layout";
 import { codeFrame, lineColumn } from "@flatplane/parser";
-import { GuestError, type SourceLocation } from "../api/errors.ts";
+import { GuestError, RUNTIME_SCRIPT_PREFIX, type SourceLocation } from "../api/errors.ts";
 import { SourceError } from "../engine/front-end.ts";
 import { Refusal } from "../engine/values.ts";
 import { framesOfError, infoOf } from "../exits/stack.ts";
@@ -96,9 +96,13 @@ export class ThrownValues {
   }
 
   /** Where an error was made, or else where the value was thrown. */
-  private locate(thrown: Value, wasThrown: boolean): SourceLocation | undefined {
+  locate(thrown: Value, wasThrown: boolean): SourceLocation | undefined {
     const { engine } = this.boundary;
     const { view } = engine;
+    const { failedModule } = engine.frontEnd;
+    if (failedModule && this.hasMessage(thrown, failedModule.message)) {
+      return locationIn(failedModule.script, failedModule.source, failedModule.start, failedModule.end);
+    }
     const places = framesOfError(engine, thrown);
     if (wasThrown) places.push([view.loadAt(Roots.thrower), view.loadAt(Roots.throwOffset) >> 1]);
     for (const [callee, offset] of places) {
@@ -106,8 +110,15 @@ export class ThrownValues {
       const info = infoOf(engine, callee);
       if (view.load(info, FunctionInfo.script) === UNDEFINED) continue;
       const { script, source, position } = engine.sources.locate(info, offset);
-      return locationIn(script, source, position, position + 1);
+      if (!script.startsWith(RUNTIME_SCRIPT_PREFIX)) return locationIn(script, source, position, position + 1);
     }
     return undefined;
+  }
+
+  private hasMessage(thrown: Value, message: string): boolean {
+    const { view, kernel, values } = this.boundary.engine;
+    if (view.typeOf(thrown) !== Type.JSError) return false;
+    const own = kernel.ownValue(thrown, values.name("message"));
+    return (own & 1) === 1 && view.typeOf(own) <= LAST_STRING_TYPE && values.readString(own) === message;
   }
 }

@@ -38,6 +38,8 @@ const MIN_LAZY_LENGTH = 256;
 
 /** From source text to a FunctionInfo. Any of it may throw a LeafError or a Refusal. */
 export class FrontEnd {
+  /** The newest syntax error in a module. The guest gets only its message, by which its place is found again. */
+  failedModule: SourceError | undefined;
   private readonly engine: Engine;
   private readonly parser: Parser;
   private readonly generator: BytecodeGenerator;

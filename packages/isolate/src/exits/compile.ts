@@ -4,7 +4,7 @@ import { FunctionFlag } from "@flatplane/bytecode";
 import { FixedArray, FunctionInfo, Script, UNDEFINED, type Value } from "@flatplane/layout";
 import { dynamicFunctionSource } from "@flatplane/parser";
 import type { Engine } from "../engine/engine.ts";
-import type { CompileOptions } from "../engine/front-end.ts";
+import { type CompileOptions, SourceError } from "../engine/front-end.ts";
 import { checked } from "../engine/values.ts";
 import { infoOf } from "./stack.ts";
 
@@ -50,11 +50,12 @@ export function compileDynamicFunction(engine: Engine, keyword: Value, parameter
 }
 
 export function compileModule(engine: Engine, source: Value, name: Value): Value {
-  const { values } = engine;
-  return closureOf(
-    engine,
-    values.readString(source),
-    { kind: "module", name: values.readString(name), guestSource: source },
-    UNDEFINED,
-  );
+  const { values, frontEnd } = engine;
+  const options = { kind: "module", name: values.readString(name), guestSource: source } as const;
+  try {
+    return closureOf(engine, values.readString(source), options, UNDEFINED);
+  } catch (error) {
+    if (error instanceof SourceError) frontEnd.failedModule = error;
+    throw error;
+  }
 }

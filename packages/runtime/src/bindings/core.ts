@@ -1,3 +1,4 @@
+import type { Backend } from "@flatplane/event-loop";
 import { type Context, GuestError, type SourceLocation } from "@flatplane/isolate";
 import { type Host, requireBytes } from "../binding.ts";
 
@@ -32,6 +33,13 @@ export interface Ending {
   fail(error: GuestError, status: number): void;
 }
 
+interface CoreOptions {
+  backend: Backend;
+  output: Output;
+  ending: Ending;
+  ignoresRejections: boolean;
+}
+
 export function compile(context: Context, ...values: Parameters<Context["compileFunction"]>): Compiled {
   try {
     return context.compileFunction(...values) as unknown as Compiled;
@@ -41,12 +49,11 @@ export function compile(context: Context, ...values: Parameters<Context["compile
   }
 }
 
-/** The runtime's own frames say nothing of the program. A dropped line may end in the brace that opens its properties. */
+/** The runtime's own frames say nothing of the program. */
 const withoutRuntimeFrames = (text: string): string => text.replace(/\n +at .*flatplane:[\w/-]+:\d+:\d+\)?/g, "");
 
-export function coreBinding(host: Host, output: Output, ending: Ending, ignoresRejections: boolean) {
-  const origin = host.loop.backend.now();
-  const { backend } = host.loop;
+export function coreBinding(host: Host, { backend, output, ending, ignoresRejections }: CoreOptions) {
+  const origin = backend.now();
   return {
     write(fd: number, data: string | Uint8Array): void {
       output.write(fd === 2 ? 2 : 1, typeof data === "string" ? data : requireBytes(data));

@@ -19,6 +19,8 @@ export interface Bindings {
   fetch: ReturnType<typeof fetchBinding>;
   net: ReturnType<typeof netBinding>;
   dns: ReturnType<typeof dnsBinding>;
+  /** A REPL gives this. It is called when a line is done, or with the names for a completion. */
+  repl: { reply(names: string[]): void };
   files: FilesBinding;
   http: ReturnType<typeof httpBinding>;
   modules: ReturnType<typeof modulesBinding>;

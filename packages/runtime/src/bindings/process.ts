@@ -69,8 +69,8 @@ export function processBinding(host: Host, options: ProcessOptions) {
       }),
     cpuUsage: () => options.cpuUsage?.() ?? { user: 0, system: 0 },
     memory(): { used: number; total: number } {
-      const { usedBytes, committedBytes } = host.context.boundary.engine.heap.statistics();
-      return { used: usedBytes, total: committedBytes };
+      const { young, old, fixed, large, committed } = host.context.isolate.heapStatistics();
+      return { used: young + old + fixed + large, total: committed };
     },
     readInput(id: number): void {
       answer(host, id, (done) => {

@@ -36,11 +36,11 @@ export function defineLazy(target: object, name: string, make: () => unknown, en
   defineProperty(target, name, { __proto__: null, get, set, enumerable, configurable: true } as PropertyDescriptor);
 }
 
-export function defineGlobals(omitted: string[]): void {
+export function defineGlobals(wanted: string[] | undefined): void {
   for (const id in GLOBALS) {
     for (const name of GLOBALS[id]) {
-      if (!omitted.includes(name)) defineLazy(global, name, () => load<Record<string, unknown>>(id)[name]);
+      if (!wanted || wanted.includes(name)) defineLazy(global, name, () => load<Record<string, unknown>>(id)[name]);
     }
   }
-  if (!omitted.includes("global")) defineLazy(global, "global", () => global);
+  if (!wanted || wanted.includes("global")) defineLazy(global, "global", () => global);
 }

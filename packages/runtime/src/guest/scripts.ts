@@ -16,7 +16,7 @@ export function runScript(start: Start & { kind: "script" | "eval" }): void {
   const compiled = bind("core").compileScript(start.source, start.name, false);
   if (start.kind === "eval") {
     if (typeof compiled !== "function" && !start.print) {
-      if (load<typeof import("./modules/commonjs.ts")>("modules/commonjs").runIfModule(start.source, start.name)) return;
+      if (load<typeof import("./modules/main.ts")>("modules/main").runIfModule(start.source, start.name)) return;
     }
     defineModuleGlobals(start.name);
   }

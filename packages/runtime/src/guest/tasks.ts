@@ -93,8 +93,8 @@ export function dispatch(channel: Channel, first: unknown, second: unknown, thir
 }
 
 function start(first: Start): void {
-  if (first.kind === "line") load<typeof import("./repl.ts")>("repl").evaluateLine(first);
-  else if (first.kind === "file") load<typeof import("./modules/commonjs.ts")>("modules/commonjs").runMain(first.path);
+  if (first.kind === "line" || first.kind === "completion") load<typeof import("./repl.ts")>("repl").answer(first);
+  else if (first.kind === "file") load<typeof import("./modules/main.ts")>("modules/main").runMain(first.path);
   else load<typeof import("./scripts.ts")>("scripts").runScript(first);
 }
 

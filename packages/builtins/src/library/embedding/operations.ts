@@ -5,6 +5,7 @@ import { Call, Construct, type GuestValue, getField, hasType, host, IsObject, ke
 import { importModule } from "../module/import.ts";
 import { constructorNameOf, describe } from "../operations/errors.ts";
 import { append } from "../operations/lists.ts";
+import { createInternals } from "./internals.ts";
 import { setModules } from "./modules.ts";
 
 const globals = getField(kernel.currentRealm(), Realm.globalObject);
@@ -217,6 +218,7 @@ export const HostOperations = {
   createBuffer,
   createError,
   createHostFunction,
+  createInternals,
   createObject: globals.Object.create,
   createPromise,
   defineAccessor,

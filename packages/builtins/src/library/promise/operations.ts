@@ -3,11 +3,12 @@
 import { JSPromise, PromiseState, Type } from "@flatplane/layout";
 import { resolvePromiseEntry } from "../../kernel/promises.ts";
 import { PromisePrototype } from "../intrinsics.ts";
-import { Call, Construct, fastEntry, type GuestValue, getField, hasType, host, IsObject, kernel } from "../macros.ts";
+import { Call, Construct, fastEntry, type GuestValue, getField, hasType, IsObject, kernel } from "../macros.ts";
 import { typeError } from "../operations/errors.ts";
 import { requireConstructor } from "../operations/functions.ts";
 import { enqueueJob } from "./jobs.ts";
 import { PromiseConstructor, promiseThen } from "./promise.ts";
+import { trackRejection } from "./rejections.ts";
 
 export interface PromiseCapability {
   promise: GuestValue;
@@ -32,7 +33,7 @@ export function NewPromise(): GuestValue {
 /** https://tc39.es/ecma262/#sec-rejectpromise */
 export function RejectPromise(promise: object, reason: unknown): void {
   kernel.settlePromise(promise, PromiseState.Rejected, reason);
-  if (!getField(promise, JSPromise.handled)) host.trackRejection(promise, false);
+  if (!getField(promise, JSPromise.handled)) trackRejection(promise, false);
 }
 
 /** https://tc39.es/ecma262/#sec-promise-resolve-functions */
@@ -124,7 +125,7 @@ export function PerformPromiseThen(
 ): void {
   const first = typeof onFulfilled === "function" ? onFulfilled : undefined;
   const second = typeof onRejected === "function" ? onRejected : undefined;
-  if (kernel.addReaction(promise, RunReaction, first, second, derived)) host.trackRejection(promise, true);
+  if (kernel.addReaction(promise, RunReaction, first, second, derived)) trackRejection(promise, true);
 }
 
 /** https://tc39.es/ecma262/#sec-newpromisereactionjob */
@@ -154,7 +155,7 @@ export function whenSettled<Context>(
   onRejected: Continuation<Context>,
   context: Context,
 ): void {
-  if (kernel.addReaction(promise, undefined, onFulfilled, onRejected, context)) host.trackRejection(promise, true);
+  if (kernel.addReaction(promise, undefined, onFulfilled, onRejected, context)) trackRejection(promise, true);
 }
 
 /** The steps of Await before it suspends. It throws if `value.constructor` does. https://tc39.es/ecma262/#await */
@@ -169,5 +170,5 @@ export function awaitValue<Context>(
     return;
   }
   const promise = kernel.isPlainPromise(value) ? value : PromiseResolve(PromiseConstructor, value);
-  if (kernel.addReaction(promise, undefined, onFulfilled, onRejected, context)) host.trackRejection(promise, true);
+  if (kernel.addReaction(promise, undefined, onFulfilled, onRejected, context)) trackRejection(promise, true);
 }

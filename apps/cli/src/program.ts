@@ -1,0 +1,57 @@
+/** What the command line asks to run. */
+
+import { createRequire } from "node:module";
+import { resolve } from "node:path";
+import type { Start } from "@flatplane/runtime";
+import { readSource } from "@flatplane/runtime/node";
+import type { Command } from "./command.ts";
+import { InputError } from "./failure.ts";
+
+export interface Program {
+  /** Undefined for the REPL. */
+  readonly start: Start | undefined;
+  /** Its file, or the folder that stands for it. */
+  readonly path: string;
+  readonly argv: string[];
+}
+
+const REASONS: Record<string, string> = {
+  ENOENT: "no such file",
+  MODULE_NOT_FOUND: "no such file",
+  EISDIR: "it is a folder",
+  EACCES: "permission denied",
+};
+
+function opening<Result>(name: string, action: () => Result): Result {
+  try {
+    return action();
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    throw new InputError(`cannot run ${name}: ${REASONS[code!] ?? message}`);
+  }
+}
+
+async function readInput(): Promise<string> {
+  return (await import("node:stream/consumers")).text(process.stdin);
+}
+
+export async function findProgram({ flags, operands }: Command): Promise<Program> {
+  const code = flags.print ?? flags.eval;
+  const [name, ...rest] = operands;
+  const here = process.cwd();
+  if (typeof code === "string") {
+    return { start: { kind: "eval", source: code, name: "[eval]", print: "print" in flags }, path: here, argv: operands };
+  }
+  if (name === undefined && (flags.interactive || process.stdin.isTTY)) return { start: undefined, path: here, argv: [] };
+  if (name === undefined || name === "-") {
+    const input = { source: await readInput(), name: "[stdin]" };
+    return { start: flags.script ? { kind: "script", ...input } : { kind: "eval", print: false, ...input }, path: here, argv: operands };
+  }
+  const given = resolve(name);
+  const argv = [given, ...rest];
+  if (flags.script) {
+    return { start: { kind: "script", source: opening(name, () => readSource(given)), name: given }, path: given, argv };
+  }
+  const path = opening(name, () => createRequire(given).resolve(given));
+  return { start: { kind: "file", path }, path, argv };
+}

@@ -1,0 +1,52 @@
+/** What a runtime that is written in guest code needs beyond the language. The isolate's `Internals` describes each. */
+
+import { JSIterator, JSPromise, JSProxy, Type } from "@flatplane/layout";
+import { IterationKind } from "../../kernel/iteration-kind.ts";
+import { type GuestValue, getField, hasType, hole, IsObject, kernel } from "../macros.ts";
+import { evaluateModuleSource, importModule, importModuleNow } from "../module/import.ts";
+import { setModuleLoader } from "../module/load.ts";
+import { append } from "../operations/lists.ts";
+import { EnqueueMicrotask, RunMicrotasks } from "../promise/jobs.ts";
+import { setRejectionTracker } from "../promise/rejections.ts";
+
+function promiseDetails(promise: unknown): unknown {
+  if (!hasType(promise, Type.JSPromise)) return undefined;
+  return [getField(promise, JSPromise.state), getField(promise, JSPromise.result)];
+}
+
+function proxyDetails(proxy: unknown): unknown {
+  if (!hasType(proxy, Type.JSProxy)) return undefined;
+  return [getField(proxy, JSProxy.target), getField(proxy, JSProxy.handler)];
+}
+
+function previewEntries(iterator: unknown): unknown[] {
+  const items: unknown[] = [];
+  if (!hasType(iterator, Type.JSMapIterator) && !hasType(iterator, Type.JSSetIterator)) return [items, false];
+  const givesPairs = getField(iterator, JSIterator.kind) === IterationKind.Entries;
+  const copy = kernel.copyIterator(iterator);
+  for (let item = kernel.stepCollectionIterator(copy); item !== hole(); item = kernel.stepCollectionIterator(copy)) {
+    if (givesPairs) append(items, item[0]);
+    append(items, givesPairs ? item[1] : item);
+  }
+  return [items, givesPairs];
+}
+
+/** `typeNames` is indexed by instance type. */
+export function createInternals(typeNames: string[], locate: unknown): GuestValue {
+  return {
+    __proto__: null,
+    typeName: (value: unknown): string => (IsObject(value) ? typeNames[kernel.typeOf(value)] : ""),
+    isHandled: (promise: unknown): boolean => hasType(promise, Type.JSPromise) && getField(promise, JSPromise.handled),
+    promiseDetails,
+    proxyDetails,
+    previewEntries,
+    locate,
+    runMicrotasks: RunMicrotasks,
+    enqueueMicrotask: EnqueueMicrotask,
+    trackRejections: setRejectionTracker,
+    setModuleLoader,
+    importModule,
+    importModuleNow,
+    evaluateModuleSource,
+  };
+}

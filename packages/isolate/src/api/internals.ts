@@ -1,0 +1,51 @@
+import { TRUE, Type, type Value } from "@flatplane/layout";
+import type { Boundary } from "../boundary/boundary.ts";
+import { copyIn } from "../boundary/copy-in.ts";
+import type { SourceLocation } from "./errors.ts";
+
+/** A module that is not source text. `evaluate` gives an object with a property for each name. */
+export interface SyntheticModule {
+  readonly names: readonly string[];
+  evaluate(): object;
+}
+
+/** Guest functions that see and do what the language cannot. They are for a runtime's own guest code. */
+export interface Internals {
+  /** The name of an object's instance type, such as "JSMap"; empty for a primitive. */
+  typeName(value: unknown): string;
+  /** Pending is 0, fulfilled 1 and rejected 2. */
+  promiseDetails(promise: object): [state: number, result: unknown];
+  isHandled(promise: object): boolean;
+  proxyDetails(proxy: object): [target: object, handler: object];
+  /** What a Map's or a Set's iterator has left, without using it up. */
+  previewEntries(iterator: object): [items: unknown[], arePairs: boolean];
+  /** Where an error was made; or else, with `wasThrown`, where the last throw was. */
+  locate(thrown: unknown, wasThrown: boolean): SourceLocation | undefined;
+  runMicrotasks(): void;
+  enqueueMicrotask(callback: () => unknown): void;
+  /** Takes the place of the isolate's `unhandledRejection` event for this context. */
+  trackRejections(listener: (promise: object, handled: boolean) => void): void;
+  setModuleLoader(loader: {
+    resolve(specifier: string, referrer: string | undefined, type: string | undefined): string;
+    load(key: string, type: string | undefined): string | SyntheticModule;
+    initializeMeta(meta: object, key: string): void;
+  }): void;
+  importModule(specifier: string, referrer: string | undefined): Promise<object>;
+  /** Throws if any module that it needs has a top-level `await`. */
+  importModuleNow(specifier: string, referrer: string | undefined): object;
+  evaluateModuleSource(source: string, key: string): Promise<object>;
+}
+
+/** Objects may move. */
+export function createInternals(boundary: Boundary): Value {
+  const { engine, hostFunctions, runner } = boundary;
+  const locate = hostFunctions.create({
+    invoke(_, values) {
+      const [thrown, wasThrown] = engine.values.readArray(values);
+      return copyIn(boundary, runner.thrown.locate(thrown, wasThrown === TRUE));
+    },
+  });
+  const handle = engine.handles.add(locate);
+  const typeNames = engine.write(Object.keys(Type));
+  return boundary.perform("createInternals", typeNames, engine.handles.get(handle));
+}

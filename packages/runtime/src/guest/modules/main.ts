@@ -1,0 +1,32 @@
+import { bind, engine, load } from "../host.ts";
+import { preloaded, requireFile } from "./commonjs.ts";
+
+const host = bind("modules");
+
+/** As in Node, a module runs as a microtask, so its promise jobs come before its ticks. */
+function awaitModule(start: () => Promise<object>): void {
+  const { state, uncaught } = load<typeof import("../lifecycle.ts")>("lifecycle");
+  state.isAwaiting = true;
+  const onSettled = (): void => {
+    state.isAwaiting = false;
+  };
+  start().then(onSettled, (error) => {
+    onSettled();
+    uncaught(error, "uncaughtException", engine.locate(error, false));
+  });
+}
+
+export function runMain(given: string): void {
+  const path = host.resolve(given, given, "require");
+  const loaded = host.load(path);
+  preloaded.set(path, loaded);
+  if (loaded.format === "module") awaitModule(() => engine.importModule(host.urlOf(path), path));
+  else requireFile(path, null);
+}
+
+/** For code that has no file, and does not compile as a script. */
+export function runIfModule(source: string, name: string): boolean {
+  if (!host.looksLikeModule(source)) return false;
+  awaitModule(() => engine.evaluateModuleSource(source, host.urlOf(name)));
+  return true;
+}

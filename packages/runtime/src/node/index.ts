@@ -1,0 +1,42 @@
+import { nodeBackend } from "@flatplane/event-loop/node";
+import type { Context } from "@flatplane/isolate";
+import { Runtime, type RuntimeOptions } from "../runtime.ts";
+import { filesBinding } from "./files.ts";
+import { httpBinding } from "./http.ts";
+import { modulesBinding } from "./modules/binding.ts";
+import { fileLoader, type ModuleLoader } from "./modules/loader.ts";
+import { PathGrants } from "./paths.ts";
+import { standardOutput } from "./stdio.ts";
+
+export type { ModuleFormat, ModuleLoader } from "./modules/loader.ts";
+export { readSource } from "./modules/loader.ts";
+export { standardOutput } from "./stdio.ts";
+
+export interface NodeRuntimeOptions extends RuntimeOptions {
+  /**
+   * The program's main file, or its folder if it has no file. Its own modules load without a permission. Without
+   * this, only built-in modules and what `permissions.read` grants will load.
+   */
+  readonly program?: string;
+  /** Takes the place of Node's resolution on the disk, and of its permissions. */
+  readonly loader?: ModuleLoader;
+}
+
+/** A runtime with all that Node can give it: files, sockets, HTTP, and modules from the disk. */
+export function createNodeRuntime(context: Context, options: NodeRuntimeOptions = {}): Runtime {
+  const { output = standardOutput(), backend = nodeBackend(), permissions = {}, program, loader } = options;
+  const grants = new PathGrants(permissions);
+  const { platform, arch } = process;
+  return new Runtime(context, {
+    ...options,
+    output,
+    backend,
+    process: { platform, arch, cwd: () => process.cwd(), ...options.process },
+    bindings: {
+      files: (host) => filesBinding(host, grants, output, options.process?.stdin !== undefined),
+      http: httpBinding,
+      modules: (host) => modulesBinding(host, loader ?? fileLoader(program, grants)),
+      ...options.bindings,
+    },
+  });
+}
