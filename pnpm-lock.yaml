@@ -55,9 +55,18 @@ importers:
       '@flatplane/wasm':
         specifier: workspace:*
         version: link:packages/wasm
+      '@swc/wasm-typescript':
+        specifier: ^1.16.2
+        version: 1.16.2
       '@types/estree':
         specifier: ^1.0.11
         version: 1.0.11
+      cjs-module-lexer:
+        specifier: ^2.3.0
+        version: 2.3.0
+      import-meta-resolve:
+        specifier: ^4.2.0
+        version: 4.2.0
     devDependencies:
       '@biomejs/biome':
         specifier: ~2.6.12

@@ -68,7 +68,7 @@ export async function bundleGuestModules(root: string, files: readonly string[])
     minifyWhitespace: true,
     minifySyntax: true,
     legalComments: "none",
-    define: { global: "globalThis", "process.env.NODE_ENV": "undefined" },
+    define: { global: "globalThis" },
     plugins: [keepGuestModulesApart(root, ids), inspectWithInternals],
   });
   return Object.fromEntries(outputFiles.map(({ path, text }) => [idOf(root, path), toFunctionBody(text)]));

@@ -50,7 +50,8 @@ export function compile(context: Context, ...values: Parameters<Context["compile
 }
 
 /** The runtime's own frames say nothing of the program. */
-const withoutRuntimeFrames = (text: string): string => text.replace(/\n +at .*flatplane:[\w/-]+:\d+:\d+\)?/g, "");
+const withoutRuntimeFrames = (text: string): string =>
+  text.replace(/(\n +at .*\(<anonymous>\))?\n +at .*flatplane:[\w/-]+:\d+:\d+\)?/g, "");
 
 export function coreBinding(host: Host, { backend, output, ending, ignoresRejections }: CoreOptions) {
   const origin = backend.now();

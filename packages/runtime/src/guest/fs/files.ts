@@ -2,7 +2,17 @@
 
 import { abortError, codedError } from "../errors.ts";
 import { bind } from "../host.ts";
-import { buffers, isUtf8, type OptionsGiven, STANDARD_STREAMS, toBytes, toFlags, toMode, toOptions, toPath } from "./arguments.ts";
+import {
+  buffers,
+  isUtf8,
+  type OptionsGiven,
+  STANDARD_STREAMS,
+  toBytes,
+  toFlags,
+  toMode,
+  toOptions,
+  toPath,
+} from "./arguments.ts";
 import { Stats } from "./stats.ts";
 import { call, type Steps } from "./steps.ts";
 
@@ -13,7 +23,8 @@ type Range = { offset?: number; length?: number; position?: Position };
 const CHUNK_BYTES = 1024 * 1024;
 const FIRST_READ_BYTES = 64 * 1024;
 
-const toPosition = (given: Position): number | null => (given === undefined || given === null || given < 0 ? null : Number(given));
+const toPosition = (given: Position): number | null =>
+  given === undefined || given === null || given < 0 ? null : Number(given);
 
 function part(view: ArrayBufferView, offset?: number | Range | null, length?: number, position?: Position) {
   const range = typeof offset === "object" && offset !== null ? offset : { offset: offset ?? 0, length, position };
@@ -36,7 +47,12 @@ function* transfer(name: "read" | "write", fd: number, bytes: Uint8Array, positi
   }
 }
 
-function* withFile<Result>(file: unknown, flag: string | number, mode: number, use: (fd: number) => Steps<Result>) {
+function* withFile<Result>(
+  file: unknown,
+  flag: string | number,
+  mode: number,
+  use: (fd: number) => Steps<Result>,
+): Steps<Result> {
   const given = typeof file === "number" ? file : ((file as { fd?: number } | null)?.fd ?? STANDARD_STREAMS.get(file));
   if (given !== undefined) return yield* use(given);
   const fd = yield* open(file, flag, mode);
@@ -80,7 +96,9 @@ export function read(fd: number, into: ArrayBufferView, offset?: number | Range,
 
 /** A string is followed by its position and encoding; a view by an offset, a length and a position. */
 export function write(fd: number, data: string | ArrayBufferView, ...rest: never[]): Steps<number> {
-  const { bytes, at } = ArrayBuffer.isView(data) ? part(data, ...rest) : { bytes: toBytes(data, rest[1]), at: toPosition(rest[0]) };
+  const { bytes, at } = ArrayBuffer.isView(data)
+    ? part(data, ...rest)
+    : { bytes: toBytes(data, rest[1]), at: toPosition(rest[0]) };
   return transfer("write", fd, bytes, at);
 }
 

@@ -76,7 +76,7 @@ const functions = Object.entries({ ...entries, readFile, writeFile, appendFile, 
 export default {
   ...Object.fromEntries(functions.map(([name, steps]) => [name, promised(steps as () => Steps<unknown>)])),
   constants,
-  open: promised(function* (...values: Parameters<typeof files.open>) {
+  open: promised(function* (...values: Parameters<typeof files.open>): Steps<FileHandle> {
     return new FileHandle(yield* files.open(...values));
   }),
 };
