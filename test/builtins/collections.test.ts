@@ -53,5 +53,12 @@ test("iterator helpers are lazy, and close their source", () => {
   const source = `let closed = false;
     function* count() { try { for (let n = 0; ; n++) yield n; } finally { closed = true; } }
     [count().drop(1).filter((n) => n % 2).flatMap((n) => [n, -n]).windows(2).take(3).toArray(), closed]`;
-  expect(run(source)).toEqual([[[1, -1], [-1, 3], [3, -3]], true]);
+  expect(run(source)).toEqual([
+    [
+      [1, -1],
+      [-1, 3],
+      [3, -3],
+    ],
+    true,
+  ]);
 });

@@ -2,7 +2,7 @@
  * Source for a function that changes and reads a few objects at random, from a seed, and gives a log of all that it
  * saw. Each kind of access has a few sites of its own, so caches go through every state as shapes and prototypes change.
  */
-export const RANDOM_OBJECTS = String.raw`(seed, steps) => {
+export const RANDOM_OBJECTS = `(seed, steps) => {
   "use strict";
   let state = seed * 2654435761 + 1;
   const below = (count) => ((state = (Math.imul(state, 1103515245) + 12345) | 0) >>> 8) % count;

@@ -34,7 +34,9 @@ test("BigInt arrays sort and search", () => {
     const view = new Kind(list).sort();
     return [[...view], view.indexOf(list[0])];
   })`;
-  agreesWithNode(source, [fc.array(fc.bigInt(-(2n ** 65n), 2n ** 65n), { maxLength: 90, size: "max" })], { numRuns: 60 });
+  agreesWithNode(source, [fc.array(fc.bigInt(-(2n ** 65n), 2n ** 65n), { maxLength: 90, size: "max" })], {
+    numRuns: 60,
+  });
 });
 
 test("DataView", () => {
@@ -65,6 +67,9 @@ test("a buffer that shrinks and grows again is zeroed", () => {
   expect(run(source)).toEqual([7, 7, 0, 0, 0]);
 });
 
-test.each(["new ArrayBuffer(2 ** 40)", "new Float64Array(2 ** 31)", "new Uint8Array(1e9)"])("%s is refused", (source) => {
-  expect(run(`try { ${source} } catch (error) { error.name }`)).toBe("RangeError");
-});
+test.each(["new ArrayBuffer(2 ** 40)", "new Float64Array(2 ** 31)", "new Uint8Array(1e9)"])(
+  "%s is refused",
+  (source) => {
+    expect(run(`try { ${source} } catch (error) { error.name }`)).toBe("RangeError");
+  },
+);

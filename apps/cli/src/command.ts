@@ -26,7 +26,9 @@ const OPTIONS = Object.fromEntries(
 function unknownFlag(spelling: string): UsageError {
   const letters = (name: string): string => [...name.replace(/[^a-z]/g, "")].sort().join("");
   const stem = spelling.replace(/^-+/, "");
-  const near = [...FLAGS.keys()].find((name) => (stem.length > 2 && name.startsWith(stem)) || letters(name) === letters(stem));
+  const near = [...FLAGS.keys()].find(
+    (name) => (stem.length > 2 && name.startsWith(stem)) || letters(name) === letters(stem),
+  );
   return new UsageError(`unknown flag ${spelling}${near ? `. Did you mean --${near}?` : ""}`);
 }
 
@@ -64,7 +66,9 @@ export function parseCommand(given: string[]): Command {
       flags[name] = value ?? true;
       const kind = /^allow-(read|write|net|env)$/.exec(name)?.[1];
       const earlier = kind ? (permissions[kind] ?? []) : [];
-      if (kind) permissions[kind] = value === undefined || earlier === true || [...earlier, ...value.split(",").filter(Boolean)];
+      if (kind)
+        permissions[kind] = value === undefined ||
+          earlier === true || [...earlier, ...value.split(",").filter(Boolean)];
     }
   }
   // Node's `-p -e CODE`.

@@ -14,14 +14,22 @@ export function describeFailure(error: unknown, command: Command | undefined): {
   if (error instanceof InputError) return { text: `flatplane: ${error.message}`, status: Status.Uncaught };
   if (error instanceof LimitError) {
     return error.limit === "memory"
-      ? { text: `flatplane: out of memory, at the limit of ${command?.memoryMb} MiB (--memory-limit)`, status: Status.OutOfMemory }
-      : { text: `flatplane: out of time, at the limit of ${command?.timeoutMs} ms (--timeout)`, status: Status.OutOfTime };
+      ? {
+          text: `flatplane: out of memory, at the limit of ${command?.memoryMb} MiB (--memory-limit)`,
+          status: Status.OutOfMemory,
+        }
+      : {
+          text: `flatplane: out of time, at the limit of ${command?.timeoutMs} ms (--timeout)`,
+          status: Status.OutOfTime,
+        };
   }
   if (error instanceof GuestError) {
     const { location } = error;
     const place = location ? `${location.script}:${location.line}\n${location.codeFrame}\n\n` : "";
     return { text: place + error.stack, status: Status.Uncaught };
   }
-  const detail = command?.flags["internal-frames"] ? (error as Error).stack : `${error}\nThis is a fault of Flatplane's. --internal-frames shows where.`;
+  const detail = command?.flags["internal-frames"]
+    ? (error as Error).stack
+    : `${error}\nThis is a fault of Flatplane's. --internal-frames shows where.`;
   return { text: `flatplane: internal error: ${detail}`, status: Status.Fault };
 }

@@ -33,7 +33,11 @@ export const FLAG_GROUPS: Record<string, Record<string, Flag>> = {
     "memory-limit": { value: "MIB", help: "stop it if its heap needs more (default: the largest heap)" },
   },
   Engine: {
-    "max-tier": { value: "TIER", choices: ["interpreter", "baseline", "optimizer"], help: "compile no further than this" },
+    "max-tier": {
+      value: "TIER",
+      choices: ["interpreter", "baseline", "optimizer"],
+      help: "compile no further than this",
+    },
     jitless: { help: "compile nothing" },
     threads: { help: "collect and compile on worker threads" },
   },

@@ -19,6 +19,8 @@ function describe([name, { short, value, optional, choices, help }]: [string, Fl
 }
 
 export function helpPage(): string {
-  const groups = Object.entries(FLAG_GROUPS).map(([title, flags]) => [title, ...Object.entries(flags).map(describe)].join("\n"));
+  const groups = Object.entries(FLAG_GROUPS).map(([title, flags]) =>
+    [title, ...Object.entries(flags).map(describe)].join("\n"),
+  );
   return `${[USAGE, ...groups, STATUSES].join("\n\n")}\n`;
 }

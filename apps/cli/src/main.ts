@@ -1,11 +1,11 @@
 #!/usr/bin/env node
 import { standardOutput } from "@flatplane/runtime/node";
+import { VERSION } from "../../../src/version.ts";
 import { type Command, parseCommand } from "./command.ts";
 import { describeFailure, Status } from "./failure.ts";
 import { helpPage } from "./help.ts";
 import { findProgram } from "./program.ts";
 import { openSession, type Session } from "./session.ts";
-import { VERSION } from "../../../src/version.ts";
 
 let command: Command | undefined;
 let session: Session | undefined;

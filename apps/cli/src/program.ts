@@ -40,17 +40,30 @@ export async function findProgram({ flags, operands }: Command): Promise<Program
   const [name, ...rest] = operands;
   const here = process.cwd();
   if (typeof code === "string") {
-    return { start: { kind: "eval", source: code, name: "[eval]", print: "print" in flags }, path: here, argv: operands };
+    return {
+      start: { kind: "eval", source: code, name: "[eval]", print: "print" in flags },
+      path: here,
+      argv: operands,
+    };
   }
-  if (name === undefined && (flags.interactive || process.stdin.isTTY)) return { start: undefined, path: here, argv: [] };
+  if (name === undefined && (flags.interactive || process.stdin.isTTY))
+    return { start: undefined, path: here, argv: [] };
   if (name === undefined || name === "-") {
     const input = { source: await readInput(), name: "[stdin]" };
-    return { start: flags.script ? { kind: "script", ...input } : { kind: "eval", print: false, ...input }, path: here, argv: operands };
+    return {
+      start: flags.script ? { kind: "script", ...input } : { kind: "eval", print: false, ...input },
+      path: here,
+      argv: operands,
+    };
   }
   const given = resolve(name);
   const argv = [given, ...rest];
   if (flags.script) {
-    return { start: { kind: "script", source: opening(name, () => readSource(given)), name: given }, path: given, argv };
+    return {
+      start: { kind: "script", source: opening(name, () => readSource(given)), name: given },
+      path: given,
+      argv,
+    };
   }
   const path = opening(name, () => createRequire(given).resolve(given));
   return { start: { kind: "file", path }, path, argv };

@@ -1,4 +1,4 @@
-export { Context, type ContextOptions, type Copied, type FunctionOptions, type EvalOptions } from "./api/context.ts";
+export { Context, type ContextOptions, type Copied, type EvalOptions, type FunctionOptions } from "./api/context.ts";
 export { DataCloneError, GuestError, LimitError, RUNTIME_SCRIPT_PREFIX, type SourceLocation } from "./api/errors.ts";
 export type { Internals, SyntheticModule } from "./api/internals.ts";
 export { Isolate, type IsolateEvents, type IsolateOptions, type RestoreOptions } from "./api/isolate.ts";

@@ -26,7 +26,8 @@ const lone: Record<string, string> = {};
 for (const name of readdirSync(join(root, "Binary_Property")).filter((name) => properties.has(name))) {
   lone[namesOf(name, propertyAliases)] = pack(await rangesOf(`Binary_Property/${name}`));
 }
-const valuesOf = (property: string): string[] => readdirSync(join(root, property)).filter((name) => !name.includes("."));
+const valuesOf = (property: string): string[] =>
+  readdirSync(join(root, property)).filter((name) => !name.includes("."));
 for (const name of valuesOf("General_Category")) {
   lone[namesOf(name, valueAliases.get("General_Category")!)] = pack(await rangesOf(`General_Category/${name}`));
 }

@@ -1,5 +1,5 @@
 import { type AST, RegExpParser, RegExpSyntaxError, RegExpValidator } from "@eslint-community/regexpp";
-import { FLAG_LETTERS, Flag, EITHER_UNICODE } from "./program.ts";
+import { EITHER_UNICODE, FLAG_LETTERS, Flag } from "./program.ts";
 
 export const MAX_PATTERN_LENGTH = 1 << 18;
 export const MAX_PATTERN_DEPTH = 256;
@@ -85,7 +85,8 @@ export function reportingSyntax<T>(pattern: string, letters: string, job: (flags
   } catch (error) {
     if (!(error instanceof RegExpSyntaxError || error instanceof PatternFault)) throw error;
     const quote = `/${pattern}/${flags & Flag.unicode ? "u" : flags & Flag.unicodeSets ? "v" : ""}: `;
-    const reason = error instanceof PatternFault ? error.message : error.message.slice(error.message.indexOf(quote) + quote.length);
+    const reason =
+      error instanceof PatternFault ? error.message : error.message.slice(error.message.indexOf(quote) + quote.length);
     const shown = pattern.length > MAX_QUOTED_LENGTH ? `${pattern.slice(0, MAX_QUOTED_LENGTH)}...` : pattern;
     throw new SyntaxError(`Invalid regular expression: /${shown}/${letters}: ${reason}`);
   }

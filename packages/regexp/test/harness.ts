@@ -11,8 +11,11 @@ const bytes = new Uint8Array(memory.buffer);
 const words = new Int32Array(memory.buffer);
 const HALF = bytes.length / 2;
 
-const instantiate = (code, imports) => new WebAssembly.Instance(new WebAssembly.Module(code), { env: { memory }, ...imports }).exports;
-export const wasmKernel = instantiate((await compileKernel({ entry: join(import.meta.dirname, "../src/kernel/index.ts") })).bytes);
+const instantiate = (code, imports) =>
+  new WebAssembly.Instance(new WebAssembly.Module(code), { env: { memory }, ...imports }).exports;
+export const wasmKernel = instantiate(
+  (await compileKernel({ entry: join(import.meta.dirname, "../src/kernel/index.ts") })).bytes,
+);
 
 export function machineCode(program) {
   const runs = [];
@@ -26,7 +29,11 @@ export function machineCode(program) {
  * Returns a function that matches and gives each capture's bounds, or null. At every suspension the program, the
  * subject and the work buffer move to the other half of memory, and their old places are overwritten.
  */
-export function matcher(pattern, flags, { kernel = reference, steps = 1e6, prepare = (_program) => kernel.runMatch } = {}) {
+export function matcher(
+  pattern,
+  flags,
+  { kernel = reference, steps = 1e6, prepare = (_program) => kernel.runMatch } = {},
+) {
   const { program, captureNames } = compileRegExp(pattern, flags);
   const run = prepare(program);
   return (subject, index = 0, wide = /[^\0-\xff]/.test(subject)) => {

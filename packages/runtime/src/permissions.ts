@@ -28,8 +28,10 @@ export class Permissions {
     const name = bracketed(host);
     const covers = (grant: string): boolean =>
       bracketed(grant) === name ||
-      (port === undefined ? grant.toLowerCase().replace(/:\d+$/, "") === name : grant.toLowerCase() === `${name}:${port}`);
-    if (!net || !net.some(covers)) throw refusal("net", action, port ? `${name}:${port}` : name);
+      (port === undefined
+        ? grant.toLowerCase().replace(/:\d+$/, "") === name
+        : grant.toLowerCase() === `${name}:${port}`);
+    if (!(net || []).some(covers)) throw refusal("net", action, port ? `${name}:${port}` : name);
   }
 
   allowsVariable(name: string): boolean {

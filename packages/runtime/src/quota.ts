@@ -39,7 +39,8 @@ export class Quota {
 
   takeBytes(count: number): void {
     const most = this.bounds.queuedBytes;
-    if (count > 0 && this.queuedBytes >= most) throw exceeded("ENOBUFS", "bytes waiting to be written", "queuedBytes", most);
+    if (count > 0 && this.queuedBytes >= most)
+      throw exceeded("ENOBUFS", "bytes waiting to be written", "queuedBytes", most);
     this.queuedBytes += count;
   }
 
@@ -49,7 +50,8 @@ export class Quota {
 
   /** Gives the function that releases it. */
   takeRequest(bytes: number): () => void {
-    if (this.requests >= this.bounds.requests) throw exceeded("EAGAIN", "requests in progress", "requests", this.bounds.requests);
+    if (this.requests >= this.bounds.requests)
+      throw exceeded("EAGAIN", "requests in progress", "requests", this.bounds.requests);
     this.takeBytes(bytes);
     this.requests++;
     return () => {

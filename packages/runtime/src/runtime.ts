@@ -1,5 +1,12 @@
 import { type Backend, browserBackend, EventLoop, type TraceEvent } from "@flatplane/event-loop";
-import { borrowing, type Context, type HostFunction, LimitError, type Reference, RUNTIME_SCRIPT_PREFIX } from "@flatplane/isolate";
+import {
+  borrowing,
+  type Context,
+  type HostFunction,
+  LimitError,
+  type Reference,
+  RUNTIME_SCRIPT_PREFIX,
+} from "@flatplane/isolate";
 import { GUEST_MODULES } from "../generated/guest.ts";
 import { codedError, type Host } from "./binding.ts";
 import { coreBinding, type Ending, type Output } from "./bindings/core.ts";
@@ -68,7 +75,10 @@ export class Runtime implements Host {
     this.quota = new Quota({ ...DEFAULT_BOUNDS, ...options.bounds });
     this.#options = options;
     this.#deadline = performance.now() + timeoutMs;
-    this.#loop = new EventLoop(backend, { trace, beforeWait: (timeout) => isolate.idle(Math.min(timeout, IDLE_SLICE_MS)) });
+    this.#loop = new EventLoop(backend, {
+      trace,
+      beforeWait: (timeout) => isolate.idle(Math.min(timeout, IDLE_SLICE_MS)),
+    });
     this.#dispatch = this.#boot(backend);
     this.onDispose(isolate.on("dispose", () => this.dispose()));
     if (timeoutMs <= LONGEST_TIMER_MS) {
@@ -150,11 +160,15 @@ export class Runtime implements Host {
   send(channel: Channel, first?: unknown, second?: unknown, third?: unknown): void {
     if (this.#outcome) return;
     const values = [channel, first, second, third];
-    const options = this.#deadline === Infinity ? undefined : { limits: { wallMs: this.#deadline - performance.now() } };
+    const options =
+      this.#deadline === Infinity ? undefined : { limits: { wallMs: this.#deadline - performance.now() } };
     if (this.#options.interruptible || this.#sending || this.context.isolate.isBusy) {
-      const sending = this.context.call(this.#dispatch, values, options).catch(this.#onStopped).finally(() => {
-        if (this.#sending === sending) this.#sending = undefined;
-      });
+      const sending = this.context
+        .call(this.#dispatch, values, options)
+        .catch(this.#onStopped)
+        .finally(() => {
+          if (this.#sending === sending) this.#sending = undefined;
+        });
       this.#sending = sending;
       return;
     }

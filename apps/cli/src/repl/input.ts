@@ -18,7 +18,10 @@ function errorIn(source: string, allowAwait: boolean): unknown {
 function isUnfinished(source: string, error: unknown): boolean {
   if (!(error instanceof ParseError)) return false;
   const isOpenToken = /^(`|\/\*|\})/.test(source.slice(error.start)) || source.endsWith("\\");
-  return error.start >= source.trimEnd().length || (isOpenToken && error.end >= source.length && /^(Unterminated|Invalid or)/.test(error.message));
+  return (
+    error.start >= source.trimEnd().length ||
+    (isOpenToken && error.end >= source.length && /^(Unterminated|Invalid or)/.test(error.message))
+  );
 }
 
 /** What to run for the lines typed so far, or undefined if more must follow. */
@@ -31,5 +34,7 @@ export function readEntry(text: string): Entry | undefined {
     if (!errorIn(source, true)) return { source, awaits: true };
   }
   const spellings = asObject.length > 0 ? [text, `(${text}`] : [text];
-  return spellings.some((source) => isUnfinished(source, errorIn(source, true))) ? undefined : { source: text, awaits: false };
+  return spellings.some((source) => isUnfinished(source, errorIn(source, true)))
+    ? undefined
+    : { source: text, awaits: false };
 }

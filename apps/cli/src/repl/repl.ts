@@ -67,12 +67,14 @@ class Repl {
       if (word === ".exit") return this.session.runtime.exit(0);
       if (word === ".help") this.write(HELP);
       else if (word === ".break" || word === ".clear") this.typed = "";
-      else if (this.typed === "" && /^\.[a-z]+$/.test(word)) this.write(`There is no command ${word}. Type .help for help.\n`);
+      else if (this.typed === "" && /^\.[a-z]+$/.test(word))
+        this.write(`There is no command ${word}. Type .help for help.\n`);
       else if (this.typed !== "" || word !== "") await this.take(line);
       this.prompt();
     }
     // The input has ended in the middle of an entry, which is an error to show.
-    if (this.typed !== "" && !this.isTerminal) await this.ask({ kind: "line", source: this.typed, name: "[repl]", awaits: false });
+    if (this.typed !== "" && !this.isTerminal)
+      await this.ask({ kind: "line", source: this.typed, name: "[repl]", awaits: false });
     this.write("\n");
   }
 
@@ -87,7 +89,10 @@ class Repl {
   private async complete(line: string): Promise<CompleterResult> {
     const [whole, path, partial] = PATH_AT_END.exec(line) ?? [];
     if (whole === undefined || this.onReply) return [[], line];
-    const names = [...(await this.ask({ kind: "completion", path: path.slice(0, -1) })), ...(path ? [] : this.declared)];
+    const names = [
+      ...(await this.ask({ kind: "completion", path: path.slice(0, -1) })),
+      ...(path ? [] : this.declared),
+    ];
     const matches = [...new Set(names)].filter((name) => name.startsWith(partial)).sort();
     return [matches.map((name) => path + name), whole];
   }

@@ -13,7 +13,8 @@ export function hostZoneOffset(time: number): number {
   if (time === lastTime) return lastOffset;
   probe.setTime(Math.max(-MAX_TIME, Math.min(time, MAX_TIME)));
   const rough = -probe.getTimezoneOffset() * 60_000;
-  const clock = ((probe.getHours() * 60 + probe.getMinutes()) * 60 + probe.getSeconds()) * 1000 + probe.getMilliseconds();
+  const clock =
+    ((probe.getHours() * 60 + probe.getMinutes()) * 60 + probe.getSeconds()) * 1000 + probe.getMilliseconds();
   const offset = clock - (probe.getTime() % MS_PER_DAY);
   lastOffset = offset + Math.round((rough - offset) / MS_PER_DAY) * MS_PER_DAY;
   lastTime = time;

@@ -14,4 +14,8 @@ export interface Exits {
   compileDynamicFunction(keyword: string, parameters: string, body: string): unknown;
   /** A closure of a module's top level. */
   compileModule(source: string, name: string): unknown;
+  /** The script's name, line and column of a place in a function. */
+  describeFrame(callee: unknown, offset: unknown): [script: string, line: number, column: number];
+  /** The source text of what the innermost visible frame was calling or iterating. */
+  culpritText(): string | undefined;
 }

@@ -1,15 +1,23 @@
 /** Reads the number at the start of a string, and writes small integers. Neither looks further than it must. */
 
-import { divideUnsigned, type f64, type i32, lessUnsigned, store8, unsignedToF64, wrapToI32 } from "@flatplane/kernel-compiler/machine";
+import {
+  divideUnsigned,
+  type f64,
+  type i32,
+  lessUnsigned,
+  store8,
+  unsignedToF64,
+  wrapToI32,
+} from "@flatplane/kernel-compiler/machine";
 import { MISS, Names, SCRATCH, UNDEFINED, type Value } from "@flatplane/layout";
 import { charge, isNumber, isSentinel, isSmi, isString, lengthOf, smi, smiValue } from "@flatplane/layout/kernel";
 import {
   charactersOf,
   codeUnitAt,
-  numberValue,
   type FlatString,
   flatten,
   numberToString,
+  numberValue,
   parseNumber,
   stringFromCharacters,
   toF64Value,
@@ -90,7 +98,11 @@ export function parseLeadingInteger(text: FlatString, given: i32): f64 {
   const signAt = skipSpace(text);
   let start = skipSign(text, signAt);
   let radix = given === 0 ? 10 : given;
-  if ((given === 0 || given === 16) && peekUnit(text, start) === ZERO && (peekUnit(text, start + 1) | CASE_BIT) === LOWER_X) {
+  if (
+    (given === 0 || given === 16) &&
+    peekUnit(text, start) === ZERO &&
+    (peekUnit(text, start + 1) | CASE_BIT) === LOWER_X
+  ) {
     start += 2;
     radix = 16;
   }

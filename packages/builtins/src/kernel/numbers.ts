@@ -33,7 +33,9 @@ export function numberIsIntegerEntry(_receiver: Value, value: Value): Value {
 }
 
 export function numberIsSafeIntegerEntry(receiver: Value, value: Value): Value {
-  return isNumber(value) && Math.abs(numberValue(value)) <= MAX_SAFE_INTEGER ? numberIsIntegerEntry(receiver, value) : FALSE;
+  return isNumber(value) && Math.abs(numberValue(value)) <= MAX_SAFE_INTEGER
+    ? numberIsIntegerEntry(receiver, value)
+    : FALSE;
 }
 
 export function globalIsNaNEntry(receiver: Value, value: Value): Value {

@@ -31,8 +31,7 @@ export function nodeFileSystem(): FileSystem {
     access: promisify(fs.access),
     chmod: promisify(fs.chmod),
     utimes: promisify(fs.utimes),
-    scandir: async (path) =>
-      (await readdir(path, { withFileTypes: true })).map(directoryEntry),
+    scandir: async (path) => (await readdir(path, { withFileTypes: true })).map(directoryEntry),
     mkdir: promisify(fs.mkdir),
     mkdtemp: promisify(fs.mkdtemp),
     rmdir: promisify(fs.rmdir),

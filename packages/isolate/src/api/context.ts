@@ -118,10 +118,16 @@ export class Context {
   }
 
   /** Compiles source without running it. A call of the result runs it. */
-  compileFunction(source: string, { filename = DEFAULT_FILENAME, parameters, awaits }: FunctionOptions = {}): Reference {
+  compileFunction(
+    source: string,
+    { filename = DEFAULT_FILENAME, parameters, awaits }: FunctionOptions = {},
+  ): Reference {
     requireSource(source);
     const options = { kind: parameters ? "commonjs" : "script", name: filename, parameters, async: awaits } as const;
-    return this.boundary.runner.with(this.realm, () => new Reference(this.boundary, this.compile(source, options).callee));
+    return this.boundary.runner.with(
+      this.realm,
+      () => new Reference(this.boundary, this.compile(source, options).callee),
+    );
   }
 
   /** The guest object that `Internals` describes. */

@@ -1,4 +1,14 @@
-import { AnyString, FIRST_RECEIVER_TYPE, JSArray, JSArrayBuffer, JSView, LAST_STRING_TYPE, TRUE, Type, type Value } from "@flatplane/layout";
+import {
+  AnyString,
+  FIRST_RECEIVER_TYPE,
+  JSArray,
+  JSArrayBuffer,
+  JSView,
+  LAST_STRING_TYPE,
+  TRUE,
+  Type,
+  type Value,
+} from "@flatplane/layout";
 import type { Engine } from "../engine/engine.ts";
 import type { Boundary } from "./boundary.ts";
 import { copyOut } from "./copy-out.ts";
@@ -11,7 +21,9 @@ function borrow({ view, values }: Engine, array: Value): Uint8Array {
   const available = view.load(buffer, JSArrayBuffer.byteLength) >> 1;
   const end = view.load(array, JSView.tracksLength) === TRUE ? available : view.load(array, JSView.byteEnd) >> 1;
   if (available <= 0 || end > available) return new Uint8Array(0);
-  return values.readBytes(view.load(buffer, JSArrayBuffer.data)).subarray(view.load(array, JSView.byteOffset) >> 1, end);
+  return values
+    .readBytes(view.load(buffer, JSArrayBuffer.data))
+    .subarray(view.load(array, JSView.byteOffset) >> 1, end);
 }
 
 /** Takes the arguments one by one, and the views last, since copying the others may move objects. */

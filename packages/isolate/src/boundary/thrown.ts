@@ -1,5 +1,14 @@
 import { LeafError } from "@flatplane/builtins";
-import { CALL_OUT, EXCEPTION, FunctionInfo, LAST_STRING_TYPE, Roots, Type, UNDEFINED, type Value } from "@flatplane/layout";
+import {
+  CALL_OUT,
+  EXCEPTION,
+  FunctionInfo,
+  LAST_STRING_TYPE,
+  Roots,
+  Type,
+  UNDEFINED,
+  type Value,
+} from "@flatplane/layout";
 import { codeFrame, lineColumn } from "@flatplane/parser";
 import { GuestError, RUNTIME_SCRIPT_PREFIX, type SourceLocation } from "../api/errors.ts";
 import { SourceError } from "../engine/front-end.ts";

@@ -57,7 +57,9 @@ export class Assembler {
   guard(guard: Guard): Operand {
     if (guard === ANYTHING) return ALWAYS;
     if (guard === NOTHING) return NEVER;
-    return this.intern(guard, () => this.writeSet(guard, guard & END ? SetFlag.end : 0, guard & HIGH_UNITS ? [256] : []));
+    return this.intern(guard, () =>
+      this.writeSet(guard, guard & END ? SetFlag.end : 0, guard & HIGH_UNITS ? [256] : []),
+    );
   }
 
   cases(unicode: boolean): Label {

@@ -3,7 +3,18 @@ import type { AST } from "@eslint-community/regexpp";
 import { EITHER_UNICODE, Flag } from "../program.ts";
 import { fromRanges, type Ranges, toPairs } from "../unicode/ranges.ts";
 import { ClassEvaluator, WITHIN_LINE } from "./classes.ts";
-import { backreference, boundary, capture, characterSet, choice, edge, lookaround, repeat, sequence, type Term } from "./terms.ts";
+import {
+  backreference,
+  boundary,
+  capture,
+  characterSet,
+  choice,
+  edge,
+  lookaround,
+  repeat,
+  sequence,
+  type Term,
+} from "./terms.ts";
 
 /** No subject is this long, so a larger count means the same as this one. */
 const MAX_COUNT = 0x7fffffff;

@@ -50,8 +50,17 @@ export const entryGuard = (term: Term, follow: Guard): Guard => term.first | (te
 export function characterSet(set: Ranges, unicode: boolean): Term {
   const top = set.at(-1) ?? 0;
   const astral = unicode && top > 0x10000;
-  const codePoints = astral || (unicode && set.some((start, at) => at % 2 === 0 && start < 0xe000 && set[at + 1] > 0xd800));
-  return { kind: "set", set, codePoints, first: guardOf(set), passes: NOTHING, minLength: 1, maxLength: astral ? 2 : 1 };
+  const codePoints =
+    astral || (unicode && set.some((start, at) => at % 2 === 0 && start < 0xe000 && set[at + 1] > 0xd800));
+  return {
+    kind: "set",
+    set,
+    codePoints,
+    first: guardOf(set),
+    passes: NOTHING,
+    minLength: 1,
+    maxLength: astral ? 2 : 1,
+  };
 }
 
 export function sequence(terms: readonly Term[]): Term {

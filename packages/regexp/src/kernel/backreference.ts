@@ -19,7 +19,15 @@ function canonicalize(cases: i32, point: i32): i32 {
 }
 
 /** Runs the `Backreference` instruction at offset `pc`, and charges the work buffer. Returns the new position, or -1. */
-export function matchBackreference(program: i32, pc: i32, work: i32, text: i32, length: i32, wide: boolean, position: i32): i32 {
+export function matchBackreference(
+  program: i32,
+  pc: i32,
+  work: i32,
+  text: i32,
+  length: i32,
+  wide: boolean,
+  position: i32,
+): i32 {
   const capture = work + (load32(program + pc, 4) << 2);
   const start = load32(capture, Work.registers);
   const end = load32(capture, Work.registers + 4);

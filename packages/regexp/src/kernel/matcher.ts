@@ -228,7 +228,8 @@ function interpret(program: i32, work: i32, wide: boolean): i32 {
         }
         case Op.Branch:
           if (guardHolds(program, load32(pc, 4), text, length, position, wide)) {
-            if (guardHolds(program, load32(pc, 8), text, length, position, wide)) top = push(top, position, load32(pc, 12));
+            if (guardHolds(program, load32(pc, 8), text, length, position, wide))
+              top = push(top, position, load32(pc, 12));
             pc += Size.Branch;
           } else pc = program + load32(pc, 12);
           break;

@@ -26,7 +26,10 @@ export function findStart(program: i32, search: i32, text: i32, length: i32, fro
       let mask = -1;
       if (distance > 0) mask = matchBlock(text, index + distance, distantUnit, wide);
       if (unitA >= 0) {
-        mask &= matchBlock(text, index, unitA, wide) | matchBlock(text, index, unitB, wide) | matchBlock(text, index, unitC, wide);
+        mask &=
+          matchBlock(text, index, unitA, wide) |
+          matchBlock(text, index, unitB, wide) |
+          matchBlock(text, index, unitC, wide);
       }
       if (mask !== 0) return index + countTrailingZeros(mask);
     }

@@ -46,7 +46,10 @@ class Compiler {
     for (const pc of targets.toReversed()) labels.set(pc, code.block());
     const table: Label[] = [];
     for (const [pc, place] of this.places) table[place - Header.reject] = labels.get(pc)!;
-    out.plus(out.place, -Header.reject).brTable(Array.from(table, (label) => label ?? table[0]), table[0]);
+    out.plus(out.place, -Header.reject).brTable(
+      Array.from(table, (label) => label ?? table[0]),
+      table[0],
+    );
     while (this.next < instructions.length) {
       const instruction = instructions[this.next];
       if (labels.has(instruction.pc)) code.end(labels.get(instruction.pc));
@@ -175,7 +178,9 @@ class Compiler {
       case "JumpIfBelow":
       case "JumpIfReached":
         out.loadRegister(instruction.register).i32Const(instruction.count);
-        code.op(instruction.name === "JumpIfBelow" ? Instr.i32LtS : Instr.i32GeS).brIf(this.labels.get(instruction.target)!);
+        code
+          .op(instruction.name === "JumpIfBelow" ? Instr.i32LtS : Instr.i32GeS)
+          .brIf(this.labels.get(instruction.target)!);
         break;
       case "Loop":
         this.loop(instruction);

@@ -65,7 +65,10 @@ export class Emitter {
   read(access: number, distance: number): FunctionBuilder {
     this.plus(this.position, Math.min(distance, 0));
     if (this.shift) this.code.i32Const(1).op(Instr.i32Shl);
-    return this.code.localGet(this.text).op(Instr.i32Add).access(access, Math.max(distance, 0) << this.shift);
+    return this.code
+      .localGet(this.text)
+      .op(Instr.i32Add)
+      .access(access, Math.max(distance, 0) << this.shift);
   }
 
   readUnit(distance: number): FunctionBuilder {

@@ -49,14 +49,23 @@ export class Loops {
     const { out } = this;
     measureCharacter(out, this.program.set(set), backward ? -1 : 0);
     out.code.localTee(out.scratch).op(Instr.i32Eqz).brIf(miss);
-    out.code.localGet(out.position).localGet(out.scratch).op(backward ? Instr.i32Sub : Instr.i32Add).localSet(out.position);
+    out.code
+      .localGet(out.position)
+      .localGet(out.scratch)
+      .op(backward ? Instr.i32Sub : Instr.i32Add)
+      .localSet(out.position);
   }
 
   search({ guard, distance, distantUnit }: InstructionOf<"Search">, stretch: Stretch, place: number): void {
     const { out, program } = this;
     const { code, position, limit: last } = out;
     const starts = guard > NEVER ? program.set(guard) : undefined;
-    out.plus(out.length, -program.word(Header.minLength)).localTee(last).localGet(position).op(Instr.i32LtS).brIf(out.backtrack);
+    out
+      .plus(out.length, -program.word(Header.minLength))
+      .localTee(last)
+      .localGet(position)
+      .op(Instr.i32LtS)
+      .brIf(out.backtrack);
     this.retry(guard, stretch, () => {
       code.localGet(position).localGet(last).op(Instr.i32GeS).brIf(out.backtrack);
       out.add(position, 1);

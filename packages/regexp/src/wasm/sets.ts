@@ -22,7 +22,11 @@ function compareRanges({ code, unit }: Emitter, ranges: [number, number][], inve
   ranges.forEach(([start, end], index) => {
     code.localGet(unit).i32Const(start);
     if (end === start + 1) code.op(Instr.i32Eq);
-    else code.op(Instr.i32Sub).i32Const(end - start).op(Instr.i32LtU);
+    else
+      code
+        .op(Instr.i32Sub)
+        .i32Const(end - start)
+        .op(Instr.i32LtU);
     if (index > 0) code.op(Instr.i32Or);
   });
   if (inverted) code.op(Instr.i32Eqz);
@@ -73,7 +77,10 @@ export function measureCharacter(out: Emitter, set: DecodedSet, distance: number
 export function testGuard(out: Emitter, guard: DecodedSet): void {
   out.code.localGet(out.position).localGet(out.length).op(Instr.i32LtU).if(I32);
   testUnit(out, guard, 0);
-  out.code.else().i32Const(guard.admitsEnd ? 1 : 0).end();
+  out.code
+    .else()
+    .i32Const(guard.admitsEnd ? 1 : 0)
+    .end();
 }
 
 export function canTestVector(out: Emitter, { units, splitsRuns }: DecodedSet): boolean {
@@ -85,14 +92,31 @@ function lookUpBytes({ code, vector }: Emitter, units: Ranges): void {
   const sixteen = (byte: (lane: number) => number): number[] => Array.from({ length: 16 }, (_, lane) => byte(lane));
   const halves = intersect(units, [128, 256]).length > 0 ? [0, 128] : [0];
   for (const half of halves) {
-    const rowOf = (low: number): number => [0, 1, 2, 3, 4, 5, 6, 7].reduce((row, bit) => (contains(units, half + 16 * bit + low) ? row | (1 << bit) : row), 0);
-    code.v128Const(sixteen(rowOf)).localGet(vector).v128Const(sixteen(() => 0x8f)).op(Simd.v128And);
+    const rowOf = (low: number): number =>
+      [0, 1, 2, 3, 4, 5, 6, 7].reduce(
+        (row, bit) => (contains(units, half + 16 * bit + low) ? row | (1 << bit) : row),
+        0,
+      );
+    code
+      .v128Const(sixteen(rowOf))
+      .localGet(vector)
+      .v128Const(sixteen(() => 0x8f))
+      .op(Simd.v128And);
     if (half) code.v128Const(sixteen(() => half)).op(Simd.v128Xor);
     code.op(Simd.i8x16Swizzle);
     if (half) code.op(Simd.v128Or);
   }
-  code.v128Const(sixteen((lane) => 1 << (lane & 7))).localGet(vector).i32Const(4).op(Simd.i8x16ShrU).op(Simd.i8x16Swizzle);
-  code.op(Simd.v128And).v128Const(sixteen(() => 0)).op(Simd.i8x16Eq).op(Simd.v128Not);
+  code
+    .v128Const(sixteen((lane) => 1 << (lane & 7)))
+    .localGet(vector)
+    .i32Const(4)
+    .op(Simd.i8x16ShrU)
+    .op(Simd.i8x16Swizzle);
+  code
+    .op(Simd.v128And)
+    .v128Const(sixteen(() => 0))
+    .op(Simd.i8x16Eq)
+    .op(Simd.v128Not);
 }
 
 /** Gives a vector whose lanes are all ones where the code units, from that distance on, are among `units`. */
@@ -129,9 +153,23 @@ export function skipVectors(out: Emitter, stops: () => void, limit: number, plac
   const again = code.loop();
   stops();
   code.op(out.shift ? Simd.i16x8Bitmask : Simd.i8x16Bitmask).localTee(scratch);
-  out.when(() => code.localGet(scratch).op(Instr.i32Ctz).localGet(position).op(Instr.i32Add).localSet(position).br(done));
-  out.plus(position, 16 >> out.shift).localTee(position).localGet(limit).op(Instr.i32GeU).brIf(done);
+  out.when(() =>
+    code.localGet(scratch).op(Instr.i32Ctz).localGet(position).op(Instr.i32Add).localSet(position).br(done),
+  );
+  out
+    .plus(position, 16 >> out.shift)
+    .localTee(position)
+    .localGet(limit)
+    .op(Instr.i32GeU)
+    .brIf(done);
   out.spend(2, place);
   code.br(again).end().end();
-  code.localGet(position).localGet(limit).localGet(position).localGet(limit).op(Instr.i32LtU).op(Instr.select).localSet(position);
+  code
+    .localGet(position)
+    .localGet(limit)
+    .localGet(position)
+    .localGet(limit)
+    .op(Instr.i32LtU)
+    .op(Instr.select)
+    .localSet(position);
 }

@@ -48,12 +48,25 @@ export function fetchBinding(host: Host) {
     let [url, method, body] = [new URL(head.url), head.method, firstBody];
     for (let hops = 0; hops <= MOST_REDIRECTS; hops++) {
       requirePermission(url, hops === 0);
-      const response = await fetch(url, { method, headers, body, redirect: "manual", signal: transfer.controller.signal });
+      const response = await fetch(url, {
+        method,
+        headers,
+        body,
+        redirect: "manual",
+        signal: transfer.controller.signal,
+      });
       const { status, statusText } = response;
       const location = REDIRECTS.has(status) ? response.headers.get("location") : null;
       if (location === null || head.redirect === "manual") {
         transfer.reader = response.body?.getReader();
-        return { url: response.url, status, statusText, headers: [...response.headers], redirected: hops > 0, hasBody: response.body !== null };
+        return {
+          url: response.url,
+          status,
+          statusText,
+          headers: [...response.headers],
+          redirected: hops > 0,
+          hasBody: response.body !== null,
+        };
       }
       await response.body?.cancel();
       if (head.redirect === "error") throw failed("unexpected redirect");

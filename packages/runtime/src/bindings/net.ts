@@ -41,7 +41,8 @@ export function netBinding(host: Host) {
       {
         listening: (endpoint) => send(NetEvent.Listening, handle, endpoint),
         connection(socket) {
-          if (host.quota.hasFreeHandle) send(NetEvent.Connection, handle, [sockets.add(() => socket), addressesOf(socket)]);
+          if (host.quota.hasFreeHandle)
+            send(NetEvent.Connection, handle, [sockets.add(() => socket), addressesOf(socket)]);
           else socket.close();
         },
         error: (error) => server.isActive || closeServer(handle, error),
@@ -64,14 +65,19 @@ export function netBinding(host: Host) {
       return sockets.add((handle) => {
         const socket = host.loop.tcpSocket();
         return socket.connect({ port, host: name }, (error) =>
-          error ? send(NetEvent.Failed, handle, toFailure(error)) : send(NetEvent.Connected, handle, addressesOf(socket)),
+          error
+            ? send(NetEvent.Failed, handle, toFailure(error))
+            : send(NetEvent.Connected, handle, addressesOf(socket)),
         );
       });
     },
     setReading(handle: number, reads: boolean): void {
       const socket = sockets.get(handle);
       if (!reads) socket?.readStop();
-      else socket?.readStart((error, chunk) => (error ? send(NetEvent.Failed, handle, toFailure(error)) : send(NetEvent.Data, handle, chunk)));
+      else
+        socket?.readStart((error, chunk) =>
+          error ? send(NetEvent.Failed, handle, toFailure(error)) : send(NetEvent.Data, handle, chunk),
+        );
     },
     write(handle: number, data: string | Uint8Array): number {
       const socket = sockets.get(handle);
@@ -84,7 +90,8 @@ export function netBinding(host: Host) {
     shutdown: (handle: number): void => sockets.get(handle)?.shutdown(afterWrite(handle, 0)),
     close: (handle: number): void => sockets.remove(handle)?.close(),
     setNoDelay: (handle: number, enable: boolean): void => sockets.get(handle)?.setNoDelay(enable),
-    setKeepAlive: (handle: number, enable: boolean, delay: number): void => sockets.get(handle)?.setKeepAlive(enable, delay),
+    setKeepAlive: (handle: number, enable: boolean, delay: number): void =>
+      sockets.get(handle)?.setKeepAlive(enable, delay),
     setReferenced(handle: number, referenced: boolean): void {
       (servers.get(handle) ?? sockets.get(handle))?.[referenced ? "ref" : "unref"]();
     },

@@ -56,7 +56,10 @@ export function processBinding(host: Host, options: ProcessOptions) {
       pid,
     }),
     environment: () =>
-      Object.fromEntries(Object.entries(env).filter(([name]) => host.permissions.allowsVariable(name))) as Record<string, string>,
+      Object.fromEntries(Object.entries(env).filter(([name]) => host.permissions.allowsVariable(name))) as Record<
+        string,
+        string
+      >,
     refuseIfHidden(name: string): void {
       if (!Object.hasOwn(env, name) || host.permissions.allowsVariable(name) || OPTIONAL_VARIABLE.test(name)) return;
       throw refusal("env", "read the environment variable", name);
@@ -82,8 +85,13 @@ export function processBinding(host: Host, options: ProcessOptions) {
     },
     cancelInput: (): void => void reading?.cancel(),
     watchSignal(signal: string, watches: boolean): void {
-      if (watches === signals.has(signal) || !options.onSignal || !/^SIG(INT|TERM|HUP|USR2|WINCH)$/.test(signal)) return;
-      if (watches) signals.set(signal, options.onSignal(signal, () => host.loop.defer(() => host.send(Channel.Signal, signal))));
+      if (watches === signals.has(signal) || !options.onSignal || !/^SIG(INT|TERM|HUP|USR2|WINCH)$/.test(signal))
+        return;
+      if (watches)
+        signals.set(
+          signal,
+          options.onSignal(signal, () => host.loop.defer(() => host.send(Channel.Signal, signal))),
+        );
       else {
         signals.get(signal)!();
         signals.delete(signal);

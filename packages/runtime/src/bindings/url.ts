@@ -6,7 +6,8 @@ export type UrlParts = ReturnType<typeof partsOf>;
 
 export function urlBinding() {
   return {
-    parse: (input: string, base: string | undefined) => (URL.canParse(input, base) ? partsOf(new URL(input, base)) : undefined),
+    parse: (input: string, base: string | undefined) =>
+      URL.canParse(input, base) ? partsOf(new URL(input, base)) : undefined,
     update(href: string, name: keyof UrlParts, value: string): UrlParts | undefined {
       const url = new URL(href);
       if (!Object.hasOwn(partsOf(url), name) || (name === "href" && !URL.canParse(value))) return undefined;

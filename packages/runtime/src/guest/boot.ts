@@ -5,7 +5,13 @@ import type { Internals } from "@flatplane/isolate";
 type Exports = Record<string, unknown>;
 type Compile = (id: string) => (require: (name: string) => unknown) => Exports;
 
-export function boot(engine: Internals, compile: Compile, getBinding: (name: string) => object, globals: string[] | undefined, hasModules: boolean): void {
+export function boot(
+  engine: Internals,
+  compile: Compile,
+  getBinding: (name: string) => object,
+  globals: string[] | undefined,
+  hasModules: boolean,
+): void {
   const modules: Record<string, Exports> = { __proto__: null as never };
   const bindings: Record<string, object> = { __proto__: null as never };
   const load = (id: string): Exports => (modules[id] ??= compile(id)(require));

@@ -68,7 +68,9 @@ export function createExtras(state: ConsoleState) {
     },
     timeLog: (label = "default", ...values: unknown[]): void => logTime("timeLog", `${label}`, values),
     trace(...values: unknown[]): void {
-      const frames = `${new Error().stack}`.split("\n").filter((line, index) => index > 0 && !line.includes("flatplane:"));
+      const frames = `${new Error().stack}`
+        .split("\n")
+        .filter((line, index) => index > 0 && !line.includes("flatplane:"));
       const message = inspection().format(...values);
       print(err, [[message ? `Trace: ${message}` : "Trace", ...frames].join("\n")]);
     },

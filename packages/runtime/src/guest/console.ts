@@ -40,7 +40,8 @@ export interface ConsoleState {
 
 type Extras = ReturnType<typeof import("./console-extras.ts").createExtras>;
 
-const EXTRAS = "assert clear count countReset dir group groupCollapsed groupEnd table time timeEnd timeLog trace Console";
+const EXTRAS =
+  "assert clear count countReset dir group groupCollapsed groupEnd table time timeEnd timeLog trace Console";
 
 export function createConsole(out: Sink, err: Sink): Console {
   const state: ConsoleState = { out, err, indent: "", print };
@@ -50,7 +51,8 @@ export function createConsole(out: Sink, err: Sink): Console {
     const { colors } = sink;
     const { indent } = state;
     const text =
-      formatPrimitives(values, colors) ?? load<typeof import("./inspect.ts")>("inspect").formatWithOptions({ colors }, ...values);
+      formatPrimitives(values, colors) ??
+      load<typeof import("./inspect.ts")>("inspect").formatWithOptions({ colors }, ...values);
     sink.write(`${indent === "" ? text : indent + text.replaceAll("\n", `\n${indent}`)}\n`);
   }
 

@@ -22,7 +22,11 @@ export function invalidType(name: string, type: string, value: unknown): CodedEr
 }
 
 export function invalidValue(name: string, value: unknown): CodedError {
-  return codedError(TypeError, "ERR_INVALID_ARG_VALUE", `The argument '${name}' is invalid. Received ${inspect(value)}`);
+  return codedError(
+    TypeError,
+    "ERR_INVALID_ARG_VALUE",
+    `The argument '${name}' is invalid. Received ${inspect(value)}`,
+  );
 }
 
 export function abortError(signal: AbortSignal): CodedError {

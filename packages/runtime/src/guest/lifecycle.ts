@@ -20,7 +20,9 @@ const loadedProcess = () => loaded<{ process: EventEmitter }>("node/process")?.p
 
 export function emit(event: string, first: unknown, second?: unknown): boolean {
   const process = loadedProcess();
-  return process !== undefined && (second === undefined ? process.emit(event, first) : process.emit(event, first, second));
+  return (
+    process !== undefined && (second === undefined ? process.emit(event, first) : process.emit(event, first, second))
+  );
 }
 
 function emitExit(): void {

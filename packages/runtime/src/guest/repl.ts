@@ -27,7 +27,8 @@ function showError(error: unknown): void {
 state.onUncaught = showError;
 defineModuleGlobals("[repl]");
 for (const name of load<typeof import("./modules/built-ins.ts")>("modules/built-ins").builtInNames) {
-  if (!name.includes("/") && !(name in globalThis)) defineLazy(globalThis, name, () => load<{ default: unknown }>(`node/${name}`).default);
+  if (!name.includes("/") && !(name in globalThis))
+    defineLazy(globalThis, name, () => load<{ default: unknown }>(`node/${name}`).default);
 }
 
 async function evaluateLine({ source, name, awaits }: Start & { kind: "line" }): Promise<void> {
@@ -45,7 +46,11 @@ function namesOn(path: string): string[] {
   const names: string[] = [];
   try {
     const value = path === "" ? globalThis : unwrap(core.compileScript(path, "[repl]", false)).call(globalThis);
-    for (let object = Object(value); object && engine.typeName(object) !== "JSProxy"; object = Object.getPrototypeOf(object)) {
+    for (
+      let object = Object(value);
+      object && engine.typeName(object) !== "JSProxy";
+      object = Object.getPrototypeOf(object)
+    ) {
       for (const name of Object.getOwnPropertyNames(object)) if (/^[\p{L}$_]/u.test(name)) names.push(name);
     }
   } catch {

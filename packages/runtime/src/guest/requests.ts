@@ -15,7 +15,9 @@ export function request<Result>(start: (id: number) => void, done: Done<Result>)
 }
 
 export function requestPromise<Result>(start: (id: number) => void): Promise<Result> {
-  return new Promise((resolve, reject) => request<Result>(start, (error, result) => (error ? reject(error) : resolve(result))));
+  return new Promise((resolve, reject) =>
+    request<Result>(start, (error, result) => (error ? reject(error) : resolve(result))),
+  );
 }
 
 listen(Channel.Request, (id: number, failure: Failure | undefined, result: never) => {

@@ -20,7 +20,8 @@ export function runScript(start: Start & { kind: "script" | "eval" }): void {
     }
     defineModuleGlobals(start.name);
   }
-  const script = typeof compiled === "function" ? compiled : load<typeof import("./compile.ts")>("compile").unwrap(compiled);
+  const script =
+    typeof compiled === "function" ? compiled : load<typeof import("./compile.ts")>("compile").unwrap(compiled);
   const result = Reflect.apply(script, globalThis, []);
   if (start.kind === "eval" && start.print) load<typeof import("./console.ts")>("console").console.log(result);
 }

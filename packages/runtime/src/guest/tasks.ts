@@ -24,7 +24,8 @@ let rejections: typeof import("./rejections.ts") | undefined;
 const lifecycle = () => load<typeof import("./lifecycle.ts")>("lifecycle");
 
 export function requireFunction(value: unknown, name = "callback"): asserts value is Callback {
-  if (typeof value !== "function") throw load<typeof import("./errors.ts")>("errors").invalidType(name, "function", value);
+  if (typeof value !== "function")
+    throw load<typeof import("./errors.ts")>("errors").invalidType(name, "function", value);
 }
 
 export function listen(channel: Channel, handler: Callback): void {

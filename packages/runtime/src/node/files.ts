@@ -41,13 +41,26 @@ const PATH_CALLS: Partial<Record<FileCallName, readonly Need[]>> = {
 };
 const DESCRIPTOR_CALLS = new Set(["close", "read", "write", "fstat", "fsync", "ftruncate"]);
 
-function statusOf({ dev, mode, nlink, uid, gid, ino, size, atimeMs, mtimeMs, ctimeMs, birthtimeMs }: FileStatus): FileStatus {
+function statusOf({
+  dev,
+  mode,
+  nlink,
+  uid,
+  gid,
+  ino,
+  size,
+  atimeMs,
+  mtimeMs,
+  ctimeMs,
+  birthtimeMs,
+}: FileStatus): FileStatus {
   return { dev, mode, nlink, uid, gid, ino, size, atimeMs, mtimeMs, ctimeMs, birthtimeMs };
 }
 
 /** Where Node's synchronous function is not simply the call's name and `Sync`. */
 const SYNC_CALLS: Partial<Record<FileCallName, (...values: never[]) => unknown>> = {
-  read: (fd: number, into: Uint8Array, position: number | null) => blocking(() => fs.readSync(fd, into, 0, into.length, position)),
+  read: (fd: number, into: Uint8Array, position: number | null) =>
+    blocking(() => fs.readSync(fd, into, 0, into.length, position)),
   write: (fd: number, bytes: Uint8Array, position: number | null) => fs.writeSync(fd, bytes, 0, bytes.length, position),
   scandir: (path: string) => fs.readdirSync(path, { withFileTypes: true }).map(directoryEntry),
   realpath: (path: string) => fs.realpathSync.native(path),
@@ -76,19 +89,26 @@ export function filesBinding(host: Host, grants: PathGrants, output: Output, rea
 
   function check([name, ...values]: FileCall): void {
     const needs = Object.hasOwn(PATH_CALLS, name) ? PATH_CALLS[name] : undefined;
-    const isOwn = opened.has(values[0] as number) || (values[0] === 0 && readsInput && (name === "read" || name === "fstat"));
-    if (!needs && !(DESCRIPTOR_CALLS.has(name) && isOwn)) throw Object.assign(codedError("EBADF", `EBADF: bad file descriptor, ${name}`), { syscall: name });
+    const isOwn =
+      opened.has(values[0] as number) || (values[0] === 0 && readsInput && (name === "read" || name === "fstat"));
+    if (!needs && !(DESCRIPTOR_CALLS.has(name) && isOwn))
+      throw Object.assign(codedError("EBADF", `EBADF: bad file descriptor, ${name}`), { syscall: name });
     // An object here would be options, such as `recursive`, that reach beyond the path which was checked.
-    if (values.some((value) => typeof value === "object" && value !== null && !(value instanceof Uint8Array && !needs))) {
+    if (
+      values.some((value) => typeof value === "object" && value !== null && !(value instanceof Uint8Array && !needs))
+    ) {
       throw codedError("ERR_INVALID_ARG_TYPE", `An argument of ${name} has the wrong type`, TypeError);
     }
-    const [from, to] = (needs ?? []).map(([accesses, followsLast], at) => grants.require(accesses, values[at], followsLast));
+    const [from, to] = (needs ?? []).map(([accesses, followsLast], at) =>
+      grants.require(accesses, values[at], followsLast),
+    );
     if (name === "open") checkOpen(values[0], values[1]);
     else if (name === "mkdtemp") grants.require(["write"], `${values[0]}XXXXXX`, false);
     else if (name === "symlink") {
       const [target, folder] = [`${values[0]}`, dirname(grants.require(["write"], values[1], false))];
       grants.require(["read", "write"], isAbsolute(target) ? target : folder + sep + target, true);
-    } else if (to !== undefined && !grants.covers("read", from) && grants.reachesInto("read", to)) throw refusal("read", "read", from);
+    } else if (to !== undefined && !grants.covers("read", from) && grants.reachesInto("read", to))
+      throw refusal("read", "read", from);
   }
 
   /** Standard output is the embedder's to direct, and no standard stream is the guest's to close. */
@@ -147,7 +167,8 @@ export function filesBinding(host: Host, grants: PathGrants, output: Output, rea
     const values = call.slice(1);
     if (name === "read") values[1] = new Uint8Array(requireBytes(second).length);
     else if (name === "write") values[1] = keepBytes(second as Uint8Array);
-    const countUse = (change: number) => opened.has(first as number) && opened.set(first as number, opened.get(first as number)! + change);
+    const countUse = (change: number) =>
+      opened.has(first as number) && opened.set(first as number, opened.get(first as number)! + change);
     if (usesDescriptor && name !== "close") countUse(1);
     host.loop.fs(name, values as never, (error, given) => {
       if (usesDescriptor && name !== "close") countUse(-1);
@@ -160,6 +181,7 @@ export function filesBinding(host: Host, grants: PathGrants, output: Output, rea
   return {
     constants: () => ({ ...fs.constants }),
     run: (...call) => attempt(() => run(call)),
-    start: (id, ...call) => answer(host, id, (done) => start(call, done), call[2] instanceof Uint8Array ? call[2].length : 0),
+    start: (id, ...call) =>
+      answer(host, id, (done) => start(call, done), call[2] instanceof Uint8Array ? call[2].length : 0),
   };
 }

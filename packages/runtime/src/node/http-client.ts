@@ -66,7 +66,14 @@ export function httpClient(host: Host, shared: Shared): (target: Target, headerL
         const { statusCode, statusMessage, httpVersion, rawHeaders } = response;
         const { remoteAddress, remotePort } = response.socket;
         exchange.incoming = response.on("error", (error) => exchange.fail(error));
-        const head = { statusCode, statusMessage, httpVersion, _headerLines: rawHeaders.join("\n"), remoteAddress, remotePort };
+        const head = {
+          statusCode,
+          statusMessage,
+          httpVersion,
+          _headerLines: rawHeaders.join("\n"),
+          remoteAddress,
+          remotePort,
+        };
         shared.mailbox.post(HttpEvent.Response, handle, head satisfies ResponseHead);
       });
       return exchange;

@@ -58,7 +58,9 @@ export function httpBinding(host: Host) {
     if (awaitsBody || !response.socket) {
       const onLost = (): void => void (request.complete && response.writableFinished ? 0 : exchange.fail());
       socket.setMaxListeners(0).once("close", onLost);
-      request.once("close", () => (response.closed ? socket.off("close", onLost) : response.once("close", () => socket.off("close", onLost))));
+      request.once("close", () =>
+        response.closed ? socket.off("close", onLost) : response.once("close", () => socket.off("close", onLost)),
+      );
     }
     if (!awaitsBody) exchange.markReceived();
     response.on("close", () => (response.writableFinished ? exchange.markSent() : exchange.fail()));
@@ -98,7 +100,14 @@ export function httpBinding(host: Host) {
     setReferenced: (handle: number, referenced: boolean): void => setHolds(listeners.get(handle), referenced === true),
     request: httpClient(host, shared),
     /** `head` is the header lines and then the reason phrase. An implicit head lets Node add the body's length. */
-    respond(handle: number, status: number, head: string, isImplicit: boolean, data: string | Uint8Array, isLast: boolean): boolean {
+    respond(
+      handle: number,
+      status: number,
+      head: string,
+      isImplicit: boolean,
+      data: string | Uint8Array,
+      isLast: boolean,
+    ): boolean {
       const exchange = exchanges.get(handle);
       const response = exchange?.outgoing;
       if (!(response instanceof http.ServerResponse)) return false;
@@ -111,7 +120,8 @@ export function httpBinding(host: Host) {
       } else response.writeHead(status, reason, lines);
       return exchange!.write(data, isLast);
     },
-    write: (handle: number, data: string | Uint8Array, isLast: boolean): boolean => exchanges.get(handle)?.write(data, isLast) ?? false,
+    write: (handle: number, data: string | Uint8Array, isLast: boolean): boolean =>
+      exchanges.get(handle)?.write(data, isLast) ?? false,
     read: (handle: number): void => exchanges.get(handle)?.read(),
     abort: (handle: number): void => exchanges.get(handle)?.abort(),
   };

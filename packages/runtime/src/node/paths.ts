@@ -21,7 +21,9 @@ export function realPathOf(path: string, followsLast = true, links = 0): string 
   const parent = realPathOf(dirname(path), true, links);
   const entry = join(parent, name);
   const target = follows ? linkTarget(entry) : undefined;
-  return target === undefined ? entry : realPathOf(isAbsolute(target) ? target : parent + sep + target, true, links + 1);
+  return target === undefined
+    ? entry
+    : realPathOf(isAbsolute(target) ? target : parent + sep + target, true, links + 1);
 }
 
 function linkTarget(path: string): string | undefined {
@@ -45,7 +47,8 @@ export class PathGrants {
   private readonly hidesEnvironment: boolean;
 
   constructor({ read, write, env }: Grants) {
-    const resolveAll = (grant: Grant = false) => (grant === true ? true : (grant || []).map((path) => realPathOf(path)));
+    const resolveAll = (grant: Grant = false) =>
+      grant === true ? true : (grant || []).map((path) => realPathOf(path));
     this.roots = { read: resolveAll(read), write: resolveAll(write) };
     this.hidesEnvironment = env !== true;
   }
@@ -73,9 +76,13 @@ export class PathGrants {
     }
     if (path.length > MOST_PATH_LENGTH) throw codedError("ENAMETOOLONG", "ENAMETOOLONG: name too long");
     const real = realPathOf(path, followsLast);
-    if (!accesses.some((access) => this.covers(access, real))) throw refusal(accesses[0], accesses[0], this.isScoped ? real : resolve(path));
+    if (!accesses.some((access) => this.covers(access, real)))
+      throw refusal(accesses[0], accesses[0], this.isScoped ? real : resolve(path));
     if (this.hidesEnvironment && /^\/proc\/.*\/(environ|mem)$/.test(real)) {
-      throw codedError("ERR_ACCESS_DENIED", `Permission denied to open ${real}, which holds the environment. Grant it with --allow-env`);
+      throw codedError(
+        "ERR_ACCESS_DENIED",
+        `Permission denied to open ${real}, which holds the environment. Grant it with --allow-env`,
+      );
     }
     return real;
   }

@@ -29,7 +29,8 @@ function writeAll(fd: number, data: string | Uint8Array): void {
 
 function terminal(fd: number): NodeJS.WriteStream | undefined {
   if (fd !== 0 && fd !== 1 && fd !== 2) return undefined;
-  if (!fs.fstatSync(fd).isCharacterDevice() || !loadOnHost<typeof import("node:tty")>("node:tty").isatty(fd)) return undefined;
+  if (!fs.fstatSync(fd).isCharacterDevice() || !loadOnHost<typeof import("node:tty")>("node:tty").isatty(fd))
+    return undefined;
   return fd === 2 ? process.stderr : process.stdout;
 }
 

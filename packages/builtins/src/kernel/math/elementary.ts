@@ -3,7 +3,14 @@
 import { type f64, fromWords, highWord, type i32, roundToEven } from "@flatplane/kernel-compiler/machine";
 import { MISS, type Value } from "@flatplane/layout";
 import { isNumber, isSmi, smi } from "@flatplane/layout/kernel";
-import { doublePower, doubleToInt32, numberToInt32, numberValue, toF64Value, toI32Value } from "@flatplane/objects/kernel";
+import {
+  doublePower,
+  doubleToInt32,
+  numberToInt32,
+  numberValue,
+  toF64Value,
+  toI32Value,
+} from "@flatplane/objects/kernel";
 
 const MAX_HALF: f64 = 65504.0;
 /** Of the smallest normal half, as a double stores it. */
@@ -117,7 +124,9 @@ export function mathImulEntry(_receiver: Value, left: Value, right: Value): Valu
 }
 
 export function mathPowEntry(_receiver: Value, base: Value, exponent: Value): Value {
-  return isNumber(base) && isNumber(exponent) ? toF64Value(doublePower(numberValue(base), numberValue(exponent))) : MISS;
+  return isNumber(base) && isNumber(exponent)
+    ? toF64Value(doublePower(numberValue(base), numberValue(exponent)))
+    : MISS;
 }
 
 /** @inline */

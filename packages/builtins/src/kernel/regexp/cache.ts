@@ -18,7 +18,8 @@ function slotFor(table: Value, source: Value, letters: Value): i32 {
   const mask = lengthOf(table) - 1;
   for (let slot = (hashOfName(source) + hashOfName(letters)) & mask; ; slot = (slot + 1) & mask) {
     const pattern = loadItem(table, slot);
-    if (isSmi(pattern) || (load(pattern, Pattern.source) === source && load(pattern, Pattern.letters) === letters)) return slot;
+    if (isSmi(pattern) || (load(pattern, Pattern.source) === source && load(pattern, Pattern.letters) === letters))
+      return slot;
   }
 }
 
@@ -55,7 +56,8 @@ export function addPattern(source: Value, letters: Value, flags: i32): Value {
     const table = tryAllocate(Shapes.FixedArray, FixedArray.SIZE + (slots << 2));
     if (isSentinel(table)) return table;
     zeroItems(table, slots);
-    for (let slot = 0; slot < oldSlots; slot++) if (!isSmi(loadItem(old, slot))) insertPattern(table, loadItem(old, slot));
+    for (let slot = 0; slot < oldSlots; slot++)
+      if (!isSmi(loadItem(old, slot))) insertPattern(table, loadItem(old, slot));
     store(state, Matching.cache, table);
   }
   const pattern = createRecord(Pattern.SIZE);

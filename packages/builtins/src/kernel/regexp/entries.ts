@@ -2,8 +2,30 @@
 
 import { allocate } from "@flatplane/heap/kernel";
 import type { i32 } from "@flatplane/kernel-compiler/machine";
-import { EMPTY_ARRAY, EMPTY_ELEMENTS, FALSE, JSRegExp, MISS, NULL, Protectors, TRUE, UNDEFINED, type Value } from "@flatplane/layout";
-import { booleanValue, currentRealm, hasShape, holds, initialize, isSentinel, isSmi, load, smi, smiValue } from "@flatplane/layout/kernel";
+import {
+  EMPTY_ARRAY,
+  EMPTY_ELEMENTS,
+  FALSE,
+  JSRegExp,
+  MISS,
+  NULL,
+  Protectors,
+  TRUE,
+  UNDEFINED,
+  type Value,
+} from "@flatplane/layout";
+import {
+  booleanValue,
+  currentRealm,
+  hasShape,
+  holds,
+  initialize,
+  isSentinel,
+  isSmi,
+  load,
+  smi,
+  smiValue,
+} from "@flatplane/layout/kernel";
 import { type FlatString, isInterned } from "@flatplane/objects/kernel";
 import { Flag, MatchStatus } from "@flatplane/regexp/kernel";
 import { flatOrMiss } from "../string/entries.ts";

@@ -1,5 +1,14 @@
 export { addPattern, findPattern, weighPatternCache } from "./cache.ts";
 export { createRegExp, isPristineRegExp } from "./entries.ts";
-export { advanceIndex, growWork, indexAfterMatch, matchEnd, matchStart, resumeMatch, startMatch, takeWork } from "./match.ts";
+export {
+  advanceIndex,
+  growWork,
+  indexAfterMatch,
+  matchEnd,
+  matchStart,
+  resumeMatch,
+  startMatch,
+  takeWork,
+} from "./match.ts";
 export { createRecord } from "./records.ts";
 export { appendReplaced, capturedText, createMatchResult } from "./results.ts";

@@ -2,7 +2,7 @@
 
 import { allocate } from "@flatplane/heap/kernel";
 import { type i32, store32 } from "@flatplane/kernel-compiler/machine";
-import { FixedArray, JSArray, JSRegExp, layout, Shapes, type Field, type Value } from "@flatplane/layout";
+import { type Field, FixedArray, JSArray, JSRegExp, layout, Shapes, type Value } from "@flatplane/layout";
 import { initializeItem, smi } from "@flatplane/layout/kernel";
 
 /** A source and flags, shared by the RegExp objects that have them. What it lacks so far is zero. */

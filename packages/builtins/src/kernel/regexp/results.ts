@@ -3,8 +3,26 @@
 import { allocate, tryAllocate } from "@flatplane/heap/kernel";
 import { type i32, store32 } from "@flatplane/kernel-compiler/machine";
 import { EMPTY_ARRAY, FixedArray, JSArray, MAX_STRING_LENGTH, Shapes, UNDEFINED, type Value } from "@flatplane/layout";
-import { charge, initialize, initializeItem, isSentinel, isSmi, lengthOf, load, loadItem, smi, smiValue } from "@flatplane/layout/kernel";
-import { charactersOf, copyCharacters, type FlatString, substring, widthOf, writeString } from "@flatplane/objects/kernel";
+import {
+  charge,
+  initialize,
+  initializeItem,
+  isSentinel,
+  isSmi,
+  lengthOf,
+  load,
+  loadItem,
+  smi,
+  smiValue,
+} from "@flatplane/layout/kernel";
+import {
+  charactersOf,
+  copyCharacters,
+  type FlatString,
+  substring,
+  widthOf,
+  writeString,
+} from "@flatplane/objects/kernel";
 import { claimInBuilder, reserveInBuilder } from "../string/builder.ts";
 import { matchEnd, matching, matchStart } from "./match.ts";
 import { Matching, RESULT_GROUPS, RESULT_INDEX, RESULT_INPUT } from "./records.ts";

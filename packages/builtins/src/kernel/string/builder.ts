@@ -2,9 +2,27 @@
 
 import { allocate, shrinkObject, store } from "@flatplane/heap/kernel";
 import { type i32, store32 } from "@flatplane/kernel-compiler/machine";
-import { AnyString, EMPTY_STRING, FixedArray, Latin1String, layout, MAX_STRING_LENGTH, Shapes, type Value } from "@flatplane/layout";
+import {
+  AnyString,
+  EMPTY_STRING,
+  FixedArray,
+  Latin1String,
+  layout,
+  MAX_STRING_LENGTH,
+  Shapes,
+  type Value,
+} from "@flatplane/layout";
 import { charge, initialize, isSentinel, lengthOf, load, smi, smiValue } from "@flatplane/layout/kernel";
-import { charactersOf, copyCharacters, type FlatString, MIN_SHARED_LENGTH, sequentialBytes, substring, tryAllocateString, widthOf } from "@flatplane/objects/kernel";
+import {
+  charactersOf,
+  copyCharacters,
+  type FlatString,
+  MIN_SHARED_LENGTH,
+  sequentialBytes,
+  substring,
+  tryAllocateString,
+  widthOf,
+} from "@flatplane/objects/kernel";
 
 /** A FixedArray. `buffer` is a sequential string of which `used` characters are written. */
 const Builder = layout({ fields: { length: "i32", buffer: "value", used: "value", expected: "value" } });
@@ -52,7 +70,13 @@ export function appendRange(builder: Value, string: FlatString, start: i32, end:
   if (end <= start) return builder;
   const buffer = reserveInBuilder(builder, end - start, width);
   if (isSentinel(buffer)) return buffer;
-  copyCharacters(claimInBuilder(builder, end - start), widthOf(buffer), charactersOf(string) + (start << width), width, end - start);
+  copyCharacters(
+    claimInBuilder(builder, end - start),
+    widthOf(buffer),
+    charactersOf(string) + (start << width),
+    width,
+    end - start,
+  );
   return builder;
 }
 

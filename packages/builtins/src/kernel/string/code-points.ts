@@ -1,7 +1,16 @@
 import { type i32, store8, store16 } from "@flatplane/kernel-compiler/machine";
 import { EXCEPTION, JSArray, Latin1String, type Value } from "@flatplane/layout";
 import { charge, isSentinel, lengthOf, load, smi, smiValue } from "@flatplane/layout/kernel";
-import { charactersOf, codeUnitAt, type FlatString, loadFastElement, numberToInt32, tryAllocateString, unitAt, widthOf } from "@flatplane/objects/kernel";
+import {
+  charactersOf,
+  codeUnitAt,
+  type FlatString,
+  loadFastElement,
+  numberToInt32,
+  tryAllocateString,
+  unitAt,
+  widthOf,
+} from "@flatplane/objects/kernel";
 import { combineSurrogates, isLeadSurrogate, isTrailSurrogate } from "@flatplane/regexp/kernel";
 import { isTerminatedAt } from "./polling.ts";
 

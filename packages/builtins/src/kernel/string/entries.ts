@@ -3,7 +3,15 @@
 import { type i32, lessUnsigned } from "@flatplane/kernel-compiler/machine";
 import { EMPTY_STRING, MAX_STRING_LENGTH, MISS, NAN, UNDEFINED, type Value } from "@flatplane/layout";
 import { booleanValue, isSentinel, isSmi, isString, lengthOf, smi, smiValue } from "@flatplane/layout/kernel";
-import { characterString, codeUnitAt, concatenate, type FlatString, flatten, numberToString, substring } from "@flatplane/objects/kernel";
+import {
+  characterString,
+  codeUnitAt,
+  concatenate,
+  type FlatString,
+  flatten,
+  numberToString,
+  substring,
+} from "@flatplane/objects/kernel";
 import { stringCodePointAt } from "./code-points.ts";
 import { hasStringAt, stringIndexOf, stringLastIndexOf } from "./search.ts";
 import { changeLatinCase, trimString } from "./transform.ts";
@@ -102,7 +110,13 @@ export function stringSubstrEntry(receiver: Value, start: Value, count: Value): 
 }
 
 /** Gives what `search` finds from a position, which is the end by default if `fromEnd`. @inline */
-function searchWith(receiver: Value, sought: Value, position: Value, fromEnd: boolean, search: (string: FlatString, needle: FlatString, index: i32) => Value): Value {
+function searchWith(
+  receiver: Value,
+  sought: Value,
+  position: Value,
+  fromEnd: boolean,
+  search: (string: FlatString, needle: FlatString, index: i32) => Value,
+): Value {
   if (!isPosition(position)) return MISS;
   const string = flatOrMiss(receiver);
   if (isSentinel(string)) return string;
@@ -179,12 +193,26 @@ export function stringCallEntry(_receiver: Value, value: Value): Value {
   return isString(value) ? value : MISS;
 }
 
-export function stringFromCharCodeEntry(_receiver: Value, unit: Value, _second: Value, _third: Value, count: i32): Value {
+export function stringFromCharCodeEntry(
+  _receiver: Value,
+  unit: Value,
+  _second: Value,
+  _third: Value,
+  count: i32,
+): Value {
   return count === 1 && isSmi(unit) ? characterString(smiValue(unit) & 0xffff) : MISS;
 }
 
-export function stringFromCodePointEntry(_receiver: Value, point: Value, _second: Value, _third: Value, count: i32): Value {
-  return count === 1 && isSmi(point) && lessUnsigned(smiValue(point), 0x10000) ? characterString(smiValue(point)) : MISS;
+export function stringFromCodePointEntry(
+  _receiver: Value,
+  point: Value,
+  _second: Value,
+  _third: Value,
+  count: i32,
+): Value {
+  return count === 1 && isSmi(point) && lessUnsigned(smiValue(point), 0x10000)
+    ? characterString(smiValue(point))
+    : MISS;
 }
 
 /** Of the library's own `thisText`. */

@@ -6,7 +6,14 @@
 import { fill16, type i32, lessUnsigned, loadU8, store8 } from "@flatplane/kernel-compiler/machine";
 import { EXCEPTION, Latin1String, MAX_STRING_LENGTH, SCRATCH, UNDEFINED, type Value } from "@flatplane/layout";
 import { charge, isSentinel, lengthOf } from "@flatplane/layout/kernel";
-import { charactersOf, codeUnitAt, type FlatString, tryAllocateString, unitAt, widthOf } from "@flatplane/objects/kernel";
+import {
+  charactersOf,
+  codeUnitAt,
+  type FlatString,
+  tryAllocateString,
+  unitAt,
+  widthOf,
+} from "@flatplane/objects/kernel";
 import { isSurrogate, stringCodePointAt, writeCodePoint } from "./code-points.ts";
 import { isTerminatedAt } from "./polling.ts";
 
@@ -64,7 +71,8 @@ function encodeInto(to: i32, string: FlatString, utf8: boolean): i32 {
       if (point > 0xffff) index++;
       let following = point > 0xffff ? 3 : point > 0x7ff ? 2 : 1;
       size = writeEscape(to, size, ((0xff80 >> following) & 0xff) | (point >> (6 * following)));
-      for (following--; following >= 0; following--) size = writeEscape(to, size, 0x80 | ((point >> (6 * following)) & 0x3f));
+      for (following--; following >= 0; following--)
+        size = writeEscape(to, size, 0x80 | ((point >> (6 * following)) & 0x3f));
     }
   }
   return size;

@@ -89,7 +89,15 @@ export function stringLastIndexOf(string: FlatString, needle: FlatString, from: 
     wasted += shared;
     if ((wasted - FREE_WASTE) >> WASTE_SHIFT > start - index) {
       const needleEnd = characters + ((length - 1) << needleWidth);
-      const distance = searchTwoWay(text + ((index + length - 1) << width), width, index, needleEnd, needleWidth, length, -1);
+      const distance = searchTwoWay(
+        text + ((index + length - 1) << width),
+        width,
+        index,
+        needleEnd,
+        needleWidth,
+        length,
+        -1,
+      );
       if (distance === TERMINATED) return EXCEPTION;
       return smi(distance < 0 ? distance : index - distance);
     }
@@ -103,7 +111,13 @@ export function hasStringAt(string: FlatString, needle: FlatString, index: i32):
   const length = lengthOf(needle);
   if (index < 0 || index + length > lengthOf(string)) return false;
   const width = widthOf(string);
-  const shared = commonPrefixLength(charactersOf(string) + (index << width), width, charactersOf(needle), widthOf(needle), length);
+  const shared = commonPrefixLength(
+    charactersOf(string) + (index << width),
+    width,
+    charactersOf(needle),
+    widthOf(needle),
+    length,
+  );
   charge(shared >> 4);
   return shared === length;
 }

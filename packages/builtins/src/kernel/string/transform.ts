@@ -3,7 +3,17 @@
 import { type i32, lessUnsigned, store8 } from "@flatplane/kernel-compiler/machine";
 import { EXCEPTION, JSArray, Latin1String, UNDEFINED, type Value } from "@flatplane/layout";
 import { charge, isSentinel, lengthOf, load, smi, smiValue } from "@flatplane/layout/kernel";
-import { append, charactersOf, latin1CharacterString, copyShort, type FlatString, substring, tryAllocateString, unitAt, widthOf } from "@flatplane/objects/kernel";
+import {
+  append,
+  charactersOf,
+  copyShort,
+  type FlatString,
+  latin1CharacterString,
+  substring,
+  tryAllocateString,
+  unitAt,
+  widthOf,
+} from "@flatplane/objects/kernel";
 import { isTerminatedAt } from "./polling.ts";
 import { findString } from "./search.ts";
 import { TERMINATED } from "./two-way.ts";
@@ -22,8 +32,10 @@ export function trimString(string: FlatString, atStart: boolean, atEnd: boolean)
   const width = widthOf(string);
   let start = 0;
   let end = lengthOf(string);
-  for (; atStart && start < end && isBlank(unitAt(text, width, start)); start++) if (isTerminatedAt(start)) return EXCEPTION;
-  for (; atEnd && end > start && isBlank(unitAt(text, width, end - 1)); end--) if (isTerminatedAt(end)) return EXCEPTION;
+  for (; atStart && start < end && isBlank(unitAt(text, width, start)); start++)
+    if (isTerminatedAt(start)) return EXCEPTION;
+  for (; atEnd && end > start && isBlank(unitAt(text, width, end - 1)); end--)
+    if (isTerminatedAt(end)) return EXCEPTION;
   charge((lengthOf(string) - end + start) >> 3);
   return substring(string, start, end);
 }

@@ -58,11 +58,20 @@ function findGreatestSuffix(needle: Run, length: i32, order: i32, result: Factor
 }
 
 /** The least distance from `textFirst`, up to `last`, at which the needle lies; or NOT_FOUND, or TERMINATED. */
-export function searchTwoWay(textFirst: i32, textWidth: i32, last: i32, needleFirst: i32, needleWidth: i32, length: i32, step: i32): i32 {
+export function searchTwoWay(
+  textFirst: i32,
+  textWidth: i32,
+  last: i32,
+  needleFirst: i32,
+  needleWidth: i32,
+  length: i32,
+  step: i32,
+): i32 {
   const text: Run = { first: textFirst, width: textWidth, step };
   const needle: Run = { first: needleFirst, width: needleWidth, step };
   const critical: Factorization = { cut: -1, period: 1 };
-  for (let order = -1; order <= 1; order += 2) if (!findGreatestSuffix(needle, length, order, critical)) return TERMINATED;
+  for (let order = -1; order <= 1; order += 2)
+    if (!findGreatestSuffix(needle, length, order, critical)) return TERMINATED;
   const cut = critical.cut;
   let repeated = 0;
   while (repeated <= cut && unitOf(needle, repeated) === unitOf(needle, repeated + critical.period)) repeated++;

@@ -15,8 +15,8 @@ import { ArrayConstructor } from "./constructor.ts";
 export function ArraySpeciesCreate(original: GuestValue, length: number): GuestValue {
   fastEntry(arraySpeciesCreateEntry);
   if (!IsArray(original)) return ArrayCreate(length);
-  let maker = original.constructor;
-  if (IsConstructor(maker) && maker === kernel.counterpartIn(GetFunctionRealm(maker), ArrayConstructor)) {
+  let maker: GuestValue = original.constructor;
+  if (IsConstructor(maker as unknown) && maker === kernel.counterpartIn(GetFunctionRealm(maker), ArrayConstructor)) {
     if (maker !== ArrayConstructor) maker = undefined;
   }
   if (IsObject(maker as unknown)) maker = maker[Symbols.species] ?? undefined;

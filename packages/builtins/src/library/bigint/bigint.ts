@@ -55,6 +55,10 @@ function bigIntValueOf(this: unknown): bigint {
 
 defineConstructor(BigIntConstructor, "BigInt", BigIntPrototype);
 defineMethods(BigIntConstructor, { asUintN, asIntN });
-defineMethods(BigIntPrototype, { toLocaleString: bigIntToLocaleString, toString: bigIntToString, valueOf: bigIntValueOf });
+defineMethods(BigIntPrototype, {
+  toLocaleString: bigIntToLocaleString,
+  toString: bigIntToString,
+  valueOf: bigIntValueOf,
+});
 defineToStringTag(BigIntPrototype, "BigInt");
 defineGlobal("BigInt", BigIntConstructor);

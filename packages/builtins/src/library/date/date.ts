@@ -8,7 +8,14 @@ import { ObjectPrototype, OrdinaryObjectCreate } from "../intrinsics.ts";
 import { fastEntry, type GuestValue, getField, hasType, host, IsObject, kernel } from "../macros.ts";
 import { isFiniteNumber, isNaNNumber } from "../number/number.ts";
 import { OrdinaryToPrimitive, ToObject, ToPrimitive } from "../operations/conversions.ts";
-import { defineConstructor, defineGlobal, defineHidden, defineMethods, defineReadOnly, nameFunction } from "../operations/define.ts";
+import {
+  defineConstructor,
+  defineGlobal,
+  defineHidden,
+  defineMethods,
+  defineReadOnly,
+  nameFunction,
+} from "../operations/define.ts";
 import { describe, incompatibleReceiver, rangeError, typeError } from "../operations/errors.ts";
 import { Invoke, OrdinaryCreateFromConstructor } from "../operations/functions.ts";
 import { localeList, localeOptions } from "../operations/locales.ts";

@@ -33,7 +33,14 @@ export function readField(receiver: unknown, field: number, local: boolean): num
 }
 
 /** Replaces `count` fields from `first`, or as many as there are values but at least one. */
-export function writeFields(receiver: unknown, time: number, first: number, count: number, values: number[], local: boolean): number {
+export function writeFields(
+  receiver: unknown,
+  time: number,
+  first: number,
+  count: number,
+  values: number[],
+  local: boolean,
+): number {
   const given = values.length < count ? values.length : count;
   const fields = [0, 0, 0, 0, 0, 0, 0];
   fields[first] = NaN;

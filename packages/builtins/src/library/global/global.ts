@@ -30,4 +30,9 @@ function globalIsNaN(value: number): boolean {
 
 defineConstants(globalObject, { Infinity, NaN, undefined });
 defineGlobal("globalThis", globalObject);
-defineMethods(globalObject, { parseFloat: globalParseFloat, parseInt: globalParseInt, isFinite: globalIsFinite, isNaN: globalIsNaN });
+defineMethods(globalObject, {
+  parseFloat: globalParseFloat,
+  parseInt: globalParseInt,
+  isFinite: globalIsFinite,
+  isNaN: globalIsNaN,
+});

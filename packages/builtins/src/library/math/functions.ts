@@ -1,7 +1,41 @@
 /** The functions of Math that take a fixed number of arguments. https://tc39.es/ecma262/#sec-function-properties-of-the-math-object */
 
-import { mathAbsEntry, mathCeilEntry, mathClz32Entry, mathF16roundEntry, mathFloorEntry, mathFroundEntry, mathImulEntry, mathPowEntry, mathRoundEntry, mathSignEntry, mathSqrtEntry, mathTruncEntry } from "../../kernel/math/elementary.ts";
-import { mathAcosEntry, mathAcoshEntry, mathAsinEntry, mathAsinhEntry, mathAtanEntry, mathAtan2Entry, mathAtanhEntry, mathCbrtEntry, mathCosEntry, mathCoshEntry, mathExpEntry, mathExpm1Entry, mathLogEntry, mathLog10Entry, mathLog1pEntry, mathLog2Entry, mathSinEntry, mathSinhEntry, mathTanEntry, mathTanhEntry } from "../../kernel/math/transcendental.ts";
+import {
+  mathAbsEntry,
+  mathCeilEntry,
+  mathClz32Entry,
+  mathF16roundEntry,
+  mathFloorEntry,
+  mathFroundEntry,
+  mathImulEntry,
+  mathPowEntry,
+  mathRoundEntry,
+  mathSignEntry,
+  mathSqrtEntry,
+  mathTruncEntry,
+} from "../../kernel/math/elementary.ts";
+import {
+  mathAcosEntry,
+  mathAcoshEntry,
+  mathAsinEntry,
+  mathAsinhEntry,
+  mathAtan2Entry,
+  mathAtanEntry,
+  mathAtanhEntry,
+  mathCbrtEntry,
+  mathCosEntry,
+  mathCoshEntry,
+  mathExpEntry,
+  mathExpm1Entry,
+  mathLog1pEntry,
+  mathLog2Entry,
+  mathLog10Entry,
+  mathLogEntry,
+  mathSinEntry,
+  mathSinhEntry,
+  mathTanEntry,
+  mathTanhEntry,
+} from "../../kernel/math/transcendental.ts";
 import { fastEntry, kernel } from "../macros.ts";
 
 export function abs(value: number): number {

@@ -4,8 +4,47 @@ import { mathMaxEntry, mathMinEntry } from "../../kernel/math/elementary.ts";
 import { mathRandomEntry } from "../../kernel/math/random.ts";
 import { ObjectPrototype, OrdinaryObjectCreate } from "../intrinsics.ts";
 import { fastEntry, host, kernel } from "../macros.ts";
-import { defineConstants, defineGlobal, defineMethods, defineReadOnly, defineToStringTag } from "../operations/define.ts";
-import { abs, acos, acosh, asin, asinh, atan, atan2, atanh, cbrt, ceil, clz32, cos, cosh, exp, expm1, f16round, floor, fround, imul, log, log10, log1p, log2, pow, round, sign, sin, sinh, sqrt, tan, tanh, trunc } from "./functions.ts";
+import {
+  defineConstants,
+  defineGlobal,
+  defineMethods,
+  defineReadOnly,
+  defineToStringTag,
+} from "../operations/define.ts";
+import {
+  abs,
+  acos,
+  acosh,
+  asin,
+  asinh,
+  atan,
+  atan2,
+  atanh,
+  cbrt,
+  ceil,
+  clz32,
+  cos,
+  cosh,
+  exp,
+  expm1,
+  f16round,
+  floor,
+  fround,
+  imul,
+  log,
+  log1p,
+  log2,
+  log10,
+  pow,
+  round,
+  sign,
+  sin,
+  sinh,
+  sqrt,
+  tan,
+  tanh,
+  trunc,
+} from "./functions.ts";
 import { sumPrecise } from "./sum-precise.ts";
 
 function max(...values: number[]): number {
@@ -51,7 +90,45 @@ function random(): number {
 
 const MathObject = OrdinaryObjectCreate(ObjectPrototype);
 
-defineMethods(MathObject, { abs, acos, acosh, asin, asinh, atan, atan2, atanh, cbrt, ceil, clz32, cos, cosh, exp, expm1, f16round, floor, fround, hypot, imul, log, log10, log1p, log2, max, min, pow, random, round, sign, sin, sinh, sqrt, sumPrecise, tan, tanh, trunc });
+defineMethods(MathObject, {
+  abs,
+  acos,
+  acosh,
+  asin,
+  asinh,
+  atan,
+  atan2,
+  atanh,
+  cbrt,
+  ceil,
+  clz32,
+  cos,
+  cosh,
+  exp,
+  expm1,
+  f16round,
+  floor,
+  fround,
+  hypot,
+  imul,
+  log,
+  log10,
+  log1p,
+  log2,
+  max,
+  min,
+  pow,
+  random,
+  round,
+  sign,
+  sin,
+  sinh,
+  sqrt,
+  sumPrecise,
+  tan,
+  tanh,
+  trunc,
+});
 defineReadOnly(max, "length", 2);
 defineReadOnly(min, "length", 2);
 defineReadOnly(hypot, "length", 2);

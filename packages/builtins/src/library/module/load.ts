@@ -109,7 +109,7 @@ function onResolved(fetch: Fetch, key: string): void {
   const known = registry[id];
   const mark = getField(runningMark, Cell.value);
   if (known?.module !== undefined) onFetched(fetch, known.module);
-  else if (known?.mark === mark) append(known.waiting, fetch);
+  else if (known !== undefined && known.mark === mark) append(known.waiting, fetch);
   else {
     const entry: Entry = { id, key, type, module: undefined, waiting: known?.waiting ?? [], mark };
     append(entry.waiting, fetch);

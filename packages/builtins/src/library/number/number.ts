@@ -1,11 +1,24 @@
 /** https://tc39.es/ecma262/#sec-number-objects */
 
 import { numberToStringEntry } from "../../kernel/number-text.ts";
-import { numberEntry, numberIsFiniteEntry, numberIsIntegerEntry, numberIsNaNEntry, numberIsSafeIntegerEntry } from "../../kernel/numbers.ts";
+import {
+  numberEntry,
+  numberIsFiniteEntry,
+  numberIsIntegerEntry,
+  numberIsNaNEntry,
+  numberIsSafeIntegerEntry,
+} from "../../kernel/numbers.ts";
 import { globalParseFloat, globalParseInt } from "../global/global.ts";
 import { NumberPrototype } from "../intrinsics.ts";
 import { argumentCount, fastEntry, host, kernel } from "../macros.ts";
-import { createWrapper, IsIntegralNumber, MAX_SAFE_INTEGER, ToIntegerOrInfinity, ToNumeric, thisPrimitive } from "../operations/conversions.ts";
+import {
+  createWrapper,
+  IsIntegralNumber,
+  MAX_SAFE_INTEGER,
+  ToIntegerOrInfinity,
+  ToNumeric,
+  thisPrimitive,
+} from "../operations/conversions.ts";
 import { defineConstants, defineConstructor, defineGlobal, defineMethods } from "../operations/define.ts";
 import { rangeError } from "../operations/errors.ts";
 import { GetPrototypeFromConstructor } from "../operations/functions.ts";

@@ -42,7 +42,8 @@ export function localeOptions(options: GuestValue): OptionValue[] {
     const key = keys[index];
     if (typeof key !== "string" || key.length > MAX_TEXT_LENGTH) continue;
     const value = options[key];
-    const isText = IsObject(value) || typeof value === "string" || typeof value === "symbol" || typeof value === "bigint";
+    const isText =
+      IsObject(value) || typeof value === "string" || typeof value === "symbol" || typeof value === "bigint";
     append(list, key);
     append(list, isText ? boundedText(value) : value);
   }

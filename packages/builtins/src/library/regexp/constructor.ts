@@ -11,7 +11,8 @@ import { IsRegExp, parsePattern, RegExpCreate, setPattern } from "./create.ts";
 export function RegExpConstructor(pattern: GuestValue, flags: unknown): unknown {
   const isRegExp = IsRegExp(pattern);
   const newTarget: unknown = new.target ?? RegExpConstructor;
-  if (new.target === undefined && isRegExp && flags === undefined && pattern.constructor === RegExpConstructor) return pattern;
+  if (new.target === undefined && isRegExp && flags === undefined && pattern.constructor === RegExpConstructor)
+    return pattern;
   let source = pattern;
   let letters = flags;
   if (hasType(pattern, Type.JSRegExp)) {
@@ -46,7 +47,8 @@ function EncodeForRegExpEscape(point: number, character: string, isFirst: boolea
   if (isAmong("^$\\.*+?()[]{}|/", character)) return `\\${character}`;
   if (point >= 9 && point <= 13) return `\\${"tnvfr"[point - 9]}`;
   const isSurrogate = point >= 0xd800 && point <= 0xdfff;
-  if (!isAlphanumeric && !isSurrogate && !kernel.isBlank(point) && !isAmong(",-=<>#&!%:;@~'`\"", character)) return undefined;
+  if (!isAlphanumeric && !isSurrogate && !kernel.isBlank(point) && !isAmong(",-=<>#&!%:;@~'`\"", character))
+    return undefined;
   return point <= 0xff ? `\\x${hexadecimal(point, 2)}` : `\\u${hexadecimal(point, 4)}`;
 }
 

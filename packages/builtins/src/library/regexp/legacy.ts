@@ -12,7 +12,11 @@ function requireConstructorItself(receiver: unknown): void {
   if (receiver !== RegExpConstructor) throw typeError("The legacy properties of RegExp work on RegExp alone");
 }
 
-function defineStatic(name: string, read: (subject: string) => string, write: ((value: unknown) => void) | undefined = undefined): void {
+function defineStatic(
+  name: string,
+  read: (subject: string) => string,
+  write: ((value: unknown) => void) | undefined = undefined,
+): void {
   function get(this: unknown): string {
     requireConstructorItself(this);
     return read(getField(RegExpMatching, Matching.subject));

@@ -49,7 +49,8 @@ export function regExpMatch(this: unknown, string: unknown): unknown {
 export function regExpSearch(this: unknown, string: unknown): unknown {
   const regexp = thisObject(this, "[Symbol.search]");
   const subject = `${string}`;
-  if (kernel.isPristineRegExp(regexp)) return matchFrom(getField(regexp, JSRegExp.pattern), subject, 0) ? kernel.matchStart() : -1;
+  if (kernel.isPristineRegExp(regexp))
+    return matchFrom(getField(regexp, JSRegExp.pattern), subject, 0) ? kernel.matchStart() : -1;
   const previous = regexp.lastIndex;
   if (!SameValue(previous, 0)) regexp.lastIndex = 0;
   const result = RegExpExec(regexp, subject);
@@ -65,7 +66,13 @@ export function regExpMatchAll(this: unknown, string: unknown): unknown {
   const flags = `${regexp.flags}`;
   const matcher = Construct(species, species, regexp, flags);
   matcher.lastIndex = ToLength(regexp.lastIndex);
-  const iteration: Iteration = { matcher, subject, global: hasFlagLetter(flags, "g"), unicode: isFullUnicode(flags), done: false };
+  const iteration: Iteration = {
+    matcher,
+    subject,
+    global: hasFlagLetter(flags, "g"),
+    unicode: isFullUnicode(flags),
+    done: false,
+  };
   const iterator = kernel.createObjectOfType(RegExpStringIteratorPrototype, Type.JSRegExpStringIterator);
   setField(iterator, JSRecordHolder.record, iteration);
   return iterator;
@@ -73,7 +80,8 @@ export function regExpMatchAll(this: unknown, string: unknown): unknown {
 
 /** https://tc39.es/ecma262/#sec-%regexpstringiteratorprototype%.next */
 function next(this: unknown): GuestValue {
-  if (!hasType(this, Type.JSRegExpStringIterator)) throw incompatibleReceiver("%RegExpStringIterator%.prototype.next", this);
+  if (!hasType(this, Type.JSRegExpStringIterator))
+    throw incompatibleReceiver("%RegExpStringIterator%.prototype.next", this);
   const iteration = getField<Iteration>(this, JSRecordHolder.record);
   const result = iteration.done ? null : RegExpExec(iteration.matcher, iteration.subject);
   if (result !== null && iteration.global) stepPast(iteration.matcher, result, iteration.subject, iteration.unicode);

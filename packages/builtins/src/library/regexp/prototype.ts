@@ -54,9 +54,11 @@ function toText(this: unknown): string {
 
 /** https://tc39.es/ecma262/#sec-regexp.prototype.compile, for plain instances of this realm alone. */
 function compile(this: GuestValue, pattern: unknown, letters: unknown): unknown {
-  if (!hasType(this, Type.JSRegExp) || getField(this, JSRegExp.realm) !== kernel.currentRealm()) throw incompatibleReceiver("RegExp.prototype.compile", this);
+  if (!hasType(this, Type.JSRegExp) || getField(this, JSRegExp.realm) !== kernel.currentRealm())
+    throw incompatibleReceiver("RegExp.prototype.compile", this);
   const isRegExp = hasType(pattern, Type.JSRegExp);
-  if (isRegExp && letters !== undefined) throw typeError("Cannot supply flags when constructing one RegExp from another");
+  if (isRegExp && letters !== undefined)
+    throw typeError("Cannot supply flags when constructing one RegExp from another");
   setPattern(this, isRegExp ? getField(pattern, JSRegExp.pattern) : parsePattern(pattern, letters));
   this.lastIndex = 0;
   return this;

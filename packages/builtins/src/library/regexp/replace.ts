@@ -7,7 +7,17 @@ import { Call, CallWithArray, type GuestValue, getField, kernel } from "../macro
 import { clampedIndex, LengthOfArrayLike, ToObject } from "../operations/conversions.ts";
 import { append } from "../operations/lists.ts";
 import { GetSubstitution, parseReplacement } from "../string/substitution.ts";
-import { captureCount, groupsOf, hasFlagLetter, isFullUnicode, matchAtLastIndex, matchFrom, RegExpExec, stepPast, thisObject } from "./exec.ts";
+import {
+  captureCount,
+  groupsOf,
+  hasFlagLetter,
+  isFullUnicode,
+  matchAtLastIndex,
+  matchFrom,
+  RegExpExec,
+  stepPast,
+  thisObject,
+} from "./exec.ts";
 
 export function regExpReplace(this: unknown, string: unknown, replaceValue: unknown): string {
   const regexp = thisObject(this, "[Symbol.replace]");
@@ -48,10 +58,22 @@ export function regExpReplace(this: unknown, string: unknown, replaceValue: unkn
 }
 
 /** `replacer` is a function or a template. */
-function replacementFor(replacer: unknown, captures: GuestValue[], subject: string, position: number, groups: unknown): string {
+function replacementFor(
+  replacer: unknown,
+  captures: GuestValue[],
+  subject: string,
+  position: number,
+  groups: unknown,
+): string {
   if (typeof replacer === "string") {
     const named = groups === undefined ? undefined : ToObject(groups);
-    return GetSubstitution(parseReplacement(replacer, captures.length - 1, named !== undefined), captures, subject, position, named);
+    return GetSubstitution(
+      parseReplacement(replacer, captures.length - 1, named !== undefined),
+      captures,
+      subject,
+      position,
+      named,
+    );
   }
   append(captures, position);
   append(captures, subject);

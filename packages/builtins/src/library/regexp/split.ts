@@ -7,7 +7,15 @@ import { LengthOfArrayLike, ToLength } from "../operations/conversions.ts";
 import { SpeciesConstructor } from "../operations/functions.ts";
 import { append } from "../operations/lists.ts";
 import { RegExpConstructor } from "./constructor.ts";
-import { AdvanceStringIndex, captureCount, hasFlagLetter, isFullUnicode, matchFrom, RegExpExec, thisObject } from "./exec.ts";
+import {
+  AdvanceStringIndex,
+  captureCount,
+  hasFlagLetter,
+  isFullUnicode,
+  matchFrom,
+  RegExpExec,
+  thisObject,
+} from "./exec.ts";
 
 /** The most pieces to give, as a small integer. */
 export function limitOf(limit: unknown): number {
@@ -69,7 +77,8 @@ export function splitByPristine(regexp: unknown, subject: string, limit: unknown
     if (kernel.matchEnd() === start) continue;
     append(pieces, kernel.substring(subject, start, position));
     const count = captureCount();
-    for (let capture = 1; capture < count && pieces.length < most; capture++) append(pieces, kernel.capturedText(subject, capture));
+    for (let capture = 1; capture < count && pieces.length < most; capture++)
+      append(pieces, kernel.capturedText(subject, capture));
     if (pieces.length === most) return pieces;
     start = index = kernel.matchEnd();
   }

@@ -1,7 +1,17 @@
 /** The methods that take characters and ranges out of a string, or put strings side by side. */
 
 import { MAX_STRING_LENGTH } from "@flatplane/layout";
-import { stringAtEntry, stringCharAtEntry, stringCharCodeAtEntry, stringCodePointAtEntry, stringConcatEntry, stringSliceEntry, stringSubstrEntry, stringSubstringEntry, stringTrimEntry } from "../../kernel/string/entries.ts";
+import {
+  stringAtEntry,
+  stringCharAtEntry,
+  stringCharCodeAtEntry,
+  stringCodePointAtEntry,
+  stringConcatEntry,
+  stringSliceEntry,
+  stringSubstrEntry,
+  stringSubstringEntry,
+  stringTrimEntry,
+} from "../../kernel/string/entries.ts";
 import { StringPrototype } from "../intrinsics.ts";
 import { fastEntry, kernel } from "../macros.ts";
 import { ThrowInvalidStringLength } from "../operations/calls.ts";
@@ -64,7 +74,11 @@ function substr(this: unknown, start: unknown, length: unknown): string {
   fastEntry(stringSubstrEntry);
   const text = thisText(this, "substr");
   const from = relativeIndex(start, text.length);
-  return kernel.substring(text, from, length === undefined ? text.length : from + clampedIndex(length, text.length - from));
+  return kernel.substring(
+    text,
+    from,
+    length === undefined ? text.length : from + clampedIndex(length, text.length - from),
+  );
 }
 
 /** https://tc39.es/ecma262/#sec-string.prototype.concat */
@@ -135,7 +149,24 @@ function toWellFormed(this: unknown): string {
   }
 }
 
-defineMethods(StringPrototype, { at, charAt, charCodeAt, codePointAt, concat, isWellFormed, padEnd, padStart, repeat, slice, substr, substring, toWellFormed, trim, trimStart, trimEnd });
+defineMethods(StringPrototype, {
+  at,
+  charAt,
+  charCodeAt,
+  codePointAt,
+  concat,
+  isWellFormed,
+  padEnd,
+  padStart,
+  repeat,
+  slice,
+  substr,
+  substring,
+  toWellFormed,
+  trim,
+  trimStart,
+  trimEnd,
+});
 defineReadOnly(concat, "length", 1);
 defineHidden(StringPrototype, "trimLeft", trimStart);
 defineHidden(StringPrototype, "trimRight", trimEnd);

@@ -1,5 +1,10 @@
-import { stringCallEntry, stringFromCharCodeEntry, stringFromCodePointEntry, stringValueOfEntry } from "../../kernel/string/entries.ts";
 import { JSSymbol } from "@flatplane/layout";
+import {
+  stringCallEntry,
+  stringFromCharCodeEntry,
+  stringFromCodePointEntry,
+  stringValueOfEntry,
+} from "../../kernel/string/entries.ts";
 import { StringPrototype } from "../intrinsics.ts";
 import { argumentCount, fastEntry, getField, kernel } from "../macros.ts";
 import { LengthOfArrayLike, StringCreate, ToObject, thisPrimitive } from "../operations/conversions.ts";
@@ -10,7 +15,8 @@ import { GetPrototypeFromConstructor } from "../operations/functions.ts";
 /** https://tc39.es/ecma262/#sec-string-constructor-string-value */
 function StringConstructor(value: unknown): unknown {
   fastEntry(stringCallEntry);
-  if (new.target === undefined && typeof value === "symbol") return `Symbol(${getField(value, JSSymbol.description) ?? ""})`;
+  if (new.target === undefined && typeof value === "symbol")
+    return `Symbol(${getField(value, JSSymbol.description) ?? ""})`;
   const text = argumentCount() === 0 ? "" : `${value}`;
   return new.target === undefined ? text : StringCreate(text, GetPrototypeFromConstructor(new.target, StringPrototype));
 }
@@ -27,7 +33,8 @@ function fromCodePoint(...points: number[]): string {
   fastEntry(stringFromCodePointEntry);
   for (let index = 0; index < points.length; index++) {
     const point = +points[index];
-    if ((point & 0x1fffff) !== point || point > 0x10ffff) throw rangeError(`Invalid code point ${describe(points[index])}`);
+    if ((point & 0x1fffff) !== point || point > 0x10ffff)
+      throw rangeError(`Invalid code point ${describe(points[index])}`);
     points[index] = point | 0;
   }
   return kernel.stringFromCodePoints(points);

@@ -5,7 +5,13 @@ import { defineMethods } from "../operations/define.ts";
 import { replaceText } from "./patterns.ts";
 import { thisText } from "./this-text.ts";
 
-function CreateHTML(receiver: unknown, method: string, tag: string, attribute = "", value: unknown = undefined): string {
+function CreateHTML(
+  receiver: unknown,
+  method: string,
+  tag: string,
+  attribute = "",
+  value: unknown = undefined,
+): string {
   const text = thisText(receiver, method);
   const setting = attribute === "" ? "" : ` ${attribute}="${replaceText(`${value}`, '"', "&quot;", true)}"`;
   return `<${tag}${setting}>${text}</${tag}>`;

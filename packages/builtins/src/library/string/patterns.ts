@@ -56,7 +56,10 @@ export function replaceText(text: string, needle: string, replaceValue: unknown,
   const template = typeof replaceValue === "function" ? undefined : `${replaceValue}`;
   let position = kernel.stringIndexOf(text, needle, 0);
   if (position < 0) return text;
-  const parts = template !== undefined && kernel.stringIndexOf(template, "$", 0) >= 0 ? parseReplacement(template, 0, false) : undefined;
+  const parts =
+    template !== undefined && kernel.stringIndexOf(template, "$", 0) >= 0
+      ? parseReplacement(template, 0, false)
+      : undefined;
   const builder = all ? kernel.createBuilder(text.length) : undefined;
   for (let copied = 0; ; ) {
     const replacement =

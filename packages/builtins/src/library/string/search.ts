@@ -1,6 +1,12 @@
 /** The methods that look for one string in another. */
 
-import { stringEndsWithEntry, stringIncludesEntry, stringIndexOfEntry, stringLastIndexOfEntry, stringStartsWithEntry } from "../../kernel/string/entries.ts";
+import {
+  stringEndsWithEntry,
+  stringIncludesEntry,
+  stringIndexOfEntry,
+  stringLastIndexOfEntry,
+  stringStartsWithEntry,
+} from "../../kernel/string/entries.ts";
 import { StringPrototype } from "../intrinsics.ts";
 import { fastEntry, kernel } from "../macros.ts";
 import { clampedIndex } from "../operations/conversions.ts";
@@ -10,7 +16,8 @@ import { IsRegExp } from "../regexp/create.ts";
 import { thisText } from "./this-text.ts";
 
 function plainNeedle(sought: unknown, method: string): string {
-  if (IsRegExp(sought)) throw typeError(`First argument to String.prototype.${method} must not be a regular expression`);
+  if (IsRegExp(sought))
+    throw typeError(`First argument to String.prototype.${method} must not be a regular expression`);
   return `${sought}`;
 }
 

@@ -53,7 +53,13 @@ export function parseReplacement(template: string, groupCount: number, hasNames:
 }
 
 /** `captures` starts with the whole match. */
-export function GetSubstitution(parts: ReplacementPart[], captures: (string | undefined)[], text: string, position: number, groups: GuestValue): string {
+export function GetSubstitution(
+  parts: ReplacementPart[],
+  captures: (string | undefined)[],
+  text: string,
+  position: number,
+  groups: GuestValue,
+): string {
   let result = "";
   for (let index = 0; index < parts.length; index++) {
     const part = parts[index];

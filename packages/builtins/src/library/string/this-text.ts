@@ -10,5 +10,6 @@ export function thisText(receiver: unknown, method: string): string {
 }
 
 export function requireReceiver(receiver: unknown, method: string): void {
-  if (receiver === undefined || receiver === null) throw typeError(`String.prototype.${method} called on null or undefined`);
+  if (receiver === undefined || receiver === null)
+    throw typeError(`String.prototype.${method} called on null or undefined`);
 }

@@ -17,7 +17,8 @@ defineMethods(globalObject, {
   decodeURI: (uri: unknown): string => wellFormed(kernel.percentDecode(`${uri}`, RESERVED, true)),
   decodeURIComponent: (component: unknown): string => wellFormed(kernel.percentDecode(`${component}`, "", true)),
   encodeURI: (uri: unknown): string => wellFormed(kernel.percentEncode(`${uri}`, UNRESERVED + RESERVED, true)),
-  encodeURIComponent: (component: unknown): string => wellFormed(kernel.percentEncode(`${component}`, UNRESERVED, true)),
+  encodeURIComponent: (component: unknown): string =>
+    wellFormed(kernel.percentEncode(`${component}`, UNRESERVED, true)),
   escape: (text: unknown): string => kernel.percentEncode(`${text}`, "_@*+-./", false),
   unescape: (text: unknown): string => kernel.percentDecode(`${text}`, "", false),
 });

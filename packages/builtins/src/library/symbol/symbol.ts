@@ -4,7 +4,16 @@ import { JSSymbol, SymbolFlag, Symbols } from "@flatplane/layout";
 import { SymbolPrototype } from "../intrinsics.ts";
 import { getField, kernel } from "../macros.ts";
 import { thisPrimitive } from "../operations/conversions.ts";
-import { defineConstants, defineConstructor, defineGetters, defineGlobal, defineMethods, defineReadOnly, defineToStringTag, nameFunction } from "../operations/define.ts";
+import {
+  defineConstants,
+  defineConstructor,
+  defineGetters,
+  defineGlobal,
+  defineMethods,
+  defineReadOnly,
+  defineToStringTag,
+  nameFunction,
+} from "../operations/define.ts";
 import { describe, typeError } from "../operations/errors.ts";
 
 function SymbolConstructor(text: unknown = undefined): symbol {

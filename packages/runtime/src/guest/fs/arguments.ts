@@ -19,7 +19,11 @@ const { O_RDONLY, O_WRONLY, O_RDWR, O_CREAT, O_TRUNC, O_APPEND, O_EXCL, O_SYNC }
 const OPENINGS: Record<string, number> = { r: O_RDONLY, w: O_CREAT | O_TRUNC, a: O_CREAT | O_APPEND };
 
 /** These need no permission. */
-export const STANDARD_STREAMS = new Map<unknown, number>([["/dev/stdin", 0], ["/dev/stdout", 1], ["/dev/stderr", 2]]);
+export const STANDARD_STREAMS = new Map<unknown, number>([
+  ["/dev/stdin", 0],
+  ["/dev/stdout", 1],
+  ["/dev/stderr", 2],
+]);
 
 /** Text files need no Buffer, which is slow to load. */
 export const buffers = () => load<typeof import("../node/buffer.ts")>("node/buffer");
@@ -54,6 +58,9 @@ export function toSeconds(time: number | string | Date): number {
 
 export function toBytes(data: unknown, encoding?: Options["encoding"]): Uint8Array {
   if (ArrayBuffer.isView(data)) return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
-  if (typeof data !== "string") throw invalidType("data", "string or an instance of Buffer, TypedArray, or DataView", data);
-  return !encoding || isUtf8(encoding) ? bind("text").encode(data) : buffers().Buffer.from(data, encoding as BufferEncoding);
+  if (typeof data !== "string")
+    throw invalidType("data", "string or an instance of Buffer, TypedArray, or DataView", data);
+  return !encoding || isUtf8(encoding)
+    ? bind("text").encode(data)
+    : buffers().Buffer.from(data, encoding as BufferEncoding);
 }

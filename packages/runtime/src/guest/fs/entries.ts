@@ -14,7 +14,8 @@ function* status(name: "stat" | "lstat", path: unknown, options?: Options): Step
   try {
     return new Stats(yield* call(name, toPath(path)));
   } catch (error) {
-    if (options?.throwIfNoEntry === false && (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR")) return undefined;
+    if (options?.throwIfNoEntry === false && (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR"))
+      return undefined;
     throw error;
   }
 }
@@ -28,8 +29,10 @@ export const utimes = (path: unknown, accessed: Time, modified: Time) =>
 export const mkdtemp = (prefix: unknown) => call("mkdtemp", toPath(prefix, "prefix"));
 export const unlink = (path: unknown) => call("unlink", toPath(path));
 export const rename = (from: unknown, to: unknown) => call("rename", toPath(from, "oldPath"), toPath(to, "newPath"));
-export const copyFile = (from: unknown, to: unknown, mode = 0) => call("copyFile", toPath(from, "src"), toPath(to, "dest"), mode);
-export const link = (existing: unknown, path: unknown) => call("link", toPath(existing, "existingPath"), toPath(path, "newPath"));
+export const copyFile = (from: unknown, to: unknown, mode = 0) =>
+  call("copyFile", toPath(from, "src"), toPath(to, "dest"), mode);
+export const link = (existing: unknown, path: unknown) =>
+  call("link", toPath(existing, "existingPath"), toPath(path, "newPath"));
 export const symlink = (target: unknown, path: unknown) => call("symlink", toPath(target, "target"), toPath(path));
 export const readlink = (path: unknown) => call("readlink", toPath(path));
 export const realpath = (path: unknown) => call("realpath", toPath(path));
@@ -101,7 +104,8 @@ export function* cp(givenFrom: unknown, givenTo: unknown, options: Options = {})
     if (/.\//.test(to)) yield* makeWithParents(to.slice(0, to.lastIndexOf("/")), 0o777);
     return yield* stats.isSymbolicLink() ? symlink(yield* realpath(from), to) : copyFile(from, to);
   }
-  if (!options.recursive) throw pathError("ERR_FS_EISDIR", `Path is a directory: ${from} is a directory (not copied)`, from);
+  if (!options.recursive)
+    throw pathError("ERR_FS_EISDIR", `Path is a directory: ${from} is a directory (not copied)`, from);
   yield* makeWithParents(to, 0o777);
   if (`${yield* realpath(to)}/`.startsWith(`${yield* realpath(from)}/`)) {
     throw pathError("ERR_FS_CP_EINVAL", `Cannot copy ${from} to a subdirectory of self ${to}`, to);

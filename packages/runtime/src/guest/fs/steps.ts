@@ -1,9 +1,9 @@
 /** Each file function is written once, as a generator of system calls. The two drivers here run it at once or on the loop. */
 
+import type { FileCall, FileCallName, FileResult } from "../../bindings/files.ts";
 import { type CodedError, resultOf } from "../errors.ts";
 import { bind } from "../host.ts";
 import { type Done, request } from "../requests.ts";
-import type { FileCall, FileCallName, FileResult } from "../../bindings/files.ts";
 
 export type Steps<Result> = Generator<FileCall, Result, never>;
 
@@ -73,5 +73,7 @@ export function runAsync<Result>(steps: Steps<Result>, done: Done<Result | undef
 }
 
 export function runPromise<Result>(steps: Steps<Result>): Promise<Result> {
-  return new Promise((resolve, reject) => runAsync(steps, (error, result) => (error ? reject(error) : resolve(result!))));
+  return new Promise((resolve, reject) =>
+    runAsync(steps, (error, result) => (error ? reject(error) : resolve(result!))),
+  );
 }

@@ -17,8 +17,6 @@ interface StreamOptions {
 
 type Callback = (error?: Error | null) => void;
 
-
-
 /** What the two kinds of stream share: opening, a position, and closing once no call is running. */
 class OpenFile {
   fd: number | null;
@@ -31,8 +29,8 @@ class OpenFile {
     private readonly path: unknown,
     private readonly options: StreamOptions,
   ) {
-
-    this.fd = typeof options.fd === "object" ? (options.fd?.fd ?? null) : (options.fd ?? STANDARD_STREAMS.get(path) ?? null);
+    this.fd =
+      typeof options.fd === "object" ? (options.fd?.fd ?? null) : (options.fd ?? STANDARD_STREAMS.get(path) ?? null);
     this.position = options.start ?? null;
   }
 

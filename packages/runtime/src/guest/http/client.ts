@@ -98,7 +98,10 @@ export class ClientRequest extends OutgoingMessage {
     const { protocol, method, path, agent, _exchange: exchange } = this;
     const { keepAlive, maxSockets } = agent;
     try {
-      exchange.handle = host.request({ protocol, host: this.host, port: this._port, method, path, keepAlive, maxSockets }, headerLines);
+      exchange.handle = host.request(
+        { protocol, host: this.host, port: this._port, method, path, keepAlive, maxSockets },
+        headerLines,
+      );
       exchanges.set(exchange.handle, exchange);
       return host.write(exchange.handle, chunk, isLast);
     } catch (error) {
@@ -122,10 +125,16 @@ export class ClientRequest extends OutgoingMessage {
   private _validate(protocol: string, { socketPath }: Options): void {
     if (socketPath) throw codedError(Error, "ENOSYS", "Flatplane has TCP sockets only, and no named ones");
     if (this.protocol !== protocol) {
-      throw codedError(TypeError, "ERR_INVALID_PROTOCOL", `Protocol "${this.protocol}" not supported. Expected "${protocol}"`);
+      throw codedError(
+        TypeError,
+        "ERR_INVALID_PROTOCOL",
+        `Protocol "${this.protocol}" not supported. Expected "${protocol}"`,
+      );
     }
-    if (!isToken(this.method)) throw codedError(TypeError, "ERR_INVALID_HTTP_TOKEN", `Method must be a valid HTTP token ["${this.method}"]`);
-    if (/[^\x21-\xff]/.test(this.path)) throw codedError(TypeError, "ERR_UNESCAPED_CHARACTERS", "Request path contains unescaped characters");
+    if (!isToken(this.method))
+      throw codedError(TypeError, "ERR_INVALID_HTTP_TOKEN", `Method must be a valid HTTP token ["${this.method}"]`);
+    if (/[^\x21-\xff]/.test(this.path))
+      throw codedError(TypeError, "ERR_UNESCAPED_CHARACTERS", "Request path contains unescaped characters");
   }
 
   private _follow(signal: AbortSignal): void {

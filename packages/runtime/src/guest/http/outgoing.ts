@@ -22,7 +22,8 @@ export function validateHeaderName(name: string): void {
 }
 
 export function validateHeaderValue(name: string, value: unknown): void {
-  if (value === undefined) throw codedError(TypeError, "ERR_HTTP_INVALID_HEADER_VALUE", `Invalid value "undefined" for header "${name}"`);
+  if (value === undefined)
+    throw codedError(TypeError, "ERR_HTTP_INVALID_HEADER_VALUE", `Invalid value "undefined" for header "${name}"`);
   if (typeof value === "number" || isHeaderValue(`${value}`)) return;
   throw codedError(TypeError, "ERR_INVALID_CHAR", `Invalid character in header content ["${name}"]`);
 }
@@ -222,7 +223,8 @@ export abstract class OutgoingMessage extends Stream {
   private _send(chunk: Chunk, isLast: boolean, done: Callback | undefined): boolean {
     if (!this.headersSent) this._implicitHeader();
     if (this.destroyed) {
-      if (done) nextTick(done, codedError(Error, "ERR_STREAM_DESTROYED", "Cannot call write after a stream was destroyed"));
+      if (done)
+        nextTick(done, codedError(Error, "ERR_STREAM_DESTROYED", "Cannot call write after a stream was destroyed"));
       return false;
     }
     this._idleTimer?.refresh();

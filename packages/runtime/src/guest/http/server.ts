@@ -23,9 +23,11 @@ export class ServerResponse extends OutgoingMessage {
 
   writeHead(status: number, reason?: string | HeadersGiven, headers?: HeadersGiven): this {
     if (this.headersSent) throw headersSentError("write");
-    if (!(status >= 100 && status <= 999)) throw codedError(RangeError, "ERR_HTTP_INVALID_STATUS_CODE", `Invalid status code: ${status}`);
+    if (!(status >= 100 && status <= 999))
+      throw codedError(RangeError, "ERR_HTTP_INVALID_STATUS_CODE", `Invalid status code: ${status}`);
     const message = typeof reason === "string" ? reason : this.statusMessage;
-    if (message && !isHeaderValue(message)) throw codedError(TypeError, "ERR_INVALID_CHAR", "Invalid character in statusMessage");
+    if (message && !isHeaderValue(message))
+      throw codedError(TypeError, "ERR_INVALID_CHAR", "Invalid character in statusMessage");
     const given = typeof reason === "object" ? reason : headers;
     if (given) this._setHeaders(given);
     this.statusCode = status | 0;

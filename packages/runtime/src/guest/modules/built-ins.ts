@@ -8,10 +8,14 @@ export function findBuiltIn(specifier: string): object | undefined {
   return builtInNames.includes(name) ? load<{ default: object }>(`node/${name}`).default : undefined;
 }
 
-const lacking = (key: string): Error => codedError(Error, "ERR_UNKNOWN_BUILTIN_MODULE", `Flatplane does not have the module ${key}`);
+const lacking = (key: string): Error =>
+  codedError(Error, "ERR_UNKNOWN_BUILTIN_MODULE", `Flatplane does not have the module ${key}`);
 
 /** Many packages load this and seldom use it, so for them the error waits until they do. */
-const DEFERRED = { key: "node:child_process", names: ["exec", "execFile", "execFileSync", "execSync", "fork", "spawn", "spawnSync"] };
+const DEFERRED = {
+  key: "node:child_process",
+  names: ["exec", "execFile", "execFileSync", "execSync", "fork", "spawn", "spawnSync"],
+};
 
 export function requireAvailable(key: string, referrer: string): void {
   const isDeferred = key === DEFERRED.key && referrer.includes("/node_modules/");

@@ -15,7 +15,8 @@ let main: Module | undefined;
 export const folderOf = (path: string): string => path.slice(0, path.lastIndexOf("/")) || (path[0] === "/" ? "/" : ".");
 
 export function resolve(specifier: string, referrer: string, by: "require" | "import"): string {
-  if (typeof specifier !== "string") throw load<typeof import("../errors.ts")>("errors").invalidType("id", "string", specifier);
+  if (typeof specifier !== "string")
+    throw load<typeof import("../errors.ts")>("errors").invalidType("id", "string", specifier);
   const question = `${by} ${folderOf(referrer)} ${specifier}`;
   const key = resolved.get(question) ?? host.resolve(specifier, referrer, by);
   if (key.startsWith("node:")) builtIns().requireAvailable(key, referrer);
@@ -51,7 +52,10 @@ export class Module {
   constructor(filename: string, parent?: Module | null) {
     this.id = this.filename = filename;
     this.path = folderOf(filename);
-    Object.defineProperties(this, { parent: { value: parent, writable: true }, require: { value: createRequire(this), writable: true } });
+    Object.defineProperties(this, {
+      parent: { value: parent, writable: true },
+      require: { value: createRequire(this), writable: true },
+    });
   }
 }
 

@@ -14,8 +14,13 @@ export function resolveImport(specifier: string, referrer: string | undefined, t
   if (key.startsWith("node:")) return key;
   const url = host.urlOf(key);
   if (key.endsWith(".json") !== (type === "json")) {
-    if (type === "json") throw codedError(TypeError, "ERR_IMPORT_ATTRIBUTE_TYPE_INCOMPATIBLE", `Module "${url}" is not of type "json"`);
-    throw codedError(TypeError, "ERR_IMPORT_ATTRIBUTE_MISSING", `Module "${url}" needs an import attribute: add with { type: "json" }`);
+    if (type === "json")
+      throw codedError(TypeError, "ERR_IMPORT_ATTRIBUTE_TYPE_INCOMPATIBLE", `Module "${url}" is not of type "json"`);
+    throw codedError(
+      TypeError,
+      "ERR_IMPORT_ATTRIBUTE_MISSING",
+      `Module "${url}" needs an import attribute: add with { type: "json" }`,
+    );
   }
   // A query or a fragment makes another instance of the same file.
   return url + (/^(\.|\/|file:)[^?#]*(.*)$/.exec(specifier)?.[2] ?? "");
@@ -27,7 +32,8 @@ function wrapping(names: string[], evaluate: () => unknown): SyntheticModule {
     names,
     evaluate() {
       const value = evaluate();
-      const own = (name: string) => (Object.hasOwn(Object(value), name) ? Reflect.get(value as object, name) : undefined);
+      const own = (name: string) =>
+        Object.hasOwn(Object(value), name) ? Reflect.get(value as object, name) : undefined;
       return Object.fromEntries(names.map((name) => [name, name === "default" ? value : own(name)]));
     },
   };

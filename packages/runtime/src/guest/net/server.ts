@@ -23,9 +23,12 @@ export function readEndpoint(values: unknown[]): [options: EndpointOptions & { p
   const callback = typeof values.at(-1) === "function" ? (values.pop() as Callback) : undefined;
   const [first, second] = values;
   const options: EndpointOptions =
-    typeof first === "object" && first !== null ? first : { port: first as number, host: typeof second === "string" ? second : undefined };
+    typeof first === "object" && first !== null
+      ? first
+      : { port: first as number, host: typeof second === "string" ? second : undefined };
   const port = Number(options.port ?? 0);
-  if (options.path || Number.isNaN(port)) throw codedError(Error, "ENOSYS", "Flatplane has TCP sockets only, and no named ones");
+  if (options.path || Number.isNaN(port))
+    throw codedError(Error, "ENOSYS", "Flatplane has TCP sockets only, and no named ones");
   if (!Number.isInteger(port) || port < 0 || port > 65_535) {
     throw codedError(RangeError, "ERR_SOCKET_BAD_PORT", `Port should be >= 0 and < 65536. Received ${options.port}.`);
   }
@@ -61,7 +64,12 @@ export class ListeningServer extends EventEmitter {
   }
 
   listen(...values: unknown[]): this {
-    if (this.#isOpen) throw codedError(Error, "ERR_SERVER_ALREADY_LISTEN", "Listen method has been called more than once without closing.");
+    if (this.#isOpen)
+      throw codedError(
+        Error,
+        "ERR_SERVER_ALREADY_LISTEN",
+        "Listen method has been called more than once without closing.",
+      );
     const [{ port, host }, callback] = readEndpoint(values);
     if (callback) this.once("listening", callback);
     try {
@@ -78,7 +86,10 @@ export class ListeningServer extends EventEmitter {
   close(callback?: Callback): this {
     const wasOpen = this.#isOpen;
     if (callback) {
-      this.once("close", wasOpen ? callback : () => callback(codedError(Error, "ERR_SERVER_NOT_RUNNING", "Server is not running.")));
+      this.once(
+        "close",
+        wasOpen ? callback : () => callback(codedError(Error, "ERR_SERVER_NOT_RUNNING", "Server is not running.")),
+      );
     }
     this.#isOpen = false;
     if (wasOpen) this.#host.closeServer(this.handle!);

@@ -1,6 +1,5 @@
 /** The `buffer` package, with UTF-8 done by the host, and the encoding and the printing that it lacks. */
 
-// biome-ignore lint/style/useNodejsImportProtocol: this is the npm package.
 import ported from "buffer";
 import { codedError, invalidType } from "../errors.ts";
 import { defineLazy } from "../globals.ts";
@@ -34,7 +33,11 @@ Object.assign(Buffer, {
   isEncoding: (encoding: string): boolean => typeof encoding === "string" && isEncoding(known(encoding)),
   from(value: unknown, encoding?: unknown, length?: number): Buffer {
     if (value === undefined || value === null || typeof value === "number") {
-      throw invalidType("first", "string or an instance of Buffer, ArrayBuffer, or Array or an Array-like Object", value);
+      throw invalidType(
+        "first",
+        "string or an instance of Buffer, ArrayBuffer, or Array or an Array-like Object",
+        value,
+      );
     }
     if (typeof value !== "string") return Reflect.apply(from, Buffer, [value, encoding, length]);
     if (isUtf8(encoding)) return asBuffer(text.encode(value));
@@ -42,7 +45,9 @@ Object.assign(Buffer, {
     return from(value, known(encoding) as BufferEncoding);
   },
   byteLength(value: string, encoding?: BufferEncoding): number {
-    return typeof value === "string" && isUtf8(encoding) ? text.encodedLength(value) : byteLength(value, known(encoding));
+    return typeof value === "string" && isUtf8(encoding)
+      ? text.encodedLength(value)
+      : byteLength(value, known(encoding));
   },
 });
 
@@ -50,7 +55,9 @@ Object.assign(prototype, {
   toString(this: Buffer, encoding?: BufferEncoding, start?: number, end?: number): string {
     if (isUtf8(encoding)) {
       const isWhole = start === undefined && end === undefined;
-      return text.decode(isWhole ? this : subarray.call(this, Math.max(start ?? 0, 0), Math.max(end ?? this.length, 0)));
+      return text.decode(
+        isWhole ? this : subarray.call(this, Math.max(start ?? 0, 0), Math.max(end ?? this.length, 0)),
+      );
     }
     requireEncoding(encoding);
     const decoded: string = decode.call(this, known(encoding), start, end);
@@ -76,7 +83,11 @@ const buffer = {
   isUtf8: (bytes: Uint8Array): boolean => Buffer.from(text.decode(bytes)).equals(asBuffer(bytes)),
   isAscii: (bytes: Uint8Array): boolean => bytes.every((byte) => byte < 0x80),
 };
-for (const [id, name] of [["web/blob", "Blob"], ["web/base64", "atob"], ["web/base64", "btoa"]]) {
+for (const [id, name] of [
+  ["web/blob", "Blob"],
+  ["web/base64", "atob"],
+  ["web/base64", "btoa"],
+]) {
   defineLazy(buffer, name, () => load<Record<string, unknown>>(id)[name], true);
 }
 

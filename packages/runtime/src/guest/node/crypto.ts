@@ -1,8 +1,8 @@
 /** Random values only. */
 
-import { asBuffer } from "./buffer.ts";
 import { type Callback, nextTick } from "../tasks.ts";
 import { crypto, fillRandom } from "../web/crypto.ts";
+import { asBuffer } from "./buffer.ts";
 
 function randomBytes(size: number, callback?: Callback): Buffer | undefined {
   const bytes = asBuffer(fillRandom(new Uint8Array(size)));

@@ -1,4 +1,3 @@
-// biome-ignore lint/style/useNodejsImportProtocol: this is the npm package.
 import EventEmitter from "events";
 import { abortError } from "../errors.ts";
 import type { Callback } from "../tasks.ts";

@@ -27,7 +27,8 @@ function onExchangeEvent(event: HttpEvent, handle: number, data: unknown): void 
 listen(Channel.Http, (event: HttpEvent, handle: number, data: unknown) => {
   if (event === HttpEvent.Request) servers.get(handle)!._onRequest(data as string);
   else if (event === HttpEvent.Listening) servers.get(handle)?._onListening(data as Endpoint);
-  else if (event === HttpEvent.ServerClosed) servers.get(handle)?._onClosed(handle, data ? toError(data as Failure) : undefined);
+  else if (event === HttpEvent.ServerClosed)
+    servers.get(handle)?._onClosed(handle, data ? toError(data as Failure) : undefined);
   else onExchangeEvent(event, handle, data);
 });
 

@@ -1,7 +1,7 @@
 /** The client only. */
 
-import { clientFunctions } from "../http/client.ts";
 import { load } from "../host.ts";
+import { clientFunctions } from "../http/client.ts";
 
 // It takes the host's events for both.
 load("node/http");

@@ -1,6 +1,6 @@
+import { bind } from "../host.ts";
 import { builtInNames } from "../modules/built-ins.ts";
 import { cache, Module } from "../modules/commonjs.ts";
-import { bind } from "../host.ts";
 
 export default Object.assign(Module, {
   Module,

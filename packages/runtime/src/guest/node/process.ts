@@ -21,7 +21,11 @@ function setExitCode(code: unknown): void {
   state.exitCode = status as number | undefined;
 }
 
-export function emitWarning(given: string | Error, kind?: string | { type?: string; code?: string }, code?: string): void {
+export function emitWarning(
+  given: string | Error,
+  kind?: string | { type?: string; code?: string },
+  code?: string,
+): void {
   const options = typeof kind === "object" ? kind : { type: kind, code };
   const warning: Error & { code?: string } = typeof given === "string" ? new Error(given) : given;
   if (typeof given === "string") warning.name = options.type ?? "Warning";
@@ -55,7 +59,8 @@ export const process = Object.assign(new EventEmitter(), host.describe(), {
   cwd: (): string => resultOf(host.cwd()),
   chdir: (directory: string): void => resultOf(host.chdir(directory)),
   umask: (): number => 0o022,
-  getBuiltinModule: (name: string) => load<typeof import("../modules/built-ins.ts")>("modules/built-ins").findBuiltIn(name),
+  getBuiltinModule: (name: string) =>
+    load<typeof import("../modules/built-ins.ts")>("modules/built-ins").findBuiltIn(name),
   exit(code?: number): never {
     if (code !== undefined) setExitCode(code);
     return exit();

@@ -52,7 +52,8 @@ function deprecate(original: Callback, message: string, code?: string): Callback
 function debuglog(section: string): Callback {
   const name = section.toUpperCase();
   const enabled = (process.env.NODE_DEBUG ?? "").toUpperCase().split(",").includes(name);
-  const log = (...values: unknown[]) => enabled && console.error("%s %d: %s", name, process.pid, inspection().format(...values));
+  const log = (...values: unknown[]) =>
+    enabled && console.error("%s %d: %s", name, process.pid, inspection().format(...values));
   return Object.assign(log, { enabled });
 }
 
@@ -77,7 +78,8 @@ const util = {
   toUSVString: (value: unknown): string => `${value}`.toWellFormed(),
   // Wrapped, so that importing them loads nothing more.
   format: (...values: unknown[]): string => inspection().format(...values),
-  formatWithOptions: (options: object, ...values: unknown[]): string => inspection().formatWithOptions(options, ...values),
+  formatWithOptions: (options: object, ...values: unknown[]): string =>
+    inspection().formatWithOptions(options, ...values),
   stripVTControlCharacters: (text: string): string => inspection().stripVTControlCharacters(text),
   isDeepStrictEqual: (left: unknown, right: unknown): boolean =>
     load<typeof import("../deep-equal.ts")>("deep-equal").isDeepStrictEqual(left, right),

@@ -26,7 +26,10 @@ export class WriteStream extends EventEmitter {
       throw invalidType("chunk", "string or an instance of Buffer or Uint8Array", chunk);
     }
     const isEncoded = typeof chunk === "string" && typeof encoding === "string" && encoding !== "utf8";
-    core.write(this.fd, isEncoded ? load<typeof import("node:buffer")>("node/buffer").Buffer.from(chunk, encoding) : chunk);
+    core.write(
+      this.fd,
+      isEncoded ? load<typeof import("node:buffer")>("node/buffer").Buffer.from(chunk, encoding) : chunk,
+    );
     const done = typeof encoding === "function" ? encoding : callback;
     if (done) nextTick(done, null);
     return true;

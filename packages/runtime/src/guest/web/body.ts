@@ -47,7 +47,8 @@ export class Body {
     const content = this.#content;
     if (content === null) return null;
     const { ReadableStream } = load<typeof import("./streams.ts")>("web/streams");
-    if (!(content instanceof ReadableStream)) this.#content = ReadableStream.from(content instanceof Uint8Array ? [content] : content);
+    if (!(content instanceof ReadableStream))
+      this.#content = ReadableStream.from(content instanceof Uint8Array ? [content] : content);
     return this.#content as Stream;
   }
 

@@ -20,7 +20,8 @@ class Cloner {
 
   clone(value: unknown): unknown {
     const root = this.copyOf(value);
-    for (let source = this.unfilled.pop(); source; source = this.unfilled.pop()) this.fill(source, this.copies.get(source)!);
+    for (let source = this.unfilled.pop(); source; source = this.unfilled.pop())
+      this.fill(source, this.copies.get(source)!);
     return root;
   }
 
@@ -55,7 +56,10 @@ class Cloner {
     if (type === "JSArrayBuffer") {
       const buffer = source as ArrayBuffer;
       if (buffer.detached) refuse(source);
-      const copy = new ArrayBuffer(buffer.byteLength, buffer.resizable ? { maxByteLength: buffer.maxByteLength } : undefined);
+      const copy = new ArrayBuffer(
+        buffer.byteLength,
+        buffer.resizable ? { maxByteLength: buffer.maxByteLength } : undefined,
+      );
       new Uint8Array(copy).set(new Uint8Array(buffer));
       return copy;
     }
@@ -72,7 +76,8 @@ class Cloner {
       for (const value of [...(source as Set<unknown>)]) copy.add(this.copyOf(value));
     } else if (copy instanceof Error) {
       for (const key of ["stack", "message", "cause"]) {
-        if (key === "stack" || Object.hasOwn(source, key)) define(copy, key, this.copyOf(Reflect.get(source, key)), false);
+        if (key === "stack" || Object.hasOwn(source, key))
+          define(copy, key, this.copyOf(Reflect.get(source, key)), false);
       }
     } else {
       for (const key of Object.keys(source)) {

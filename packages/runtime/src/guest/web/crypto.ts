@@ -4,7 +4,11 @@ import { DOMException } from "./exception.ts";
 const MOST_BYTES = 65_536;
 const host = bind("core");
 
-export function fillRandom<View extends ArrayBufferView>(view: View, offset = 0, size = view.byteLength - offset): View {
+export function fillRandom<View extends ArrayBufferView>(
+  view: View,
+  offset = 0,
+  size = view.byteLength - offset,
+): View {
   const bytes = new Uint8Array(view.buffer, view.byteOffset, view.byteLength).subarray(offset, offset + size);
   for (let at = 0; at < bytes.length; at += MOST_BYTES) host.fillRandom(bytes.subarray(at, at + MOST_BYTES));
   return view;
@@ -15,7 +19,8 @@ export const crypto = {
     if (!ArrayBuffer.isView(view) || !/int/i.test(Reflect.get(view, Symbol.toStringTag) as string)) {
       throw new DOMException("The data argument must be an integer-type TypedArray", "TypeMismatchError");
     }
-    if (view.byteLength > MOST_BYTES) throw new DOMException("The requested length exceeds 65,536 bytes", "QuotaExceededError");
+    if (view.byteLength > MOST_BYTES)
+      throw new DOMException("The requested length exceeds 65,536 bytes", "QuotaExceededError");
     return fillRandom(view);
   },
   randomUUID: (): string => host.randomUuid(),

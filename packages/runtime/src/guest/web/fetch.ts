@@ -43,7 +43,8 @@ export class Request extends Body {
     this.method = /^(get|head|post|put|delete|options)$/i.test(method) ? method.toUpperCase() : method;
     this.redirect = options.redirect ?? base?.redirect ?? "follow";
     this.signal = options.signal ?? base?.signal ?? new AbortSignal();
-    if (!Body.isEmpty(this) && /^(GET|HEAD)$/.test(this.method)) throw new TypeError("Request with GET/HEAD method cannot have body.");
+    if (!Body.isEmpty(this) && /^(GET|HEAD)$/.test(this.method))
+      throw new TypeError("Request with GET/HEAD method cannot have body.");
   }
 
   clone(): Request {
@@ -60,7 +61,8 @@ export class Response extends Body {
 
   constructor(body?: unknown, { status = 200, statusText = "", headers }: ResponseOptions = {}) {
     super(body, new Headers(headers));
-    if (!(status >= 200 && status <= 599)) throw new RangeError('init["status"] must be in the range of 200 to 599, inclusive.');
+    if (!(status >= 200 && status <= 599))
+      throw new RangeError('init["status"] must be in the range of 200 to 599, inclusive.');
     this.status = status;
     this.statusText = statusText;
   }

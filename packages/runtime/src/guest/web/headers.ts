@@ -69,7 +69,11 @@ export class Headers {
     return this.entries();
   }
 
-  [Symbol.for("nodejs.util.inspect.custom")](_: number, options: object, inspect: (value: unknown, options: object) => string) {
+  [Symbol.for("nodejs.util.inspect.custom")](
+    _: number,
+    options: object,
+    inspect: (value: unknown, options: object) => string,
+  ) {
     return `Headers ${inspect(Object.fromEntries(this.entries()), options)}`;
   }
 }

@@ -39,7 +39,8 @@ const getEntries = (): Entry[] => entries.toSorted((left, right) => left.startTi
 export const performance = {
   timeOrigin: Date.now() - elapsed(),
   now: (): number => elapsed(),
-  mark: (name: string, options?: Partial<Entry>) => add("mark", name, options?.startTime ?? elapsed(), 0, options?.detail),
+  mark: (name: string, options?: Partial<Entry>) =>
+    add("mark", name, options?.startTime ?? elapsed(), 0, options?.detail),
   measure(name: string, from?: string | Span, to?: string): Entry {
     const { start = 0, end = elapsed(), detail }: Span = typeof from === "object" ? from : { start: from, end: to };
     return add("measure", name, timeOf(start), timeOf(end) - timeOf(start), detail);

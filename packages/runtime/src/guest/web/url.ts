@@ -13,7 +13,8 @@ const textOf = (value: unknown): string => `${value}`.toWellFormed();
 
 function toPairs(given: unknown): Pair[] {
   if (typeof given !== "object" || given === null) return host.parseQuery(`${given}`);
-  const pairs = Symbol.iterator in given ? Array.from(given as Iterable<unknown[]>, (pair) => [...pair]) : Object.entries(given);
+  const pairs =
+    Symbol.iterator in given ? Array.from(given as Iterable<unknown[]>, (pair) => [...pair]) : Object.entries(given);
   return pairs.map((pair) => {
     if (pair.length === 2) return [textOf(pair[0]), textOf(pair[1])];
     throw codedError(TypeError, "ERR_INVALID_TUPLE", "Each query pair must be an iterable [name, value] tuple");
@@ -138,7 +139,12 @@ export class URL {
         this.#update(name, `${value}`);
         if (this.#parameters && (name === "href" || name === "search")) this.#connect(this.#parameters);
       }
-      Object.defineProperty(URL.prototype, name, { get, set: name === "origin" ? undefined : set, enumerable: true, configurable: true });
+      Object.defineProperty(URL.prototype, name, {
+        get,
+        set: name === "origin" ? undefined : set,
+        enumerable: true,
+        configurable: true,
+      });
     }
   }
 

@@ -19,7 +19,9 @@ const MODULE_SYNTAX = /(^|[;}\s])(import\s*[\w{*"'.]|export\s*[\w{*]|await\b)/;
 /** A referrer is a path, a file's URL, or a name such as "[eval]", which stands for a file in the current folder. */
 function pathOf(referrer: string): string {
   if (referrer.startsWith("file:")) return fileURLToPath(referrer);
-  return isAbsolute(referrer) && !referrer.endsWith("/") ? referrer : resolve(referrer, referrer.endsWith("/") ? "[folder]" : "");
+  return isAbsolute(referrer) && !referrer.endsWith("/")
+    ? referrer
+    : resolve(referrer, referrer.endsWith("/") ? "[folder]" : "");
 }
 
 export function modulesBinding(host: Host, loader: ModuleLoader) {
@@ -36,15 +38,18 @@ export function modulesBinding(host: Host, loader: ModuleLoader) {
     if (typeof source !== "string" || format === "json") return;
     const { exports, reexports } = loadOnHost<typeof import("cjs-module-lexer")>("cjs-module-lexer").parse(source);
     for (const name of exports) names.add(name);
-    for (const specifier of reexports) tolerate(() => collectExports(loader.resolve(specifier, path, "require"), names, visited));
+    for (const specifier of reexports)
+      tolerate(() => collectExports(loader.resolve(specifier, path, "require"), names, visited));
   }
 
   return {
-    builtIns: (): string[] => Object.keys(GUEST_MODULES).flatMap((id) => (id.startsWith("node/") ? [id.slice("node/".length)] : [])),
+    builtIns: (): string[] =>
+      Object.keys(GUEST_MODULES).flatMap((id) => (id.startsWith("node/") ? [id.slice("node/".length)] : [])),
     /** Gives a path, or `node:` and a name. */
     resolve(specifier: string, referrer: string, by: "require" | "import"): string {
       if (specifier.startsWith("node:")) return specifier;
-      if (specifier === "") throw codedError("ERR_INVALID_ARG_VALUE", "The name of a module must not be empty", TypeError);
+      if (specifier === "")
+        throw codedError("ERR_INVALID_ARG_VALUE", "The name of a module must not be empty", TypeError);
       return isBuiltin(specifier) ? `node:${specifier}` : loader.resolve(specifier, pathOf(referrer), by);
     },
     load(path: string): Loaded {

@@ -23,7 +23,9 @@ const IMPORT_CONDITIONS = new Set(["node", "import", "module-sync"]);
 function targetOf(specifier: string, referrer: string, by: "require" | "import"): string | undefined {
   const isPath = isRelative(specifier) || isAbsolute(specifier);
   if (by === "require") return isPath ? resolve(dirname(referrer), specifier) : undefined;
-  return isPath || specifier.startsWith("file:") ? fileURLToPath(new URL(specifier, pathToFileURL(referrer))) : undefined;
+  return isPath || specifier.startsWith("file:")
+    ? fileURLToPath(new URL(specifier, pathToFileURL(referrer)))
+    : undefined;
 }
 
 function resolveRequire(specifier: string, referrer: string): string {
@@ -71,10 +73,15 @@ export function fileLoader(program: string | undefined, grants: PathGrants): Mod
     load(path) {
       if (!scope.isAdmitted(path)) throw codedError("ERR_ACCESS_DENIED", `The module ${path} has not been resolved`);
       const extension = extname(path);
-      if (extension === ".node") throw codedError("ERR_DLOPEN_DISABLED", `Flatplane cannot load the native addon ${path}`);
+      if (extension === ".node")
+        throw codedError("ERR_DLOPEN_DISABLED", `Flatplane cannot load the native addon ${path}`);
       const source = readSource(path);
       if (extension === ".json") return { source, format: "json" };
-      const format = /^\.m[jt]s$/.test(extension) ? "module" : /^\.c[jt]s$/.test(extension) ? "commonjs" : formatIn(dirname(path));
+      const format = /^\.m[jt]s$/.test(extension)
+        ? "module"
+        : /^\.c[jt]s$/.test(extension)
+          ? "commonjs"
+          : formatIn(dirname(path));
       return { source, format };
     },
   };

@@ -38,13 +38,15 @@ export class ProgramScope {
   /** Checked before resolving, so that a refusal is the same whether or not the file exists. */
   requireMayLookFor(target: string, specifier: string, referrer: string): void {
     const real = realPathOf(target);
-    if (!this.isOpen(real) && !this.isSpelledOut(specifier, referrer) && !this.isAdmitted(real)) throw refusal("read", "load", target);
+    if (!this.isOpen(real) && !this.isSpelledOut(specifier, referrer) && !this.isAdmitted(real))
+      throw refusal("read", "load", target);
   }
 
   /** `path` is real. `isPackage` says that Node's search for a package by name found it. */
   admit(path: string, specifier: string, referrer: string, isPackage: boolean): void {
     if (this.isAdmitted(path)) return;
-    if (isPackage && (this.isAdmitted(referrer) || this.isOpen(realPathOf(referrer)))) this.addPackage(specifier, referrer);
+    if (isPackage && (this.isAdmitted(referrer) || this.isOpen(realPathOf(referrer))))
+      this.addPackage(specifier, referrer);
     const extension = extname(path);
     const root = [...this.roots].find((folder) => isWithin(folder, path));
     const isAllowed =
