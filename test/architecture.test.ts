@@ -15,6 +15,7 @@ const publicEntries = new Set(
 function faultOf(owner, file, specifier) {
   if (specifier.startsWith(".")) {
     const target = resolve(dirname(file), specifier);
+    if (owner === join(root, "src") && target === join(root, "package.json")) return undefined;
     const home = owner.startsWith(join(root, "apps")) && target.startsWith(join(root, "src")) ? root : owner;
     return relative(home, target).startsWith("..") ? "leaves its package" : undefined;
   }

@@ -251,6 +251,7 @@ export class Runner {
       if (engine.limits.reached && !engine.poisoned) engine.cleanUpAfterTermination();
       engine.limits.check();
       engine.handles.release(mark);
+      engine.view.store32(Roots.accumulator, 0, UNDEFINED);
       this.task = undefined;
       for (const wake of this.queue.splice(0)) wake();
       if (this.isDisposed) this.boundary.free();

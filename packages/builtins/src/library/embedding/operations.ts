@@ -1,7 +1,17 @@
 /** What the embedding API does inside the guest. It runs last, and keeps the built-ins as no guest has yet seen them. */
 
 import { Realm, Type } from "@flatplane/layout";
-import { Call, Construct, type GuestValue, getField, hasType, host, IsObject, kernel } from "../macros.ts";
+import {
+  Call,
+  Construct,
+  ConstructWithArray,
+  type GuestValue,
+  getField,
+  hasType,
+  host,
+  IsObject,
+  kernel,
+} from "../macros.ts";
 import { importModule } from "../module/import.ts";
 import { constructorNameOf, describe } from "../operations/errors.ts";
 import { append } from "../operations/lists.ts";
@@ -62,8 +72,8 @@ for (let index = 0; index < CONSTRUCTOR_NAMES.length; index++) {
 /** Where an object keeps the id of what the host attached to it. */
 const HOST_ID = kernel.createPrivateSymbol("host id");
 
-function create(name: string, first: unknown, second: unknown, third: unknown): unknown {
-  return Construct(constructors[name], constructors[name], first, second, third);
+function create(name: string, ...values: unknown[]): unknown {
+  return ConstructWithArray(constructors[name], constructors[name], values);
 }
 
 function defineHiddenValue(object: unknown, key: unknown, value: unknown, writable: boolean): void {
@@ -90,16 +100,16 @@ function getHostId(object: GuestValue): unknown {
 }
 
 function createError(name: string, message: string): unknown {
-  if (name === "AggregateError") return create(name, [], message, undefined);
+  if (name === "AggregateError") return create(name, [], message);
   const isStandard =
     name === "Error" || (name in constructors && constructors.Error === getPrototypeOf(constructors[name]));
-  const error = create(isStandard ? name : "Error", message, undefined, undefined);
+  const error = create(isStandard ? name : "Error", message);
   if (!isStandard) defineHiddenValue(error, "name", name, true);
   return error;
 }
 
 function createBuffer(byteLength: number, maxByteLength: unknown): unknown {
-  return create("ArrayBuffer", byteLength, { __proto__: null, maxByteLength }, undefined);
+  return create("ArrayBuffer", byteLength, { __proto__: null, maxByteLength });
 }
 
 /** The promise, then its two resolving functions. */
