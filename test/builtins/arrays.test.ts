@@ -46,7 +46,7 @@ test.each([
   "array.toSorted((x, y) => (Number(x) % 3 || 0) - (Number(y) % 3 || 0))",
   "array.flatMap((x) => [x, others.slice(0, 2)]).flat()",
   "[...others, ...array, ...array.entries()]",
-  "Array.from(array).concat(Array.of(...others), new Array(value))",
+  "Array.from(array).concat(Array.of(...others), new Array(a))",
 ])("%s", (expression) => {
   agreesWithNode(onArray(expression), [items, holes, position, position, anything, items], { numRuns: 150 });
 });

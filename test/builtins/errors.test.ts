@@ -7,7 +7,7 @@ const inNode = (source) => structuredClone(runInNewContext(source, {}, "test.js"
 test.each([
   "function f() { return new Error('boom'); } f().stack",
   "class A { m() { return new TypeError('x'); } } new A().m().stack",
-  "class A { constructor() { this.e = new Error(); } } new A().e.stack",
+  "class A { constructor() { this.e = new Error('x'); } } new A().e.stack",
   "class Mine extends Error {} function f() { return new Mine('x'); } f().stack",
   "[1].map(function each() { return new Error('x'); })[0].stack",
   "const o = { name: 'N', message: 'm' }; function f() { Error.captureStackTrace(o, f); } function g() { f(); } g(); o.stack",

@@ -12,7 +12,7 @@ test.each([
   "view.sort()",
   "view.toSorted((x, y) => (y % 4 || 0) - (x % 4 || 0))",
   "view.reverse()",
-  "view.fill(value, a, b)",
+  "view.fill(value, a ?? 0, b)", // V8 ignores the end after an undefined start.
   "view.copyWithin(a, b)",
   "view.slice(a, b)",
   "view.subarray(a, b).fill(value)",

@@ -5,7 +5,7 @@ import { MAX_BUFFER_BYTES } from "../../kernel/buffers/buffers.ts";
 import { ObjectPrototype, OrdinaryObjectCreate } from "../intrinsics.ts";
 import { Construct, type GuestValue, getField, hasType, IsObject, kernel, setField } from "../macros.ts";
 import { relativeEnd, relativeIndex, ToIndex } from "../operations/conversions.ts";
-import { defineClass, defineGetters, defineMethods, defineSpecies } from "../operations/define.ts";
+import { defineAccessor, defineClass, defineGetters, defineMethods, defineSpecies } from "../operations/define.ts";
 import { describe, incompatibleReceiver, rangeError, typeError } from "../operations/errors.ts";
 import { OrdinaryCreateFromConstructor, requireNew, SpeciesConstructor } from "../operations/functions.ts";
 
@@ -155,10 +155,10 @@ function defineBufferClass(maker: object, prototype: object, type: number, resiz
       requireBuffer(this, type, "maxByteLength");
       return bufferLength(this) < 0 ? 0 : (bufferMaximum(this) ?? bufferLength(this));
     },
-    [resizable](this: unknown): boolean {
-      requireBuffer(this, type, resizable);
-      return bufferMaximum(this) !== undefined;
-    },
+  });
+  defineAccessor(prototype, resizable, function (this: unknown): boolean {
+    requireBuffer(this, type, resizable);
+    return bufferMaximum(this) !== undefined;
   });
   defineMethods(prototype, {
     slice(this: unknown, from: unknown, to: unknown): unknown {

@@ -8,7 +8,7 @@ import { defineMethods } from "../operations/define.ts";
 import { constructorNameOf, peekText, typeError } from "../operations/errors.ts";
 import { append } from "../operations/lists.ts";
 
-const ITEMS_PER_FRAME = 4;
+export const ITEMS_PER_FRAME = 4;
 
 interface Site {
   readonly functionName: string;

@@ -259,13 +259,7 @@ function asyncDispose(this: unknown): object {
   try {
     const close = GetMethod(this, "return");
     if (close === undefined) ResolvePromise(promise, undefined);
-    else
-      awaitValue(
-        Call(close, this, undefined),
-        (closed: object) => ResolvePromise(closed, undefined),
-        RejectPromise,
-        promise,
-      );
+    else awaitValue(Call(close, this), (closed: object) => ResolvePromise(closed, undefined), RejectPromise, promise);
   } catch (error) {
     RejectPromise(promise, error);
   }

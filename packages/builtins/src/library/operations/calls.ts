@@ -2,7 +2,16 @@
 
 import { ObjectPrototype } from "../intrinsics.ts";
 import { host, kernel } from "../macros.ts";
-import { describe, describeQuoted, peekText, rangeError, referenceError, shorten, typeError } from "./errors.ts";
+import {
+  describe,
+  describeQuoted,
+  peekText,
+  rangeError,
+  referenceError,
+  shorten,
+  typeError,
+  typeErrorOf,
+} from "./errors.ts";
 import { OrdinaryCreateFromConstructor } from "./functions.ts";
 
 /** `new`, where reading `newTarget.prototype` may run guest code. */
@@ -27,7 +36,7 @@ export function ThrowNotConstructor(value: unknown): never {
 
 export function ThrowClassCall(target: object): never {
   const name = peekText(target, "name");
-  throw typeError(`Class constructor${name ? ` ${name}` : "s"} cannot be invoked without 'new'`);
+  throw typeErrorOf(target, `Class constructor${name ? ` ${name}` : "s"} cannot be invoked without 'new'`);
 }
 
 export function ThrowUninitialized(name: string): never {

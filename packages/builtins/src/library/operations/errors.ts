@@ -1,6 +1,7 @@
 /** Makes the errors that the library throws, as in `throw typeError("…")`. Messages follow V8's wording. */
 
-import { JSSymbol, SymbolFlag, Type } from "@flatplane/layout";
+import { Executable, JSFunction, JSSymbol, SymbolFlag, Type } from "@flatplane/layout";
+import { ITEMS_PER_FRAME } from "../error/call-sites.ts";
 import { captureStack } from "../error/stack.ts";
 import {
   ErrorPrototype,
@@ -51,6 +52,19 @@ export function typeError(message: string): GuestValue {
 
 export function uriError(message: string): GuestValue {
   return createError(URIErrorPrototype, message);
+}
+
+/** A TypeError of a function's own realm. */
+export function typeErrorOf(callable: unknown, message: string): GuestValue {
+  const realm = getField(getField(callable, JSFunction.executable), Executable.realm);
+  return createError(kernel.counterpartIn(realm, TypeErrorPrototype), message);
+}
+
+/** For code that runs in no realm of its own, such as a proxy's. It passes over `skipped` visible frames. */
+export function callersTypeError(message: string, skipped = 0): GuestValue {
+  const frames = kernel.captureFrames(skipped + 1, undefined);
+  const at = skipped * ITEMS_PER_FRAME;
+  return at < kernel.lengthOf(frames) ? typeErrorOf(kernel.loadFastElement(frames, at), message) : typeError(message);
 }
 
 /** The error that a LeafError stands for. */

@@ -14,7 +14,7 @@ import { requireCallableEntry } from "../../kernel/functions.ts";
 import { Call, CallWithArray, fastEntry, type GuestValue, getField, hasType, IsObject, kernel } from "../macros.ts";
 import { LengthOfArrayLike } from "./conversions.ts";
 import { defineReadOnly } from "./define.ts";
-import { describe, rangeError, typeError } from "./errors.ts";
+import { callersTypeError, describe, rangeError, typeError } from "./errors.ts";
 import { GetPrototypeOf } from "./internal-methods.ts";
 import { append } from "./lists.ts";
 
@@ -77,7 +77,7 @@ export function GetFunctionRealm(callable: unknown): GuestValue {
     else if (!hasType(current, Type.JSProxy))
       return getField(getField(current, JSFunction.executable), Executable.realm);
     else if (IsObject(getField(current, JSProxy.handler))) current = getField(current, JSProxy.target);
-    else throw typeError("Cannot get the realm of a proxy that has been revoked");
+    else throw callersTypeError("Cannot get the realm of a proxy that has been revoked");
   }
 }
 

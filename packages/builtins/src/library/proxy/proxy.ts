@@ -1,22 +1,14 @@
 /** https://tc39.es/ecma262/#sec-proxy-constructor */
 
 import { JSFunction, JSProxy, ShapeFlag, Type } from "@flatplane/layout";
-import { TypeErrorPrototype } from "../intrinsics.ts";
 import { Call, CallWithArray, ConstructWithArray, callee, getField, IsObject, kernel, setField } from "../macros.ts";
 import { defineConstructor, defineGlobal, defineMethods, nameFunction } from "../operations/define.ts";
-import { createError, describe, typeError } from "../operations/errors.ts";
-import { GetFunctionRealm, requireNew } from "../operations/functions.ts";
+import { callersTypeError, describe, typeError } from "../operations/errors.ts";
+import { requireNew } from "../operations/functions.ts";
 import { registerExotic } from "../operations/internal-methods.ts";
 import { getPrototypeOf, isExtensible, ownKeys, preventExtensions, setPrototypeOf } from "./object-traps.ts";
 import { defineOwnProperty, get, getOwnProperty, has, remove, set } from "./property-traps.ts";
 import { revokedMessage, targetOf } from "./traps.ts";
-
-/** A proxy has no realm, so what a call of one throws belongs to its caller's, and not to this code's. */
-function callersTypeError(message: string): unknown {
-  const caller = kernel.loadFastElement(kernel.captureFrames(1, undefined), 0);
-  if (!IsObject(caller)) return typeError(message);
-  return createError(kernel.counterpartIn(GetFunctionRealm(caller), TypeErrorPrototype), message);
-}
 
 /** The code of every proxy that can be called. */
 function callProxy(this: unknown, ...values: unknown[]): unknown {

@@ -4,7 +4,7 @@ import { MemberKind } from "@flatplane/bytecode";
 import { Attribute } from "@flatplane/layout";
 import { type GuestValue, hole, IsObject, kernel } from "../macros.ts";
 import { ToPropertyKey } from "../operations/conversions.ts";
-import { describe, referenceError, typeError } from "../operations/errors.ts";
+import { callersTypeError, describe, referenceError, typeError } from "../operations/errors.ts";
 // biome-ignore lint/suspicious/noShadowRestrictedNames: the specification's name, and the library has no globals.
 import { Get, Set } from "../operations/internal-methods.ts";
 import { setRefusal } from "../operations/refusals.ts";
@@ -65,7 +65,7 @@ export function ThrowPrivateAccess(name: string, kind: number): never {
 }
 
 export function ThrowDerivedReturn(): never {
-  throw typeError("Derived constructors may only return object or undefined");
+  throw callersTypeError("Derived constructors may only return object or undefined", 1);
 }
 
 export function ThrowSuperCalledTwice(): never {
