@@ -8,7 +8,7 @@ import { AREA_BYTES, HeapState, MAX_GUEST_PAGES, MAX_LIMIT_BYTES, TEAM_END, TEAM
 import { Helpers } from "./threads/helpers.ts";
 
 export interface HeapOptions {
-  /** The default, and the most, is 1,920 MiB. The stack does not count against it. */
+  /** From 2 MiB to 1,920, which is the default. The stack does not count against it. */
   readonly limitBytes?: number;
   readonly stackBytes?: number;
   readonly collector?: Collector;
@@ -20,6 +20,8 @@ export interface HeapOptions {
 
 export type HeapWord = keyof typeof HeapState;
 
+/** A page each for the fixed space, the old space, the nursery and its survivors. */
+const MIN_LIMIT_BYTES = 4 * PAGE_BYTES;
 const DEFAULT_STACK_BYTES = 2 * PAGE_BYTES;
 const FIRST_OLD_TRIGGER_BYTES = 8 * 2 ** 20;
 const WINDOW_BYTES = AREA_BYTES / 4;
@@ -67,7 +69,9 @@ export class Heap {
 
   private constructor(view: MemoryView, options: HeapOptions) {
     this.view = view;
-    this.limitBytes = Math.floor(Math.min(options.limitBytes ?? MAX_LIMIT_BYTES, MAX_LIMIT_BYTES));
+    this.limitBytes = Math.floor(
+      Math.min(Math.max(options.limitBytes ?? MAX_LIMIT_BYTES, MIN_LIMIT_BYTES), MAX_LIMIT_BYTES),
+    );
     this.stress = options.stress ?? false;
     this.collector = options.collector ?? generationalCollector();
     const stackPages = Math.ceil((options.stackBytes ?? DEFAULT_STACK_BYTES) / PAGE_BYTES);

@@ -43,6 +43,7 @@ export function measureSpaces(view: MemoryView): SpaceSizes {
     else if (kind <= PageKind.Candidate) sizes.old += view.load32(address, PageHeader.usedBytes);
   }
   sizes.fixed -= view.load32(ThreadState.fixedLimit) - view.load32(ThreadState.fixedTop);
+  sizes.old -= view.load32(ThreadState.oldLimit) - view.load32(ThreadState.oldTop);
   return sizes;
 }
 

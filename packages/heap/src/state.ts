@@ -85,10 +85,11 @@ export const HeapState = enumerate(
     "youngBytes",
     "youngCapacity",
     "nurseryPages",
+    "pretenuring",
     "nurseryEnd",
     /** How much more than was asked for a new allocation window holds. */
     "windowBytes",
-    /** Whether every new window requests a safepoint, for a step of marking or sweeping. */
+    /** Whether each `windowBytes` of allocation requests a safepoint, for a step of marking or sweeping. */
     "stepping",
     /** The bytes allocated since the collector last took note. */
     "recentBytes",

@@ -115,7 +115,8 @@ class Generational implements AttachedCollector {
   idle(deadline: number): boolean {
     const { heap, old } = this;
     const isHalfway = heap.get("oldBytes") > (old.liveBytes + heap.get("oldTrigger")) / 2;
-    if (heap.get("youngBytes") > heap.get("youngCapacity") * 0.75) this.young.collect("idle");
+    if (heap.get("nurseryPages") > 0 && heap.get("youngBytes") > heap.get("youngCapacity") * 0.75)
+      this.young.collect("idle");
     if (old.phase === "idle" && isHalfway && this.incremental) this.begin("idle");
     while (old.phase !== "idle" && performance.now() < deadline) {
       if (old.phase === "marking") this.mark("idle", IDLE_STEP_BYTES);
@@ -159,6 +160,7 @@ class Generational implements AttachedCollector {
       this.young.scavenge(true);
       const allowance = Math.min(MIB * 2 ** (this.finishAttempts++ / 2), UNLIMITED);
       if (this.old.tryToFinish(allowance)) this.setTrigger();
+      this.young.pretenureIfDue();
     });
   }
 

@@ -25,7 +25,10 @@ export class StressSchedule {
     const turn = this.steps++ % SCAVENGES_PER_CYCLE;
     this.allocatedBytes += heap.get("youngBytes");
     if (turn % MARKING_STEPS === 0) heap.verify();
-    if (this.steps % 61 === 0) heap.pause("tenure", "stress", () => this.young.tenure());
+    if (this.steps % 11 === 0) {
+      heap.pause("tenure", "stress", () => this.young.tenure());
+      if (!heap.helpers) heap.kernel.startPretenuring();
+    } else if (this.steps % 11 === 1 && heap.get("pretenuring")) heap.set("youngBytes", 0);
     else heap.pause("scavenge", "stress", () => this.young.scavenge(false));
 
     if (old.phase !== "marking") {

@@ -1,15 +1,15 @@
 import type { Heap } from "../heap.ts";
 import { AREA_BYTES } from "../state.ts";
 
-/** Above these shares of survivors the nursery grows, copying once is skipped, and whole pages are made old unread. */
+/** Above these shares of survivors the nursery grows, copying once is skipped, and nothing is copied at all. */
 const GROW_ABOVE = 0.04;
 const PROMOTE_AT_ONCE_ABOVE = 0.4;
-const TENURE_ABOVE = 0.85;
+const TENURE_ABOVE = 0.7;
 const SHRINK_BELOW = 0.005;
 /** Survival is measured again after at most this many collections that did not look. */
 const OVERFILL_BYTES = 2 ** 20;
-const MAX_TENURE_STREAK = 16;
-const MAX_SURVIVOR_BYTES = 3 * 2 ** 20;
+const MAX_TENURE_STREAK = 32;
+const MAX_SURVIVOR_BYTES = 2 * 2 ** 20;
 /** Tenured pages fill no gaps, so tenuring stops while the old pages are emptier than this. */
 const MIN_OCCUPANCY_TO_TENURE = 0.75;
 /** With fewer survivors than this, waking the helpers costs more than they save. */
@@ -34,14 +34,24 @@ export class YoungGeneration {
 
   collect(reason: string): void {
     const { heap } = this;
-    if (this.tenuresLeft > 0 && this.mayTenure()) {
+    if (heap.get("pretenuring")) {
+      heap.set("youngBytes", 0);
+      if (--this.tenuresLeft <= 0) heap.kernel.stopPretenuring();
+    } else if (this.tenuresLeft > 0 && this.mayTenure()) {
       this.tenuresLeft--;
       heap.pause("tenure", reason, () => this.tenure());
     } else {
       heap.pause("scavenge", reason, () => this.scavenge(this.survival > PROMOTE_AT_ONCE_ABOVE));
       this.adapt();
+      this.pretenureIfDue();
     }
     this.fitWithinLimit();
+  }
+
+  /** A helper that marks beside the guest could meet an old object that is not initialized yet. */
+  pretenureIfDue(): void {
+    const { heap } = this;
+    if (this.tenuresLeft > 0 && this.survivorBytes === 0 && !heap.helpers) heap.kernel.startPretenuring();
   }
 
   tenure(): void {
@@ -56,6 +66,7 @@ export class YoungGeneration {
       this.tenure();
       return;
     }
+    heap.kernel.stopPretenuring();
     const [allocated, oldBefore, survivorsBefore] = [heap.get("youngBytes"), heap.get("oldBytes"), this.survivorBytes];
     const isWorthSharing = heap.stress || this.survival * allocated + survivorsBefore > MIN_SHARED_BYTES;
     const inParallel = isWorthSharing && heap.helpers?.invite() === true;
@@ -76,7 +87,11 @@ export class YoungGeneration {
   private mayTenure(): boolean {
     const { heap } = this;
     const oldPageBytes = heap.get("committedBytes") - heap.externalBytes - heap.get("youngBytes") - MAX_SURVIVOR_BYTES;
-    return heap.hasRoomFor(4 * this.capacity) && heap.get("oldBytes") >= oldPageBytes * MIN_OCCUPANCY_TO_TENURE;
+    return (
+      heap.helpers !== undefined &&
+      heap.hasRoomFor(4 * this.capacity) &&
+      heap.get("oldBytes") >= oldPageBytes * MIN_OCCUPANCY_TO_TENURE
+    );
   }
 
   private adapt(): void {

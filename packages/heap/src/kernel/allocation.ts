@@ -14,17 +14,26 @@ import {
 } from "@flatplane/kernel-compiler/machine";
 import { PAGE_BYTES, PAGE_HEADER_BYTES, POINTER_BIAS, RETRY, State, type Value } from "@flatplane/layout";
 import { HeapState, MARKS_OFFSET, MAX_SMALL_BYTES, PageKind, Spaces, ThreadState } from "../state.ts";
-import { firstValueOffset, objectAt } from "./extent.ts";
+import { addressOf, firstValueOffset, objectAt } from "./extent.ts";
+import { isPretenuring, openOldWindow } from "./pretenuring.ts";
 import { largeCharge, tryAllocateLarge } from "./spaces/large-objects.ts";
 import { allocateIn } from "./spaces/old-spaces.ts";
 import { acquireObjectPage, limitAllows } from "./spaces/pages.ts";
-import { addToWord, requestCollector, setWord } from "./words.ts";
+import { addToWord, isMarking, requestCollector, setWord } from "./words.ts";
 
 /** The most that the forms which cannot fail may be asked for. */
 export const MAX_BOUNDED_BYTES = 16 * 1024;
 
 /** Opens a new window, and returns the address of `bytes` at its start. */
 export function allocateInNewWindow(bytes: i32): i32 {
+  if (!isPretenuring()) return openNurseryWindow(bytes);
+  const unused = load32(State.allocationLimit) - load32(State.allocationTop);
+  const address = openOldWindow(bytes);
+  countAllocation(load32(State.allocationLimit) - address - unused);
+  return address;
+}
+
+function openNurseryWindow(bytes: i32): i32 {
   let address = load32(State.allocationTop);
   let counted = load32(State.allocationLimit);
   if (address + bytes > load32(HeapState.nurseryEnd)) {
@@ -37,18 +46,23 @@ export function allocateInNewWindow(bytes: i32): i32 {
   const limit = Math.min(address + bytes + load32(HeapState.windowBytes), load32(HeapState.nurseryEnd));
   setWord(State.allocationTop, address + bytes);
   setWord(State.allocationLimit, limit);
-  countYoung(limit - counted);
+  countAllocation(limit - counted);
   return address;
 }
 
-function countYoung(bytes: i32): void {
+function countAllocation(bytes: i32): void {
   addToWord(HeapState.youngBytes, bytes);
   addToWord(HeapState.recentBytes, bytes);
   const isFull = load32(HeapState.youngBytes) > load32(HeapState.youngCapacity);
-  if (isFull || load32(HeapState.stepping) !== 0 || !limitAllows(0)) requestCollector();
+  if (isFull || isStepDue() || !limitAllows(0)) requestCollector();
 }
 
-/** A young object, whose fields need no barrier until the next safepoint. @inline */
+/** @inline */
+function isStepDue(): boolean {
+  return load32(HeapState.stepping) !== 0 && load32(HeapState.recentBytes) >= load32(HeapState.windowBytes);
+}
+
+/** A new object, whose fields need no barrier until the next safepoint. @inline */
 export function allocate(shape: Value, bytes: i32): Value {
   let address = load32(State.allocationTop);
   if (address + bytes > load32(State.allocationLimit)) address = allocateInNewWindow(bytes);
@@ -59,9 +73,13 @@ export function allocate(shape: Value, bytes: i32): Value {
 
 /** For a size that the guest picks: as `allocate`, but RETRY when the memory limit has no room for it. */
 export function tryAllocate(shape: Value, bytes: i32): Value {
-  if (lessUnsigned(MAX_SMALL_BYTES, bytes)) return tryAllocateOwnPages(shape, bytes, PageKind.YoungLarge);
+  if (lessUnsigned(MAX_SMALL_BYTES, bytes)) {
+    const object = tryAllocateOwnPages(shape, bytes, isPretenuring() ? PageKind.Large : PageKind.YoungLarge);
+    if (object !== RETRY) countAllocation(bytes);
+    return object;
+  }
   // An empty nursery always gets its first page, so that a full heap can still run the code that frees something.
-  const end = load32(HeapState.nurseryEnd);
+  const end = load32(isPretenuring() ? ThreadState.oldLimit : HeapState.nurseryEnd);
   const needsPage = end !== 0 && load32(State.allocationTop) + bytes > end;
   return needsPage && !limitAllows(PAGE_BYTES) ? retry(PAGE_BYTES) : allocate(shape, bytes);
 }
@@ -75,8 +93,7 @@ function tryAllocateOwnPages(shape: Value, bytes: i32, kind: i32): Value {
   const holdsValues = firstValueOffset(shape) !== 0;
   const address = tryAllocateLarge(bytes, holdsValues, kind);
   if (address === 0) return retry(largeCharge(bytes, holdsValues));
-  if (kind === PageKind.Large) return finishFixed(address, shape, bytes);
-  countYoung(bytes);
+
   setWord(address, shape);
   return objectAt(address);
 }
@@ -87,7 +104,10 @@ export function allocateFixed(shape: Value, bytes: i32): Value {
 }
 
 export function tryAllocateFixed(shape: Value, bytes: i32): Value {
-  if (lessUnsigned(MAX_SMALL_BYTES, bytes)) return tryAllocateOwnPages(shape, bytes, PageKind.Large);
+  if (lessUnsigned(MAX_SMALL_BYTES, bytes)) {
+    const object = tryAllocateOwnPages(shape, bytes, PageKind.Large);
+    return object === RETRY ? object : finishFixed(addressOf(object), shape, bytes);
+  }
   const needsChunk = load32(ThreadState.fixedTop) + bytes > load32(ThreadState.fixedLimit);
   return needsChunk && !limitAllows(PAGE_BYTES) ? retry(PAGE_BYTES) : allocateFixed(shape, bytes);
 }
@@ -98,11 +118,8 @@ function finishFixed(address: i32, shape: Value, bytes: i32): Value {
   if (isShared()) atomicStore(address, shape);
   else setWord(address, shape);
   addToWord(HeapState.recentBytes, bytes);
-  const isDue =
-    load32(HeapState.stepping) !== 0
-      ? load32(HeapState.recentBytes) > load32(HeapState.windowBytes)
-      : load32(HeapState.oldBytes) > load32(HeapState.oldTrigger);
-  if (isDue || !limitAllows(0)) requestCollector();
+  const isMarkingDue = !isMarking() && load32(HeapState.oldBytes) > load32(HeapState.oldTrigger);
+  if (isStepDue() || isMarkingDue || !limitAllows(0)) requestCollector();
   return objectAt(address);
 }
 

@@ -27,6 +27,7 @@ import {
   Worklists,
 } from "../../state.ts";
 import { addressOf, firstValueOffset, sizeOf } from "../extent.ts";
+import { closeOldWindow, isPretenuring } from "../pretenuring.ts";
 import { NO_SLOT, shade, shadeAt } from "../shading.ts";
 import { hasMarkBit } from "../spaces/bitmaps.ts";
 import { largeObjectOf, runOf } from "../spaces/large-objects.ts";
@@ -46,6 +47,7 @@ const SLICE_BYTES = 16 * 1024;
 /** Every page must have been swept. */
 export function startMarking(): void {
   withdrawJob();
+  if (isPretenuring()) closeOldWindow();
   retireChunk(Spaces.old);
   setWord(HeapState.marking, 1);
   for (let page = 0; page < pagesEnd(); page += PAGE_BYTES) {

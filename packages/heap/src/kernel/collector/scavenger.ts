@@ -30,6 +30,7 @@ import {
   Worklists,
 } from "../../state.ts";
 import { addressOf, firstValueOffset, objectAt, referent, retarget, sizeOf } from "../extent.ts";
+import { stopPretenuring } from "../pretenuring.ts";
 import { shade } from "../shading.ts";
 import { rememberSlot, takeSlots } from "../spaces/bitmaps.ts";
 import { largeObjectOf, promoteLarge, releaseLarge, runOf } from "../spaces/large-objects.ts";
@@ -195,6 +196,7 @@ export function scavengeDealtPages(): void {
 /** Returns the bytes that stay young. With `promoteAll` there are none. */
 export function scavenge(promoteAll: boolean, inParallel: boolean): i32 {
   stopHelpers();
+  stopPretenuring();
   if (promoteAll) {
     for (let page = 0; page < pagesEnd(); page += PAGE_BYTES) {
       if (kindAt(page) === PageKind.Nursery) label(page, PageKind.Survivor);
@@ -255,6 +257,7 @@ function shadeIfMarking(slot: i32): void {
 /** Makes every young page old where it stands, unread. That is cheapest when nearly everything would survive. */
 export function tenureYoungPages(): void {
   stopHelpers();
+  stopPretenuring();
   for (let page = 0; page < pagesEnd(); page += PAGE_BYTES) {
     const kind = kindAt(page);
     if (kind === PageKind.YoungLarge) promoteLarge(page);
