@@ -1,7 +1,7 @@
 import { defineConfig } from "tsup";
 import { entryPoints } from "./workspace.ts";
 
-/** Builds the package in the current folder: one file, with types, for each of its `exports` under `dist`. */
+/** Builds the package in the current folder: one file for each of its `exports` under `dist`. */
 export default defineConfig({
   entry: Object.fromEntries(
     entryPoints(".").flatMap(({ source, built }) =>
@@ -12,6 +12,5 @@ export default defineConfig({
   target: "es2023",
   removeNodeProtocol: false,
   tsconfig: "../../tsconfig.base.json",
-  dts: true,
   clean: true,
 });

@@ -9,11 +9,12 @@ export interface EntryPoint {
   source: string;
   /** Absent for an entry that ships as source only. */
   built?: string;
+  types?: string;
 }
 
 interface Manifest {
   name: string;
-  exports: Record<string, string | { source: string; default?: string }>;
+  exports: Record<string, string | { source?: string; types: string; default?: string }>;
 }
 
 export function entryPoints(folder: string): EntryPoint[] {
@@ -23,7 +24,9 @@ export function entryPoints(folder: string): EntryPoint[] {
     if (typeof target === "string") return { specifier, source: target };
     return {
       specifier,
-      source: target.source,
+      // The root's entries are in `src`, under the names that they have in `dist`.
+      source: target.source ?? target.types.replace("./dist/", "./src/").replace(".d.ts", ".ts"),
+      types: target.types,
       built: target.default?.startsWith("./dist/") ? target.default : undefined,
     };
   });
