@@ -1,11 +1,14 @@
 import { rmSync } from "node:fs";
+import type { Plugin } from "esbuild";
 import { defineConfig, type Options } from "tsup";
+import { commandLineBundle } from "./apps/cli/build/bundle.ts";
 
-/** One self-contained entry of the root package, with what it loads on demand in `dist/chunks/NAME`. */
-function bundle(name: string, entry: string, options: Options): Options {
+/** Self-contained entries of the root package, with what they share or load on demand in `dist/chunks/NAME`. */
+function bundle(entry: Record<string, string>, options: Options): Options {
+  const [name] = Object.keys(entry);
   rmSync(`dist/chunks/${name}`, { recursive: true, force: true });
   return {
-    entry: { [name]: entry },
+    entry,
     format: "esm",
     target: "es2023",
     removeNodeProtocol: false,
@@ -14,18 +17,27 @@ function bundle(name: string, entry: string, options: Options): Options {
       esbuild.conditions = ["source"];
       esbuild.chunkNames = `chunks/${name}/[name]-[hash]`;
       esbuild.logLevel = "error";
+      // The command line runs as a script, which has `require` and no `import()`.
+      if (options.format === "cjs") esbuild.supported = { "dynamic-import": false };
     },
     ...options,
   };
 }
 
+/** The runtime must use the very engine that its embedder does. */
+const sharedEngine: Plugin = {
+  name: "shared-engine",
+  setup(builder) {
+    builder.onResolve({ filter: /^@flatplane\/isolate$/ }, () => ({ path: "flatplane", external: true }));
+  },
+};
+
 export default defineConfig([
-  bundle("index", "src/index.ts", { platform: "browser", external: [/^node:/] }),
-  bundle("cli", "apps/cli/src/main.ts", {
-    platform: "node",
-    // Bundled CommonJS dependencies reach Node's own modules through `require`.
-    banner: {
-      js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
-    },
-  }),
+  bundle({ index: "src/index.ts" }, { platform: "browser", external: [/^node:/] }),
+  bundle(
+    { runtime: "src/runtime.ts", "runtime-node": "src/runtime-node.ts" },
+    { platform: "browser", external: [/^node:/], esbuildPlugins: [sharedEngine] },
+  ),
+  bundle({ cli: "apps/cli/src/launcher.ts" }, { platform: "node" }),
+  bundle({ "cli/main": "apps/cli/src/main.ts" }, commandLineBundle()),
 ]);

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { standardOutput } from "@flatplane/runtime/node";
 import { VERSION } from "../../../src/version.ts";
 import { type Command, parseCommand } from "./command.ts";

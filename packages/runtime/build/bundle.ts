@@ -2,7 +2,7 @@
 
 import { relative, resolve, sep } from "node:path";
 import { build, type Plugin } from "esbuild";
-import { inspectWithInternals } from "./inspect.ts";
+import { patchedPackages } from "./patches.ts";
 
 /** What npm packages call the modules that the runtime has itself. */
 const ALIASES: Record<string, string> = {
@@ -69,7 +69,7 @@ export async function bundleGuestModules(root: string, files: readonly string[])
     minifySyntax: true,
     legalComments: "none",
     define: { global: "globalThis" },
-    plugins: [keepGuestModulesApart(root, ids), inspectWithInternals],
+    plugins: [keepGuestModulesApart(root, ids), patchedPackages],
   });
   return Object.fromEntries(outputFiles.map(({ path, text }) => [idOf(root, path), toFunctionBody(text)]));
 }

@@ -1,4 +1,5 @@
 export { Atomic } from "./atomic-instructions.ts";
+export { decodeBase64 } from "./base64.ts";
 export { ByteBuffer } from "./byte-buffer.ts";
 export { FunctionBuilder } from "./function-builder.ts";
 export { Access, Instr } from "./instructions.ts";

@@ -1,14 +1,17 @@
-import fs from "node:fs";
-import { promisify } from "node:util";
+import type { Dirent } from "node:fs";
 import type { FileKind, FileSystem } from "../file-system.ts";
 
-function kindOf(entry: fs.Dirent): FileKind {
+// An `import` would also evaluate their lazy exports, which costs milliseconds at every start.
+const fs = process.getBuiltinModule("node:fs");
+const { promisify } = process.getBuiltinModule("node:util");
+
+function kindOf(entry: Dirent): FileKind {
   if (entry.isFile()) return "file";
   if (entry.isDirectory()) return "directory";
   return entry.isSymbolicLink() ? "symlink" : "other";
 }
 
-export function directoryEntry(entry: fs.Dirent): { name: string; kind: FileKind } {
+export function directoryEntry(entry: Dirent): { name: string; kind: FileKind } {
   return { name: entry.name, kind: kindOf(entry) };
 }
 

@@ -1,10 +1,9 @@
-import { createRequire } from "node:module";
 import type { AddressInfo, Socket } from "node:net";
 import type { Endpoint, HostSocket, Network } from "../backend.ts";
 import { type LoopError, loopError } from "../errors.ts";
 
 /** Loaded on first use, since it takes milliseconds and most programs open no socket. */
-const loadNet = (): typeof import("node:net") => createRequire(import.meta.url)("node:net");
+const loadNet = (): typeof import("node:net") => process.getBuiltinModule("node:net");
 
 function endpoint(host: string | undefined, port: number | undefined): Endpoint | undefined {
   return host === undefined || port === undefined ? undefined : { host, port };

@@ -1,16 +1,9 @@
 import type { HeapImage } from "@flatplane/heap";
-import { compileFor } from "@flatplane/wasm";
+import { compileFor, decodeBase64 } from "@flatplane/wasm";
 import { IMAGE, KERNEL, LINKAGE } from "../../generated/build.ts";
 import { type Build, type Interpreter, wasmInterpreter } from "./build.ts";
 
 export { BUILD_ID } from "../../generated/build.ts";
-
-function decodeBase64(text: string): Uint8Array<ArrayBuffer> {
-  const binary = atob(text);
-  const bytes = new Uint8Array(binary.length);
-  for (let index = 0; index < bytes.length; index++) bytes[index] = binary.charCodeAt(index);
-  return bytes;
-}
 
 const compiled: { unshared?: Interpreter; shared?: Interpreter } = {};
 let image: HeapImage | undefined;

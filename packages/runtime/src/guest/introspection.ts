@@ -5,6 +5,8 @@ import { engine } from "./host.ts";
 const { ownKeys } = Reflect;
 const isEnumerable = Function.prototype.call.bind(Object.prototype.propertyIsEnumerable);
 
+export const kPending = 0;
+export const kRejected = 2;
 export const getPromiseDetails = engine.promiseDetails;
 
 export function getProxyDetails(value: unknown, withHandler = true): unknown {

@@ -92,7 +92,7 @@ export function filesBinding(host: Host, grants: PathGrants, output: Output, rea
     const isOwn =
       opened.has(values[0] as number) || (values[0] === 0 && readsInput && (name === "read" || name === "fstat"));
     if (!needs && !(DESCRIPTOR_CALLS.has(name) && isOwn))
-      throw Object.assign(codedError("EBADF", `EBADF: bad file descriptor, ${name}`), { syscall: name });
+      throw Object.assign(codedError("EBADF", `EBADF: bad file descriptor, ${name}`), { errno: -9, syscall: name });
     // An object here would be options, such as `recursive`, that reach beyond the path which was checked.
     if (
       values.some((value) => typeof value === "object" && value !== null && !(value instanceof Uint8Array && !needs))

@@ -21,11 +21,11 @@ class FileHandle {
   constructor(public fd: number) {}
 
   async read(buffer: ArrayBufferView = Buffer.alloc(16_384), ...range: never[]) {
-    return { bytesRead: await runPromise(files.read(this.fd, buffer, ...range)), buffer };
+    return { __proto__: null, bytesRead: await runPromise(files.read(this.fd, buffer, ...range)), buffer };
   }
 
   async write(buffer: string | ArrayBufferView, ...range: never[]) {
-    return { bytesWritten: await runPromise(files.write(this.fd, buffer, ...range)), buffer };
+    return { __proto__: null, bytesWritten: await runPromise(files.write(this.fd, buffer, ...range)), buffer };
   }
 
   readonly readFile = promised((options?: OptionsGiven) => files.readFile(this.fd, options));

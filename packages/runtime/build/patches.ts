@@ -1,0 +1,39 @@
+import { readFileSync } from "node:fs";
+import type { Plugin } from "esbuild";
+
+/** What Node's `inspect` asks of V8, and the guest module that answers it here. */
+const REPLACED: Record<string, string> = {
+  "guest:introspection": "getPromiseDetails kPending kRejected getProxyDetails previewEntries getOwnNonIndexProperties",
+  "util/types": `isAnyArrayBuffer isArrayBuffer isArgumentsObject isBoxedPrimitive isDataView isMap isMapIterator
+    isModuleNamespaceObject isNativeError isPromise isSet isSetIterator isWeakMap isWeakSet isRegExp isDate isTypedArray
+    isStringObject isNumberObject isBooleanObject isBigIntObject`,
+};
+
+type Patch = readonly [found: string | RegExp, replacement: string];
+
+/** Changes to npm packages, by the end of a file's path. */
+const PATCHES: Record<string, Patch[]> = {
+  // It can only guess at an object's internal slots. This gives it the engine's answers.
+  "node-inspect-extracted/dist/inspect.js": Object.entries(REPLACED).flatMap(([id, names]) =>
+    names.split(/\s+/).map((name): Patch => [new RegExp(`=\\w+\\.${name}\\b`, "g"), `=require("${id}").${name}`]),
+  ),
+  // Node 20 does not warn of `url.parse`.
+  "unenv/dist/runtime/node/url.mjs": [["let urlParseWarned = false", "let urlParseWarned = true"]],
+};
+
+export const patchedPackages: Plugin = {
+  name: "patched-packages",
+  setup(builder) {
+    for (const [file, patches] of Object.entries(PATCHES)) {
+      builder.onLoad({ filter: new RegExp(`${file.replaceAll("/", ".")}$`) }, ({ path }) => {
+        let contents = readFileSync(path, "utf8");
+        for (const [found, replacement] of patches) {
+          const patched = contents.replace(found, replacement);
+          if (patched === contents) throw new Error(`${file} no longer has ${found}`);
+          contents = patched;
+        }
+        return { contents };
+      });
+    }
+  },
+};

@@ -1,0 +1,2 @@
+export * from "@flatplane/event-loop/node";
+export * from "@flatplane/runtime/node";

@@ -1,0 +1,2 @@
+export * from "@flatplane/event-loop";
+export * from "@flatplane/runtime";
