@@ -47,7 +47,12 @@ export class PositionWriter {
 
 /** The place of the instruction that holds the byte at `offset`; undefined for code without positions. */
 export function findPosition(positions: Uint8Array, offset: number): SourcePosition | undefined {
-  if (positions.length === 0) return undefined;
+  return positionCursor(positions)(offset);
+}
+
+/** As `findPosition`, for offsets that never fall. It reads the table once in all. */
+export function positionCursor(positions: Uint8Array): (offset: number) => SourcePosition | undefined {
+  if (positions.length === 0) return () => undefined;
   let cursor = 0;
   const read = (): number => {
     let value = 0;
@@ -66,13 +71,19 @@ export function findPosition(positions: Uint8Array, offset: number): SourcePosit
   let position = 0;
   let start = 0;
   let end = 0;
-  for (let first = true; cursor < positions.length; first = false) {
-    const step = read();
-    codeOffset += step >>> 1;
-    if (codeOffset > offset && !first) break;
-    position += readSigned();
-    start = step & 1 ? position - readSigned() : position;
-    end = step & 1 ? start + read() : position;
-  }
-  return { position, start, end };
+  return (offset) => {
+    while (cursor < positions.length) {
+      const entry = cursor;
+      const step = read();
+      if (codeOffset + (step >>> 1) > offset && entry > 0) {
+        cursor = entry;
+        break;
+      }
+      codeOffset += step >>> 1;
+      position += readSigned();
+      start = step & 1 ? position - readSigned() : position;
+      end = step & 1 ? start + read() : position;
+    }
+    return { position, start, end };
+  };
 }

@@ -31,6 +31,8 @@ export type TopLevelKind = "script" | "eval" | "function" | "commonjs" | "module
 
 export interface TopLevelOptions extends GeneratorOptions {
   kind: TopLevelKind;
+  /** What stack traces call the source. */
+  name?: string;
   /** For a direct eval: the scope constant of its call. */
   outerScope?: ScopeInfo | null;
   /** For `commonjs`. By default `exports`, `require`, `module`, `__filename` and `__dirname`. */

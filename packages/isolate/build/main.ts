@@ -4,7 +4,7 @@ import { createHash } from "node:crypto";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import type { Linkage } from "@flatplane/interpreter";
-import { compileKernel, type Signature } from "@flatplane/kernel-compiler";
+import { bundleKernel, compileKernel, type Signature } from "@flatplane/kernel-compiler";
 import { wasmInterpreter } from "../src/engine/build.ts";
 import { createStartupImage } from "./image.ts";
 import { writeKernelEntry } from "./kernel-entry.ts";
@@ -35,6 +35,7 @@ const entry = generatedFile("kernel-entry.ts");
 writeFileSync(entry, writeKernelEntry(tables));
 const kernel = await compileKernel({ entry, sharedMemory: "either", optimize: flags.release, checked: flags.checked });
 writeFileSync(generatedFile("kernel.wasm"), kernel.bytes);
+writeFileSync(generatedFile("javascript-kernel.js"), await bundleKernel({ entry }));
 
 const wasmTypes = Object.fromEntries(kernel.exports.map((signature) => [signature.name, wasmTypeOf(signature)]));
 const linkage: Linkage = { ...slots, intrinsics: tables.intrinsics, entries: tables.entries, wasmTypes };

@@ -12,6 +12,7 @@ export type { CallOptions } from "./boundary/runner.ts";
 export { type Interpreter, wasmInterpreter } from "./engine/build.ts";
 export { kernelBytes } from "./engine/default-build.ts";
 export { DEFAULT_LIMITS, type LimitName, type Limits } from "./engine/limits.ts";
+export * from "./inspection/index.ts";
 export type { CallInfo, FunctionCallback } from "./v8/callbacks.ts";
 export { EscapableHandleScope, HandleScope, Local } from "./v8/handle-scope.ts";
 export type { Interceptor, InterceptorInfo } from "./v8/interceptors.ts";

@@ -38,6 +38,7 @@ export async function bundleKernel({ entry, sourceMap }: BundleOptions): Promise
     globalName: "bundle",
     target: "es2022",
     conditions: ["source"],
+    define: { JAVASCRIPT_BUILD: "true" },
     logLevel: "silent",
     sourcemap: sourceMap ? "inline" : false,
     banner: { js: "export default function instantiate(memory, hostImports) {" },

@@ -10,7 +10,12 @@ let memory: WebAssembly.Memory;
 let view: DataView;
 let bytes: Uint8Array;
 let externals: Record<string, (...values: never[]) => unknown>;
+let onDispatch: ((code: i32, state: unknown) => void) | undefined;
 const scratch = new DataView(new ArrayBuffer(8));
+
+declare const JAVASCRIPT_BUILD: true | undefined;
+/** For what that build must do differently, such as dispatching every instruction so that a hook sees it. */
+export const IS_JAVASCRIPT_BUILD = typeof JAVASCRIPT_BUILD !== "undefined";
 
 /** Binds the JavaScript build to its memory and to what `external` names. Not kernel code. */
 export function attachMachine(to: WebAssembly.Memory, functions: typeof externals): void {
@@ -48,6 +53,7 @@ export function linkJavaScriptBuild(
       : (...values) => fromWasm(host[name](...parameters.map((type, index) => toWasm(values[index], type))), result);
   }
   attachMachine(to, linked);
+  onDispatch = host.onDispatch;
   return exports;
 }
 
@@ -227,6 +233,7 @@ const handlerTables = new WeakMap<object, unknown[]>();
 /**
  * Runs the handler whose name has the number `code`, as one jump table with every handler inlined. `codes` is a
  * constant object and `handlers` a namespace import, which must have a function for each of its names.
+ * The JavaScript build first calls the host import `onDispatch(code, state)`, if there is one.
  */
 export function dispatch<Name extends string, State, Result>(
   codes: Readonly<Record<Name, i32>>,
@@ -240,6 +247,7 @@ export function dispatch<Name extends string, State, Result>(
     for (const name of Object.keys(codes) as Name[]) table[codes[name]] = handlers[name];
     handlerTables.set(codes, table);
   }
+  onDispatch?.(code, state);
   return (table[code] as (state: State) => Result)(state);
 }
 

@@ -30,9 +30,23 @@ export function collectorModule(memory: WebAssembly.Memory): WebAssembly.Module 
   return module;
 }
 
+let rootVisitor: (start: number, end: number) => void;
+
+/** Shows each range of Values that is outside the heap's pages: Roots, the frames and the static objects. */
+export function forEachRootRange(kernel: CollectorKernel, visit: typeof rootVisitor): void {
+  const outer = rootVisitor;
+  rootVisitor = visit;
+  try {
+    kernel.showRoots();
+  } finally {
+    rootVisitor = outer;
+  }
+}
+
 export function instantiateCollectorKernel(view: MemoryView, imports: HeapImports): CollectorKernel {
   const host = {
     ...imports,
+    visitRootRange: (start: number, end: number) => rootVisitor(start, end),
     reportFault(fault: number, holder: Value, slot: number): never {
       throw new HeapCorruptionError(view, fault, holder, slot);
     },

@@ -22,6 +22,7 @@ function serve({ module, memory, threadId, bell, failed, invited }) {
   const host = {
     memoryGrew() {},
     reportFault() {},
+    visitRootRange() {},
     areHelpersLost() {
       if (Atomics.wait(words, failed, 0, 0.05) !== "timed-out") throw new Error("This heap has given up its helpers");
       return false;

@@ -1,7 +1,7 @@
 /** The dispatch loop's state, and what every handler does with it. A handler returns whether the loop goes on. */
 
 import { At, Op } from "@flatplane/bytecode";
-import { type i32, load32, loadU8, loadU16, store32 } from "@flatplane/kernel-compiler/machine";
+import { IS_JAVASCRIPT_BUILD, type i32, load32, loadU8, loadU16, store32 } from "@flatplane/kernel-compiler/machine";
 import { Feedback, Frame, type Value } from "@flatplane/layout";
 import { booleanValue, isSentinel, load, loadAt, loadItem } from "@flatplane/layout/kernel";
 
@@ -82,7 +82,7 @@ export function advance(vm: Machine, size: i32): boolean {
 export function produce(vm: Machine, size: i32, value: Value): boolean {
   vm.accumulator = value;
   vm.pc += size;
-  if (loadU8(vm.pc) !== Op.Star) return true;
+  if (IS_JAVASCRIPT_BUILD || loadU8(vm.pc) !== Op.Star) return true;
   writeRegister(vm, At.Star.destination, value);
   return advance(vm, At.Star.SIZE);
 }
@@ -91,6 +91,7 @@ export function produce(vm: Machine, size: i32, value: Value): boolean {
 export function produceTest(vm: Machine, size: i32, condition: boolean): boolean {
   vm.accumulator = booleanValue(condition);
   vm.pc += size;
+  if (IS_JAVASCRIPT_BUILD) return true;
   if (loadU8(vm.pc) === (condition ? Op.JumpIfFalsy : Op.JumpIfTruthy)) return advance(vm, At.JumpIfFalsy.SIZE);
   if (loadU8(vm.pc) === (condition ? Op.JumpIfTruthy : Op.JumpIfFalsy)) {
     return advance(vm, integerOperand(vm, At.JumpIfFalsy.target));

@@ -1,9 +1,13 @@
 import type { CollectionEvent, HeapStatistics } from "@flatplane/heap";
 import { State } from "@flatplane/layout";
-import { Boundary } from "../boundary/boundary.ts";
+import { Boundary, heldValues } from "../boundary/boundary.ts";
 import { defaultBuild, startupImage } from "../engine/default-build.ts";
 import { Engine, type EngineOptions } from "../engine/engine.ts";
 import { checked } from "../engine/values.ts";
+import { type CpuProfile, startCpuProfile } from "../inspection/cpu-profiler.ts";
+import { reportFunction } from "../inspection/function-report.ts";
+import { takeHeapSnapshot } from "../inspection/heap-snapshot.ts";
+import type { CacheEvent, FunctionReport, ShapeEvent } from "../inspection/types.ts";
 import { Context, type ContextOptions } from "./context.ts";
 import type { GuestError } from "./errors.ts";
 import { type Modules, settingsOf } from "./modules.ts";
@@ -27,6 +31,8 @@ export interface IsolateEvents {
   /** Guest code that ran after a host promise settled reached a limit, and no call was there to reject. */
   error: Error;
   gc: CollectionEvent;
+  ic: CacheEvent;
+  shape: ShapeEvent;
   dispose: object;
 }
 
@@ -81,6 +87,26 @@ export class Isolate {
 
   heapStatistics(): HeapStatistics {
     return this.boundary.engine.heap.statistics();
+  }
+
+  /** The tier, bytecode and feedback of a guest's function, or of a reference to one. */
+  inspect(fn: object): FunctionReport {
+    const { boundary } = this;
+    const held = heldValues.get(fn);
+    if (!held) throw new TypeError("Only a guest's function can be inspected");
+    return boundary.runner.with(boundary.engine.realm, () => reportFunction(boundary.engine, boundary.valueOf(held)));
+  }
+
+  /** Gives a function that stops it. As JSON, the profile is a `.cpuprofile` file. */
+  startCpuProfile({ intervalUs = 500 }: { intervalUs?: number } = {}): () => CpuProfile {
+    return startCpuProfile(this.boundary.engine, intervalUs);
+  }
+
+  /** Collects, and gives the text of a `.heapsnapshot` file in pieces. */
+  heapSnapshot(): Iterable<string> {
+    const { engine, runner } = this.boundary;
+    const realms = this.#contexts.map(({ realm }) => realm);
+    return runner.with(engine.realm, () => takeHeapSnapshot(engine, realms));
   }
 
   /** Frees all that is unreachable. */

@@ -106,6 +106,7 @@ export class Runner {
   requireUsable(): void {
     if (this.isDisposed) throw new Error("The isolate has been disposed");
     if (this.boundary.engine.poisoned) throw new Error("The isolate cannot be used after an internal fault");
+    this.boundary.engine.events.requireNoInterruption();
   }
 
   dispose(): void {

@@ -24,6 +24,8 @@ import {
   type Value,
 } from "@flatplane/layout";
 import { parser as defaultParser, type Parser } from "@flatplane/parser";
+import type { CpuProfiler } from "../inspection/cpu-profiler.ts";
+import { ObjectTracer } from "../inspection/object-tracer.ts";
 import type { Build, Interpreter, Kernel } from "./build.ts";
 import { CompiledCode } from "./compiled-code.ts";
 import { Events, type Listener } from "./events.ts";
@@ -83,6 +85,7 @@ export class Engine implements KernelClient {
   readonly regExpCode: RegExpCode;
   readonly world: World;
   readonly events = new Events();
+  readonly tracer: ObjectTracer;
   readonly flags: TierHost["flags"];
   readonly print: (text: string) => void;
   /** How many calls in from the host are running. */
@@ -94,7 +97,8 @@ export class Engine implements KernelClient {
   /** The exits that the embedding API answers. */
   callHostFunction: Exit = () => UNDEFINED;
   trackRejection: (promise: Value, handled: boolean) => void = () => {};
-  traceObjects: KernelClient["traceObjects"] = () => {};
+  /** Set while a CPU profile is being taken. */
+  profiler: CpuProfiler | undefined;
   private readonly link: KernelLink;
   private readonly hostFunctions: readonly Exit[];
 
@@ -124,6 +128,9 @@ export class Engine implements KernelClient {
     this.view = view;
     this.kernel = kernel;
     this.heap = image ? Heap.restore(view, image, heapOptions) : Heap.create(view, heapOptions);
+    this.events.whileHeard("gc", (isHeard) => {
+      this.heap.onCollection = isHeard ? (collection) => this.events.emit("gc", collection) : undefined;
+    });
     if (this.flags["trace-gc"]) this.on("gc", (event) => this.print(formatCollection(event)));
     this.setUpStack(limits.stackDepth);
     view.store32(State.showsInternalFrames, 0, this.flags["internal-frames"] ? 1 : 0);
@@ -137,6 +144,7 @@ export class Engine implements KernelClient {
     this.frontEnd = new FrontEnd(this, options.parser ?? defaultParser, options.generator ?? defaultGenerator);
     this.code = new CompiledCode(this, table, options.tiers ?? [], options.tierUpPolicy);
     this.regExpCode = new RegExpCode(this, Boolean(table && options.tiers?.length));
+    this.tracer = new ObjectTracer(this);
   }
 
   get realm(): Value {
@@ -150,7 +158,6 @@ export class Engine implements KernelClient {
 
   /** Gives a function that stops listening. An event costs nothing until it has a listener. */
   on(event: string, listener: Listener): () => void {
-    if (event === "gc") this.heap.onCollection ??= (collection) => this.events.emit(event, collection);
     return this.events.on(event, listener);
   }
 
@@ -235,6 +242,7 @@ export class Engine implements KernelClient {
 
   /** Nothing may use it afterwards. */
   dispose(): void {
+    this.events.close();
     if (!this.poisoned && this.code.isEmpty) this.link.release();
   }
 
@@ -243,6 +251,7 @@ export class Engine implements KernelClient {
   }
 
   safepoint(): Value {
+    this.profiler?.tick();
     const outcome = this.collectAndCheck();
     return outcome === OK && this.depth === 1 && this.shouldPause?.() ? PAUSED : outcome;
   }
@@ -273,6 +282,8 @@ export class Engine implements KernelClient {
       return this.hostFunctions[index](this, ...values);
     } catch (error) {
       return sentinelFor(this, error);
+    } finally {
+      this.profiler?.tick();
     }
   }
 
@@ -286,14 +297,14 @@ export class Engine implements KernelClient {
     const { view, realm } = this;
     const room = view.load32(State.nativeRoom);
     let result: Value;
-    this.depth++;
+    if (this.depth++ === 0) this.profiler?.enter();
     try {
       result = run();
     } catch (error) {
       this.poisoned = true;
       throw error;
     } finally {
-      this.depth--;
+      if (--this.depth === 0) this.profiler?.leave();
     }
     if (result !== PAUSED) view.store32(State.frame, 0, bottom);
     view.store32(State.nativeRoom, 0, room);

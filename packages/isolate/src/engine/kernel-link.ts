@@ -2,19 +2,20 @@ import { leaves } from "@flatplane/builtins";
 import type { Heap } from "@flatplane/heap";
 import { MemoryView, type Value } from "@flatplane/layout";
 import { numberLeaves } from "@flatplane/objects";
+import type { ObjectTracer } from "../inspection/object-tracer.ts";
 import type { HostImports, Interpreter, Kernel } from "./build.ts";
 
 /** What the kernel asks of the engine that it runs for. See the interpreter's `kernel/host.ts`. */
 export interface KernelClient {
   readonly heap: Heap;
   readonly regExpCode: { compile(program: number, wide: boolean): number };
+  readonly tracer: ObjectTracer;
   pollLimits(): boolean;
   safepoint(): Value;
   makeRoom(): Value;
   tierUp(feedback: Value, frame: number, loop: number): void;
   compile(info: Value): Value;
   callHost(index: number, address: number, count: number): Value;
-  traceObjects(event: number, shape: Value, name: Value): void;
 }
 
 const MAX_WASM_PAGES = 32768;
@@ -60,7 +61,9 @@ export class KernelLink {
       ...numberLeaves(this.view),
       memoryGrew: () => this.view.refresh(),
       areHelpersLost: (round: number) => this.client!.heap.imports.areHelpersLost(round),
-      traceObjectEvent: (event: number, shape: Value, name: Value) => this.client!.traceObjects(event, shape, name),
+      hostTraceShape: (event: number, shape: Value, name: Value) => this.client!.tracer.onShape(event, shape, name),
+      hostTraceCache: (feedback: Value, slot: number, before: Value, shape: Value, name: Value) =>
+        this.client!.tracer.onCache(feedback, slot, before, shape, name),
       compileRegExpCode: (program: number, wide: boolean) => this.client!.regExpCode.compile(program, Boolean(wide)),
       pollLimits: () => this.client!.pollLimits(),
       hostSafepoint: () => this.client!.safepoint(),

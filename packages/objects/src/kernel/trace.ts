@@ -1,13 +1,19 @@
 /** Tells the host of what shapes and caches do, when someone listens. Nothing here is on a path that hits. */
 
 import { external, type i32, load32 } from "@flatplane/kernel-compiler/machine";
-import { ObjectEvent, State, TraceFlag, type Value } from "@flatplane/layout";
+import { State, TraceFlag, type Value } from "@flatplane/layout";
 
-/** A leaf: it may read the heap, and must not allocate. */
-const traceObjectEvent = external<(event: i32, shape: Value, name: Value) => void>("traceObjectEvent");
+// These are leaves: they may read the heap, and must not allocate.
+const hostTraceShape = external<(event: i32, shape: Value, name: Value) => void>("hostTraceShape");
+const hostTraceCache =
+  external<(feedback: Value, slot: i32, before: Value, shape: Value, name: Value) => void>("hostTraceCache");
 
-/** @inline */
+/** `event` is an ObjectEvent. @inline */
 export function trace(event: i32, shape: Value, name: Value): void {
-  const flag = event >= ObjectEvent.Monomorphic ? TraceFlag.Caches : TraceFlag.Shapes;
-  if ((load32(State.traceFlags) & flag) !== 0) traceObjectEvent(event, shape, name);
+  if ((load32(State.traceFlags) & TraceFlag.Shapes) !== 0) hostTraceShape(event, shape, name);
+}
+
+/** A property site has just dealt with a miss. `before` is what its first word held. @inline */
+export function traceCache(feedback: Value, slot: i32, before: Value, shape: Value, name: Value): void {
+  if ((load32(State.traceFlags) & TraceFlag.Caches) !== 0) hostTraceCache(feedback, slot, before, shape, name);
 }

@@ -1,6 +1,7 @@
 /** The collector's own wasm module. `collectors/generational.ts` decides when each of these runs. */
 
 export { startPretenuring, stopPretenuring } from "../pretenuring.ts";
+export * from "./by-host.ts";
 export { addCandidate } from "./compactor.ts";
 export { becomeHelper, help, resumeInBackground, stopHelpers } from "./helping.ts";
 export { markStep, shadeRoots, startMarking } from "./marker.ts";

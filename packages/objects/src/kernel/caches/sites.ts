@@ -8,7 +8,6 @@ import {
   LAST_FIXED_SHAPE,
   LAST_STRING_SHAPE,
   MEGAMORPHIC,
-  ObjectEvent,
   PropertySite,
   Roots,
   Shape,
@@ -30,7 +29,7 @@ import {
 } from "@flatplane/layout/kernel";
 import type { Key } from "../keys.ts";
 import { allocateFilled, NONE } from "../storage.ts";
-import { trace } from "../trace.ts";
+import { traceCache } from "../trace.ts";
 
 const MAX_POLYMORPHISM = 6;
 const UNSHARED_MISSES = 4;
@@ -141,11 +140,17 @@ function makeMegamorphic(feedback: Value, slot: i32): void {
 
 /** Gives the site a handler for a shape, in place of any that it had. */
 export function keepHandler(feedback: Value, slot: i32, shape: Value, name: Key, access: i32, handler: Value): void {
+  const before = loadItem(feedback, slot, Feedback.TAIL);
+  placeHandler(feedback, slot, shape, name, access, handler);
+  traceCache(feedback, slot, before, shape, name);
+}
+
+/** @inline */
+function placeHandler(feedback: Value, slot: i32, shape: Value, name: Key, access: i32, handler: Value): void {
   let state = loadItem(feedback, slot, Feedback.TAIL);
   if (state === NONE || state === shape) {
     storeItem(feedback, slot + PropertySite.shape, shape, Feedback.TAIL);
     storeItem(feedback, slot + PropertySite.handler, handler, Feedback.TAIL);
-    trace(ObjectEvent.Monomorphic, shape, name);
     return;
   }
   if (state !== MEGAMORPHIC) {
@@ -161,12 +166,10 @@ export function keepHandler(feedback: Value, slot: i32, shape: Value, name: Key,
       if (loadItem(state, index) !== shape && loadItem(state, index) !== NONE) continue;
       storeItem(state, index, shape);
       storeItem(state, index + 1, handler);
-      trace(ObjectEvent.Polymorphic, shape, name);
       return;
     }
     makeMegamorphic(feedback, slot);
-    trace(ObjectEvent.Megamorphic, shape, name);
-  } else trace(ObjectEvent.SharedMiss, shape, name);
+  }
   shareHandler(shape, name, access, handler);
 }
 
@@ -179,5 +182,8 @@ export function recordName(feedback: Value, slot: i32, name: Key): void {
 function recordNewName(feedback: Value, slot: i32, name: Key): void {
   const isFirst = loadItem(feedback, slot + PropertySite.key, Feedback.TAIL) === NONE;
   storeItem(feedback, slot + PropertySite.key, isFirst ? name : (MEGAMORPHIC as Value), Feedback.TAIL);
-  if (!isFirst) makeMegamorphic(feedback, slot);
+  if (isFirst) return;
+  const before = loadItem(feedback, slot, Feedback.TAIL);
+  makeMegamorphic(feedback, slot);
+  traceCache(feedback, slot, before, NONE, name);
 }
