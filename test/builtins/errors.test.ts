@@ -1,6 +1,6 @@
 import { runInNewContext } from "node:vm";
 import { expect, test } from "vitest";
-import { run } from "./oracle.ts";
+import { context, run } from "./oracle.ts";
 
 const inNode = (source) => structuredClone(runInNewContext(source, {}, "test.js"));
 
@@ -12,6 +12,14 @@ test.each([
   "[1].map(function each() { return new Error('x'); })[0].stack",
   "const o = { name: 'N', message: 'm' }; function f() { Error.captureStackTrace(o, f); } function g() { f(); } g(); o.stack",
   "Error.stackTraceLimit = 1; function f() { return Error('x'); } f().stack",
+  "class A { static m() { return new Error('x'); } } A.m().stack",
+  "function A() {} A.prototype.m = function () { return new Error('x'); }; new A().m().stack",
+  "const o = { a: {} }; o.a.m = () => new Error('x'); o.a.m().stack",
+  "try { JSON.parse('{'); } catch (e) { e.stack }",
+  "try { 'a'.repeat(-1); } catch (e) { e.stack }",
+  "function f() { return eval('eval(\"new Error(1)\")'); } f().stack",
+  "new Function('return new Error(1)')().stack",
+  "eval('new Error(1)\\n//# sourceURL=test.js.eval').stack",
   "Error.stackTraceLimit = 0; new Error('x').stack",
   "Error.stackTraceLimit = undefined; String(new Error('x').stack)",
   "const e = new Error('x'); e.stack = 'mine'; e.stack",
@@ -28,6 +36,15 @@ test.each([
 
 test.each([
   "const o = {}; o.f()",
+  "const o = { f() { return {}; } }; o.f(1, 2)\n  .g()",
+  "const o = {}; (0, o['f'])()",
+  "const o = { a: {} }, k = 'a'; o?.[k]?.f()",
+  "(function () {}).f()",
+  "new Map(1)",
+  "(function ([a]) {})({})",
+  "class A extends (() => 1) {}",
+  "class A { #m() {} static f(o) { o.#m(); } } A.f({})",
+  "class A { static #m() {} static f(o) { o.#m(); } } A.f({})",
   "const a = 1; new a()",
   "class A {} A()",
   "x; let x",
@@ -42,6 +59,19 @@ test.each([
 ])("message of %s", (source) => {
   const caught = `try { ${source} } catch (e) { String(e) }`;
   expect(run(caught)).toBe(inNode(caught));
+});
+
+test("a stack goes on through the functions that await", async () => {
+  const source = `async function a() { await 1; null.x; }
+    async function b() { await 1; await a().then((x) => x); }
+    async function c() { try { await b(); } catch (e) { return e.stack; } }
+    c()`;
+  const stack = await context.eval(source, { filename: "test.js" });
+  expect(stack.split("\n").slice(1)).toEqual([
+    "    at a (test.js:1:36)",
+    "    at async b (test.js:2:35)",
+    "    at async c (test.js:3:32)",
+  ]);
 });
 
 test("a message runs no guest code and stays short", () => {

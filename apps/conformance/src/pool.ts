@@ -24,7 +24,7 @@ const GRACE_MS = 10_000;
 async function bundleWorker(engine: string): Promise<string> {
   const { outputFiles } = await build({
     stdin: {
-      contents: `import * as engine from ${JSON.stringify(engine)}; import { work } from "./worker.ts"; work(engine);`,
+      contents: `import options from ${JSON.stringify(engine)}; import { work } from "./worker.ts"; work(options);`,
       resolveDir: fileURLToPath(new URL(".", import.meta.url)),
     },
     bundle: true,

@@ -27,10 +27,10 @@ for (const [path, text] of Object.entries(FILES)) {
   writeFileSync(join(root, path), text);
 }
 
-function conformance(expected) {
+function conformance(expected, ...more) {
   writeFileSync(join(root, "expected.txt"), expected);
   const main = fileURLToPath(new URL("../src/main.ts", import.meta.url));
-  const flags = ["--test262", root, "--expected", join(root, "expected.txt"), "--jobs", "1"];
+  const flags = ["--test262", root, "--expected", join(root, "expected.txt"), "--jobs", "1", ...more];
   return spawnSync(process.execPath, ["--import=tsx", "--conditions=source", main, ...flags], { encoding: "utf8" });
 }
 
@@ -45,6 +45,11 @@ test("it reports surprises in both directions", () => {
   expect(stdout).toContain("ReferenceError: undeclared is not defined\n    bad/strict.js");
   expect(stdout).toContain("Passes, but is listed as failing: good/async.js");
   expect(status).toBe(1);
+});
+
+test("an engine module replaces a stage", () => {
+  writeFileSync(join(root, "engine.js"), "export default { parser: { parse() { throw new SyntaxError('Mine'); } } };");
+  expect(conformance("", "--engine", join(root, "engine.js"), "good/realm").stdout).toContain("SyntaxError: Mine");
 });
 
 test("an expected failure needs a reason", () => {

@@ -96,6 +96,8 @@ export const Roots = words([
   /** The FunctionInfo that sets up a realm. */
   "library",
   "microtasks",
+  /** The Job that was taken last, from which an error finds the functions that await it. */
+  "runningJob",
   "clearedWeakCells",
   /** The arrays that `join` is inside of. Termination resets it. */
   "joining",

@@ -62,13 +62,18 @@ export function enqueueMicrotask(run: Value, first: Value, second: Value, third:
 /** Undefined when the queue is empty. */
 export function takeMicrotask(): Value {
   const last = loadAt(Roots.microtasks);
-  if (last === UNDEFINED) return last;
-  const job = load(last, Job.next);
+  const job = last === UNDEFINED ? last : load(last, Job.next);
+  store32(Roots.runningJob, 0, job);
+  if (job === UNDEFINED) return job;
   if (job === last) store32(Roots.microtasks, 0, UNDEFINED);
   else store(last, Job.next, load(job, Job.next));
   // A dead job in the old generation must not keep its successors alive.
   initialize(job, Job.next, UNDEFINED);
   return job;
+}
+
+export function runningJob(): Value {
+  return loadAt(Roots.runningJob);
 }
 
 /** Makes a new JSPromise pending. @inline */

@@ -93,8 +93,8 @@ function createPrivateNames(out: Emitter, node: ClassNode, className: string): v
     initializeVariable(out, variable);
     out.top = top;
   };
-  create(variables.get(Hidden.brand), className || "anonymous");
-  create(variables.get(Hidden.staticBrand), className || "anonymous");
+  create(variables.get(Hidden.brand), `an instance of class ${className || "anonymous"}`);
+  create(variables.get(Hidden.staticBrand), `class ${className || "anonymous"}`);
   for (const member of node.body.body) {
     if (member.type === "StaticBlock" || member.key.type !== "PrivateIdentifier") continue;
     const name = nameOf(member.key);

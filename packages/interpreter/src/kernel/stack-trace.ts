@@ -12,17 +12,7 @@ import {
   type Value,
   WAITING_UNIT,
 } from "@flatplane/layout";
-import {
-  booleanValue,
-  charge,
-  initializeItem,
-  isReceiver,
-  isSentinel,
-  load,
-  loadAt,
-  shapeOf,
-  smi,
-} from "@flatplane/layout/kernel";
+import { booleanValue, charge, initializeItem, isSentinel, load, loadAt, shapeOf, smi } from "@flatplane/layout/kernel";
 import { allocateElements } from "@flatplane/objects/kernel";
 
 const ITEMS_PER_FRAME = 4;
@@ -84,7 +74,7 @@ function walk(limit: i32, skipThrough: Value, into: Value): i32 {
         initializeItem(into, at, activation.callee);
         initializeItem(into, at + 1, smi(activation.offset));
         initializeItem(into, at + 2, booleanValue(activation.constructs));
-        initializeItem(into, at + 3, isReceiver(activation.receiver) ? shapeOf(activation.receiver) : UNDEFINED);
+        initializeItem(into, at + 3, activation.receiver);
       }
       count++;
     }
@@ -93,7 +83,7 @@ function walk(limit: i32, skipThrough: Value, into: Value): i32 {
 }
 
 /**
- * A FixedArray of callee, bytecode offset, whether it constructs, and its receiver's shape, for each visible call
+ * A FixedArray of callee, bytecode offset, whether it constructs, and its receiver, for each visible call
  * from State.frame down. Calls are left out up to and including the topmost of `skipThrough`, unless that is undefined.
  */
 export function captureFrames(limit: i32, skipThrough: Value): Value {

@@ -12,6 +12,13 @@ Object.defineProperty(globalThis, "$262", { writable: true, configurable: true, 
   detachArrayBuffer: ((apply, transfer, isDetached) => (buffer) => {
     if (!apply(isDetached, buffer, [])) apply(transfer, buffer, [0]);
   })(Reflect.apply, ArrayBuffer.prototype.transfer, Object.getOwnPropertyDescriptor(ArrayBuffer.prototype, "detached").get),
+  agent: ((now) => ({
+    start() { throw new TypeError("An isolate is one agent, and cannot start another"); },
+    broadcast() {},
+    getReport() { return null; },
+    sleep(ms) { for (const end = now() + ms; now() < end; ); },
+    monotonicNow: ((latest) => () => { const time = now(); return latest = time > latest ? time : latest; })(0),
+  }))(Date.now),
 } }).$262`;
 
 /** Defines the globals `print` and `$262`, here and in each realm that `$262.createRealm` makes. */

@@ -228,7 +228,14 @@ export class Engine implements KernelClient {
   /** Termination skips `finally` in the library too, so what spans calls is put right here. */
   cleanUpAfterTermination(): void {
     this.kernel.abandonRunningWork();
-    for (const root of [Roots.microtasks, Roots.exception, Roots.accumulator, Roots.joining, Roots.keptObjects])
+    for (const root of [
+      Roots.microtasks,
+      Roots.runningJob,
+      Roots.exception,
+      Roots.accumulator,
+      Roots.joining,
+      Roots.keptObjects,
+    ])
       this.view.store32(root, 0, UNDEFINED);
   }
 

@@ -36,7 +36,8 @@ export class Installer {
   createScript(source: Value, name: Value): Value {
     const script = this.kernel.allocate(Shapes.Script, Script.SIZE);
     this.view.store32(script, Script.id, this.nextId(State.nextScriptId));
-    this.view.store32(script, Script.flags, 0);
+    this.view.store32(script, Script.callerOffset, 0);
+    this.view.store32(script, Script.caller, UNDEFINED);
     this.view.store32(script, Script.source, source);
     this.view.store32(script, Script.name, name);
     this.view.store32(script, Script.module, UNDEFINED);

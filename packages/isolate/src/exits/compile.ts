@@ -12,25 +12,43 @@ import { infoOf } from "./stack.ts";
 const FRAMES_TO_SEARCH = 4;
 const WORDS_PER_FRAME = 4;
 
-/** New code takes the name of the script that asked for it, against which its `import()` calls are resolved. */
-function activeScriptName(engine: Engine): string {
+/** The FunctionInfo and bytecode offset of the innermost call that is not a built-in's. */
+function findCaller(engine: Engine): [info: Value, offset: number] | undefined {
   const { view } = engine;
   const frames = checked(engine.kernel.captureFrames(FRAMES_TO_SEARCH, UNDEFINED));
   for (let at = 0; at < view.load32(frames, FixedArray.length); at += WORDS_PER_FRAME) {
     const info = infoOf(engine, view.load(frames, FixedArray.TAIL, at));
     if (view.load32(info, FunctionInfo.flags) & FunctionFlag.Native) continue;
-    return engine.values.readString(view.load(view.load(info, FunctionInfo.script), Script.name));
+    return [info, view.load(frames, FixedArray.TAIL, at + 1) >> 1];
   }
-  return "";
+  return undefined;
 }
 
 function closureOf(engine: Engine, source: string, options: CompileOptions, environment: Value): Value {
   return engine.kernel.instantiate(engine.frontEnd.compile(source, options), environment);
 }
 
+/** New code takes the name of the script that asked for it, against which its `import()` calls are resolved. */
+function closureForCaller(
+  engine: Engine,
+  source: string,
+  options: Omit<CompileOptions, "name">,
+  environment: Value,
+): Value {
+  const { view, values } = engine;
+  const [caller, offset] = findCaller(engine) ?? [UNDEFINED, 0];
+  const callersScript = caller === UNDEFINED ? undefined : view.load(caller, FunctionInfo.script);
+  const name = callersScript === undefined ? "" : values.readString(view.load(callersScript, Script.name));
+  const closure = closureOf(engine, source, { ...options, name }, environment);
+  const script = view.load(infoOf(engine, closure), FunctionInfo.script);
+  engine.kernel.store(script, Script.caller, caller);
+  view.store32(script, Script.callerOffset, offset);
+  return closure;
+}
+
 export function compileEval(engine: Engine, source: Value, scope: Value, environment: Value): Value {
-  const options = { kind: "eval", name: activeScriptName(engine), guestSource: source, scope } as const;
-  return closureOf(engine, engine.values.readString(source), options, environment);
+  const options = { kind: "eval", guestSource: source, scope } as const;
+  return closureForCaller(engine, engine.values.readString(source), options, environment);
 }
 
 export function compileDynamicFunction(engine: Engine, keyword: Value, parameters: Value, body: Value): Value {
@@ -41,12 +59,7 @@ export function compileDynamicFunction(engine: Engine, keyword: Value, parameter
     values.readString(parameters),
     values.readString(body),
   );
-  return closureOf(
-    engine,
-    source,
-    { kind: "function", name: activeScriptName(engine), parseOptions: { parametersEnd } },
-    UNDEFINED,
-  );
+  return closureForCaller(engine, source, { kind: "function", parseOptions: { parametersEnd } }, UNDEFINED);
 }
 
 export function compileModule(engine: Engine, source: Value, name: Value): Value {

@@ -1,18 +1,22 @@
-import { FunctionFlag } from "@flatplane/bytecode";
+import { decode, Op } from "@flatplane/bytecode";
 import {
+  CompiledBody,
   Executable,
   FixedArray,
   FunctionInfo,
   JSError,
   JSFunction,
+  Script,
   Type,
   UNDEFINED,
   type Value,
 } from "@flatplane/layout";
 import type { Engine } from "../engine/engine.ts";
-import { checked } from "../engine/values.ts";
 
-const MAX_CULPRIT_LENGTH = 100;
+/** How much text is searched for a function's inferred name, and for a script's `sourceURL`. */
+const NAME_WINDOW = 120;
+const URL_WINDOW = 1000;
+const MAX_EVAL_ORIGINS = 8;
 
 export function infoOf({ view }: Engine, callee: Value): Value {
   return view.load(view.load(callee, JSFunction.executable), Executable.info);
@@ -33,21 +37,57 @@ export function framesOfError({ view }: Engine, error: Value): [Value, number][]
   return places;
 }
 
-export function describeFrame(engine: Engine, callee: Value, offset: Value): Value {
-  const { script, line, column } = engine.sources.locate(infoOf(engine, callee), offset >> 1);
-  return engine.values.write([script, line, column]);
+/** The last instruction before a function suspends at this point. */
+function offsetOfSuspension({ view, values }: Engine, info: Value, point: number): number {
+  const code = values.readBytes(view.load(view.load(info, FunctionInfo.body), CompiledBody.code));
+  for (const at = decode(code); !at.done; at.advance()) {
+    if (at.op === Op.SuspendGenerator && at.operand("resumePoint") === point) return at.offset - 1;
+  }
+  return 0;
 }
 
-/** What the innermost visible frame was calling or iterating, unless that frame is a built-in's. */
-export function culpritText(engine: Engine): Value {
-  const { view, sources } = engine;
-  const frames = checked(engine.kernel.captureFrames(1, UNDEFINED));
-  if (view.load32(frames, FixedArray.length) === 0) return UNDEFINED;
-  const info = infoOf(engine, view.load(frames, FixedArray.TAIL));
-  if (view.load32(info, FunctionInfo.flags) & FunctionFlag.Native) return UNDEFINED;
-  const place = sources.positionOf(info, view.load(frames, FixedArray.TAIL, 1) >> 1);
-  if (!place || place.start === place.end || place.end - place.start > 100 * MAX_CULPRIT_LENGTH) return UNDEFINED;
-  const text = sources.of(view.load(info, FunctionInfo.script)).text.slice(place.start, place.end);
-  const tidied = text.replace(/\s*[\r\n]\s*/g, "");
-  return engine.values.string(tidied.length > MAX_CULPRIT_LENGTH ? `...${tidied.slice(-MAX_CULPRIT_LENGTH)}` : tidied);
+/** What a nameless function is assigned to: `Point.prototype.move = function` is `Point.move`. */
+function inferName({ view, sources }: Engine, info: Value): string {
+  const start = view.load32(info, FunctionInfo.start);
+  const before = sources.of(view.load(info, FunctionInfo.script)).text.slice(Math.max(start - NAME_WINDOW, 0), start);
+  const path = /(?<![\w$.])([\w$.]+)\s*=\s*$/.exec(before)?.[1] ?? "";
+  return path.replace(/^(this)?\./, "").replace(".prototype.", ".");
+}
+
+/** The name in a `//# sourceURL=` comment at the end. */
+function declaredName(source: string): string | undefined {
+  return /\/\/[#@] sourceURL=([^\s'"]+)\s*(\/\/[^\n]*\s*)?$/.exec(source.slice(-URL_WINDOW))?.[1];
+}
+
+/** As in `eval at load (app.js:3:7)`. Undefined for a script that is not eval code. */
+function evalOriginOf(engine: Engine, script: Value, depth: number): string | undefined {
+  const { view, sources, values } = engine;
+  const caller = view.load(script, Script.caller);
+  if (caller === UNDEFINED) return undefined;
+  const name = values.readString(view.load(caller, FunctionInfo.name)).slice(0, NAME_WINDOW) || "<anonymous>";
+  if (depth === MAX_EVAL_ORIGINS) return `eval at ${name}`;
+  const place = sources.locate(caller, view.load32(script, Script.callerOffset));
+  const outer = evalOriginOf(engine, view.load(caller, FunctionInfo.script), depth + 1);
+  return `eval at ${name} (${outer ?? `${place.script}:${place.line}:${place.column}`})`;
+}
+
+/** A FramePlace. `where` is a bytecode offset, or for a function that `awaits` its resume point. */
+export function describeFrame(engine: Engine, callee: Value, where: Value, awaits: Value): Value {
+  const { view, sources, values } = engine;
+  const info = infoOf(engine, callee);
+  const script = view.load(info, FunctionInfo.script);
+  const offset = values.read(awaits) ? offsetOfSuspension(engine, info, where >> 1) : where >> 1;
+  const place = sources.locate(info, offset);
+  const start = sources.locateIn(script, view.load32(info, FunctionInfo.start));
+  return values.write([
+    place.script,
+    place.line,
+    place.column,
+    place.position,
+    start.line,
+    start.column,
+    nameOfFunction(engine, callee) || inferName(engine, info),
+    declaredName(place.source),
+    evalOriginOf(engine, script, 0),
+  ]);
 }

@@ -7,7 +7,10 @@ export const Environment = layout({ fields: { length: "i32", parent: "value" }, 
 export const Script = layout({
   fields: {
     id: "i32",
-    flags: "i32",
+    /** For eval code: the bytecode offset of the call that made it. */
+    callerOffset: "i32",
+    /** For eval code: the FunctionInfo that made that call; otherwise undefined. */
+    caller: "value",
     source: "value",
     name: "value",
     /** The library's record, for a module; otherwise undefined. */

@@ -4,10 +4,16 @@ import { ArrayPrototype, ObjectPrototype } from "../intrinsics.ts";
 import { Call, Construct, fastEntry, type GuestValue, kernel } from "../macros.ts";
 import { LengthOfArrayLike, ToObject } from "../operations/conversions.ts";
 import { defineConstructor, defineGlobal, defineMethods, defineReadOnly, defineSpecies } from "../operations/define.ts";
-import { rangeError, typeError } from "../operations/errors.ts";
+import { rangeError } from "../operations/errors.ts";
 import { GetMethod, GetPrototypeFromConstructor, IsConstructor, requireCallable } from "../operations/functions.ts";
 import { IsArray } from "../operations/internal-methods.ts";
-import { GetIteratorFromMethod, IterableToList, IteratorToList, iterateRecord } from "../operations/iterators.ts";
+import {
+  GetIteratorFromMethod,
+  IterableToList,
+  IteratorToList,
+  iterateRecord,
+  notIterable,
+} from "../operations/iterators.ts";
 import { ArrayCreate } from "../operations/lists.ts";
 import { defineElement } from "./operations.ts";
 
@@ -50,7 +56,7 @@ function from(this: unknown, items: GuestValue, mapper: unknown = undefined, thi
   if (mapper !== undefined) requireCallable(mapper);
   const isCopy = this === ArrayConstructor && mapper === undefined;
   if (isCopy && kernel.isFastIterableArray(items)) return IterableToList(items);
-  if (items === undefined || items === null) throw typeError(`${items} is not iterable`);
+  if (items === undefined || items === null) throw notIterable(items);
   const method = GetMethod(items, Symbols.iterator);
   if (method !== undefined) {
     return isCopy

@@ -1,67 +1,115 @@
 /** Captured frames as V8's lines of text, and as the CallSite objects that `Error.prepareStackTrace` gets. */
 
 import { FunctionFlag } from "@flatplane/bytecode";
-import { Shape } from "@flatplane/layout";
+import { Symbols, Type } from "@flatplane/layout";
+import type { FramePlace } from "../../host/exits.ts";
 import { globalObject, ObjectPrototype, OrdinaryObjectCreate } from "../intrinsics.ts";
-import { type GuestValue, getField, host, IsObject, kernel } from "../macros.ts";
+import { type GuestValue, hasType, hole, host, IsObject, kernel } from "../macros.ts";
+import { ToObject } from "../operations/conversions.ts";
 import { defineMethods } from "../operations/define.ts";
-import { constructorNameOf, peekText, typeError } from "../operations/errors.ts";
+import { constructorNameOf, peekText, shorten, typeError } from "../operations/errors.ts";
 import { append } from "../operations/lists.ts";
 
 export const ITEMS_PER_FRAME = 4;
+/** What describing a frame costs the host. */
+const FRAME_COST = 100;
+
+const Place = {
+  Script: 0,
+  Line: 1,
+  Column: 2,
+  Position: 3,
+  FunctionLine: 4,
+  FunctionColumn: 5,
+  LiteralName: 6,
+  SourceUrl: 7,
+  EvalOrigin: 8,
+} as const;
 
 interface Site {
   readonly functionName: string;
   /** Of the receiver of a method; otherwise empty. */
   readonly typeName: string;
   readonly constructs: boolean;
-  readonly isNative: boolean;
-  readonly fileName: string | undefined;
-  readonly line: number | null;
-  readonly column: number | null;
+  readonly awaits: boolean;
+  /** Undefined for a built-in. */
+  readonly place: FramePlace | undefined;
 }
 
 const siteSlot = kernel.createPrivateSymbol("site");
 /** Made on first use. */
 let callSitePrototype: object | undefined;
 
-function typeNameOf(shape: unknown): string {
-  if (shape === undefined || shape === kernel.shapeOf(globalObject)) return "";
-  const prototype = getField(shape, Shape.prototype);
-  return (prototype !== null && constructorNameOf(prototype)) || "Object";
+function typeNameOf(receiver: unknown): string {
+  if (receiver === undefined || receiver === null || receiver === hole() || receiver === globalObject) return "";
+  if (hasType(receiver, Type.JSProxy)) return "Proxy";
+  const object = ToObject(receiver);
+  if (hasType(object, Type.JSFunction) && kernel.hasFunctionFlag(object, FunctionFlag.ClassConstructor)) {
+    return peekText(object, "name");
+  }
+  const name = constructorNameOf(object) || "Object";
+  return (name === "Object" && peekText(object, Symbols.toStringTag)) || name;
 }
 
-function readSites(frames: unknown): Site[] {
+function createSite(target: object, where: unknown, constructs: boolean, receiver: unknown, awaits: boolean): Site {
+  kernel.charge(FRAME_COST);
+  const isNative = kernel.hasFunctionFlag(target, FunctionFlag.Native);
+  const place = isNative ? undefined : host.describeFrame(target, where, awaits);
+  const isTopLevel = kernel.hasFunctionFlag(target, FunctionFlag.TopLevel);
+  let functionName = isTopLevel ? "" : peekText(target, "name") || shorten(place?.[Place.LiteralName] ?? "");
+  if (place?.[Place.EvalOrigin] !== undefined && (functionName === "" || functionName === "anonymous")) {
+    functionName = "eval";
+  }
+  return { functionName, typeName: isTopLevel ? "" : typeNameOf(receiver), constructs, awaits, place };
+}
+
+function readSites(frames: unknown, awaiters: GuestValue[] | undefined): Site[] {
   const sites: Site[] = [];
   for (let at = 0; at < kernel.lengthOf(frames); at += ITEMS_PER_FRAME) {
-    const target = kernel.loadItem(frames, at);
-    const isNative = kernel.hasFunctionFlag(target, FunctionFlag.Native);
-    const isTopLevel = kernel.hasFunctionFlag(target, FunctionFlag.TopLevel);
-    const place = isNative ? undefined : host.describeFrame(target, kernel.loadItem(frames, at + 1));
-    append(sites, {
-      functionName: isTopLevel ? "" : peekText(target, "name"),
-      typeName: isTopLevel ? "" : typeNameOf(kernel.loadItem(frames, at + 3)),
-      constructs: kernel.loadItem(frames, at + 2),
-      isNative,
-      fileName: place === undefined ? undefined : place[0],
-      line: place === undefined ? null : place[1],
-      column: place === undefined ? null : place[2],
-    });
+    const offset = kernel.loadItem(frames, at + 1);
+    const constructs = kernel.loadItem(frames, at + 2);
+    append(sites, createSite(kernel.loadItem(frames, at), offset, constructs, kernel.loadItem(frames, at + 3), false));
+  }
+  for (let at = 0; awaiters !== undefined && at < awaiters.length; at += 2) {
+    if (kernel.hasFunctionFlag(awaiters[at], FunctionFlag.Native)) continue;
+    append(sites, createSite(awaiters[at], awaiters[at + 1], false, undefined, true));
   }
   return sites;
 }
 
+function fileNameOf({ place }: Site): string | undefined {
+  return place === undefined || place[Place.EvalOrigin] !== undefined ? undefined : place[Place.Script];
+}
+
+function formatPlace(place: FramePlace | undefined): string {
+  if (place === undefined) return "<anonymous>";
+  const origin = place[Place.EvalOrigin];
+  const script = place[Place.SourceUrl] ?? (origin === undefined ? place[Place.Script] : `${origin}, <anonymous>`);
+  return `${script || "<anonymous>"}:${place[Place.Line]}:${place[Place.Column]}`;
+}
+
+/** A path, an accessor's name or a private one stands without its type. */
+function isBareName(name: string): boolean {
+  if (name[0] === "#" || name[0] === "<") return false;
+  return kernel.stringIndexOf(name, ".", 0) < 0 && kernel.stringIndexOf(name, " ", 0) < 0;
+}
+
+function formatCallee({ functionName, typeName, constructs }: Site): string {
+  if (constructs) return `new ${functionName || "<anonymous>"}`;
+  if (typeName === "") return functionName;
+  if (functionName === "") return `${typeName}.<anonymous>`;
+  return isBareName(functionName) ? `${typeName}.${functionName}` : functionName;
+}
+
 function formatSite(site: Site): string {
-  const place = site.isNative ? "<anonymous>" : `${site.fileName || "<anonymous>"}:${site.line}:${site.column}`;
-  const name = site.functionName || "<anonymous>";
-  if (site.constructs) return `new ${name} (${place})`;
-  if (site.typeName) return `${site.typeName}.${name} (${place})`;
-  return site.functionName ? `${name} (${place})` : place;
+  const name = formatCallee(site);
+  const place = formatPlace(site.place);
+  return (site.awaits ? "async " : "") + (name === "" ? place : `${name} (${place})`);
 }
 
 /** What follows the first line of a `stack`. */
-export function formatFrames(frames: unknown): string {
-  const sites = readSites(frames);
+export function formatFrames(frames: unknown, awaiters: unknown[] | undefined): string {
+  const sites = readSites(frames, awaiters);
   let text = "";
   for (let index = 0; index < sites.length; index++) text += `\n    at ${formatSite(sites[index])}`;
   return text;
@@ -78,22 +126,26 @@ function siteMethod(read: (site: Site) => unknown): unknown {
 function createCallSitePrototype(): object {
   const prototype = OrdinaryObjectCreate(ObjectPrototype);
   defineMethods(prototype, {
-    getColumnNumber: siteMethod((site) => site.column),
-    getEvalOrigin: siteMethod(() => undefined),
-    getFileName: siteMethod((site) => site.fileName),
+    getColumnNumber: siteMethod((site) => site.place?.[Place.Column] ?? null),
+    getEnclosingColumnNumber: siteMethod((site) => site.place?.[Place.FunctionColumn] ?? null),
+    getEnclosingLineNumber: siteMethod((site) => site.place?.[Place.FunctionLine] ?? null),
+    getEvalOrigin: siteMethod((site) => site.place?.[Place.EvalOrigin]),
+    getFileName: siteMethod(fileNameOf),
     // As V8 does for strict code, a site gives away neither its function nor its receiver.
     getFunction: siteMethod(() => undefined),
     getFunctionName: siteMethod((site) => site.functionName || null),
-    getLineNumber: siteMethod((site) => site.line),
+    getLineNumber: siteMethod((site) => site.place?.[Place.Line] ?? null),
     getMethodName: siteMethod((site) => (site.typeName && site.functionName) || null),
+    getPosition: siteMethod((site) => site.place?.[Place.Position] ?? 0),
     getPromiseIndex: siteMethod(() => null),
-    getScriptNameOrSourceURL: siteMethod((site) => site.fileName),
+    getScriptHash: siteMethod(() => ""),
+    getScriptNameOrSourceURL: siteMethod((site) => site.place?.[Place.SourceUrl] ?? fileNameOf(site)),
     getThis: siteMethod(() => undefined),
     getTypeName: siteMethod((site) => site.typeName || null),
-    isAsync: siteMethod(() => false),
+    isAsync: siteMethod((site) => site.awaits),
     isConstructor: siteMethod((site) => site.constructs),
-    isEval: siteMethod(() => false),
-    isNative: siteMethod((site) => site.isNative),
+    isEval: siteMethod((site) => site.place?.[Place.EvalOrigin] !== undefined),
+    isNative: siteMethod(() => false),
     isPromiseAll: siteMethod(() => false),
     isToplevel: siteMethod((site) => !site.typeName && !site.constructs),
     toString: siteMethod(formatSite),
@@ -101,9 +153,9 @@ function createCallSitePrototype(): object {
   return prototype;
 }
 
-export function createCallSites(frames: unknown): object[] {
+export function createCallSites(frames: unknown, awaiters: unknown[] | undefined): object[] {
   callSitePrototype ??= createCallSitePrototype();
-  const sites = readSites(frames);
+  const sites = readSites(frames, awaiters);
   const callSites: object[] = [];
   for (let index = 0; index < sites.length; index++) {
     const callSite = OrdinaryObjectCreate(callSitePrototype);

@@ -5,7 +5,8 @@ import { Call, callee, type GuestValue, getField, hasType, IsObject, kernel, set
 import { describe, typeError } from "../operations/errors.ts";
 import { CreateDataProperty, IsExtensible } from "../operations/internal-methods.ts";
 import { peekProperty } from "../operations/peek.ts";
-import { createCallSites, formatFrames } from "./call-sites.ts";
+import { captureAwaiters } from "./awaiters.ts";
+import { createCallSites, formatFrames, ITEMS_PER_FRAME } from "./call-sites.ts";
 import { ErrorConstructor, errorText } from "./error.ts";
 
 const MAX_FRAMES = 1_000_000;
@@ -13,15 +14,18 @@ const MAX_FRAMES = 1_000_000;
 /** On an object that is no error, a JSError that holds the trace for it. */
 const traceSlot = kernel.createPrivateSymbol("trace");
 
+/** Until the text is made, the `stack` field has the async functions that were waiting. */
 function recordFrames(trace: object, skipThrough: unknown): void {
   const limit = peekProperty(ErrorConstructor, "stackTraceLimit");
   let frames: unknown;
+  let awaiters: unknown;
   if (typeof limit === "number") {
     const count = limit > MAX_FRAMES ? MAX_FRAMES : limit > 0 ? limit | 0 : 0;
     frames = kernel.captureFrames(count, skipThrough);
+    awaiters = captureAwaiters(count - kernel.lengthOf(frames) / ITEMS_PER_FRAME);
   }
   setField(trace, JSError.frames, frames);
-  setField(trace, JSError.stack, undefined);
+  setField(trace, JSError.stack, awaiters);
 }
 
 /** Gives a new error its `stack`, without the calls up to and including that of `skipThrough`. */
@@ -77,19 +81,19 @@ function keepStack(trace: object, value: unknown): void {
 
 function stackOf(error: object, trace: object): unknown {
   const frames = getField(trace, JSError.frames);
-  if (frames !== undefined) keepStack(trace, prepareStack(error, frames));
+  if (frames !== undefined) keepStack(trace, prepareStack(error, frames, getField(trace, JSError.stack)));
   return getField(trace, JSError.stack);
 }
 
-function prepareStack(error: object, frames: unknown): unknown {
+function prepareStack(error: object, frames: unknown, awaiters: unknown[] | undefined): unknown {
   const prepare = (ErrorConstructor as GuestValue).prepareStackTrace;
   // A trace that is read inside the hook gets the usual text. The stack tells, as a flag would outlive a termination.
-  if (typeof prepare !== "function" || isRunning(callPrepare)) return errorText(error) + formatFrames(frames);
-  return callPrepare(prepare, error, frames);
+  if (typeof prepare !== "function" || isRunning(callPrepare)) return errorText(error) + formatFrames(frames, awaiters);
+  return callPrepare(prepare, error, createCallSites(frames, awaiters));
 }
 
-function callPrepare(prepare: unknown, error: object, frames: unknown): unknown {
-  return Call(prepare, ErrorConstructor, error, createCallSites(frames));
+function callPrepare(prepare: unknown, error: object, sites: object[]): unknown {
+  return Call(prepare, ErrorConstructor, error, sites);
 }
 
 function isRunning(target: unknown): boolean {

@@ -39,11 +39,15 @@ function call(this: unknown, receiver: unknown, ...values: unknown[]): unknown {
 
 function functionToString(this: unknown): string {
   if (typeof this !== "function") throw typeError("Function.prototype.toString requires that 'this' be a Function");
-  if (!kernel.hasFunctionFlag(this, FunctionFlag.Native)) return kernel.sourceTextOf(this);
+  return functionText(this);
+}
+
+export function functionText(target: object): string {
+  if (!kernel.hasFunctionFlag(target, FunctionFlag.Native)) return kernel.sourceTextOf(target);
   // The closures of one literal cannot all have its name, and a guest may have changed their own.
-  const info = getField(getField(this, JSFunction.executable), Executable.info);
-  const isNamed = hasType(this, Type.JSFunction) && kernel.hasFunctionFlag(this, FunctionFlag.Exposed);
-  return `function ${isNamed ? nativeName(this, getField(info, FunctionInfo.name)) : ""}() { [native code] }`;
+  const info = getField(getField(target, JSFunction.executable), Executable.info);
+  const isNamed = hasType(target, Type.JSFunction) && kernel.hasFunctionFlag(target, FunctionFlag.Exposed);
+  return `function ${isNamed ? nativeName(target, getField(info, FunctionInfo.name)) : ""}() { [native code] }`;
 }
 
 function nativeName(target: object, literalName: string): string {
@@ -64,8 +68,8 @@ function isSloppyFunction(value: unknown): boolean {
  * Old programs read `caller` and `arguments` of sloppy functions, which in other engines have their own. Here they
  * inherit this getter, so it lets them pass. https://tc39.es/ecma262/#sec-%throwtypeerror%
  */
-export function ThrowTypeErrorIntrinsic(this: unknown): undefined {
-  if (isSloppyFunction(this)) return undefined;
+export function ThrowTypeErrorIntrinsic(this: unknown): null {
+  if (isSloppyFunction(this)) return null;
   throw typeError(
     "'caller', 'callee', and 'arguments' properties may not be accessed on strict mode functions or the arguments objects for calls to them",
   );

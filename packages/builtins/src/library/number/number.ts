@@ -91,7 +91,7 @@ function toPrecision(this: unknown, precision: unknown): string {
 
 export function toRadix(value: unknown): number {
   const radix = value === undefined ? 10 : ToIntegerOrInfinity(value);
-  if (radix < 2 || radix > 36) throw rangeError("toString() radix must be between 2 and 36");
+  if (radix < 2 || radix > 36) throw rangeError("toString() radix argument must be between 2 and 36");
   return radix;
 }
 

@@ -3,6 +3,7 @@
 import { Executable, JSFunction, JSSymbol, SymbolFlag, Type } from "@flatplane/layout";
 import { ITEMS_PER_FRAME } from "../error/call-sites.ts";
 import { captureStack } from "../error/stack.ts";
+import { functionText } from "../function/function.ts";
 import {
   ErrorPrototype,
   EvalErrorPrototype,
@@ -54,17 +55,24 @@ export function uriError(message: string): GuestValue {
   return createError(URIErrorPrototype, message);
 }
 
+function counterpartFor(callable: unknown, intrinsic: object): GuestValue {
+  return kernel.counterpartIn(getField(getField(callable, JSFunction.executable), Executable.realm), intrinsic);
+}
+
 /** A TypeError of a function's own realm. */
 export function typeErrorOf(callable: unknown, message: string): GuestValue {
-  const realm = getField(getField(callable, JSFunction.executable), Executable.realm);
-  return createError(kernel.counterpartIn(realm, TypeErrorPrototype), message);
+  return createError(counterpartFor(callable, TypeErrorPrototype), message);
 }
 
 /** For code that runs in no realm of its own, such as a proxy's. It passes over `skipped` visible frames. */
-export function callersTypeError(message: string, skipped = 0): GuestValue {
+export function callersCounterpart(intrinsic: object, skipped = 0): GuestValue {
   const frames = kernel.captureFrames(skipped + 1, undefined);
   const at = skipped * ITEMS_PER_FRAME;
-  return at < kernel.lengthOf(frames) ? typeErrorOf(kernel.loadFastElement(frames, at), message) : typeError(message);
+  return at < kernel.lengthOf(frames) ? counterpartFor(kernel.loadItem(frames, at), intrinsic) : intrinsic;
+}
+
+export function callersTypeError(message: string, skipped = 0): GuestValue {
+  return createError(callersCounterpart(TypeErrorPrototype, skipped), message);
 }
 
 /** The error that a LeafError stands for. */
@@ -96,7 +104,7 @@ export function describe(value: unknown): string {
   }
   if (typeof value === "bigint" && kernel.lengthOf(value) > MAX_DESCRIBED_LIMBS) return "a BigInt";
   if (!IsObject(value)) return `${value}`;
-  if (typeof value === "function") return `function ${peekText(value, "name") || "(anonymous)"}`;
+  if (typeof value === "function") return shorten(functionText(value));
   if (hasType(value, Type.JSArray)) return "[object Array]";
   if (hasType(value, Type.JSError)) {
     const message = peekText(value, "message");
@@ -118,7 +126,7 @@ export function constructorNameOf(object: object): string {
 }
 
 /** A data property that is a string, shortened; otherwise the empty string. */
-export function peekText(object: object, key: string): string {
+export function peekText(object: object, key: PropertyKey): string {
   const text = peekProperty(object, key);
   return typeof text === "string" ? shorten(text) : "";
 }

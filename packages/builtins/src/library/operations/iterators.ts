@@ -24,10 +24,17 @@ export function GetIteratorFromMethod(iterable: unknown, method: unknown): Itera
   return GetIteratorDirect(iterator);
 }
 
+export function notIterable(value: unknown): GuestValue {
+  const isShown =
+    value === null || typeof value === "number" || typeof value === "boolean" || typeof value === "string";
+  const subject = isShown ? `${typeof value} ${describeQuoted(value)}` : typeof value;
+  return typeError(`${subject} is not iterable (cannot read property Symbol(Symbol.iterator))`);
+}
+
 /** The synchronous kind. https://tc39.es/ecma262/#sec-getiterator */
 export function GetIterator(iterable: GuestValue): IteratorRecord {
   const method = iterable === undefined || iterable === null ? undefined : iterable[Symbols.iterator];
-  if (typeof method !== "function") throw typeError(`${describeQuoted(iterable)} is not iterable`);
+  if (typeof method !== "function") throw notIterable(iterable);
   return GetIteratorFromMethod(iterable, method);
 }
 

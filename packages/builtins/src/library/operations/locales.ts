@@ -3,8 +3,8 @@
 import { type GuestValue, IsObject, kernel } from "../macros.ts";
 import { LengthOfArrayLike, ToObject } from "./conversions.ts";
 import { rangeError } from "./errors.ts";
-import { OwnPropertyKeys } from "./internal-methods.ts";
 import { append } from "./lists.ts";
+import { ForInKeys } from "./objects.ts";
 
 const MAX_ITEMS = 100;
 const MAX_TEXT_LENGTH = 256;
@@ -36,11 +36,11 @@ export function localeList(locales: unknown): string[] {
 export function localeOptions(options: GuestValue): OptionValue[] {
   const list: OptionValue[] = [];
   if (options === undefined) return list;
-  const keys = OwnPropertyKeys(ToObject(options));
+  const keys = ForInKeys(ToObject(options));
   if (keys.length > MAX_ITEMS) throw rangeError("Too many options");
   for (let index = 0; index < keys.length; index++) {
     const key = keys[index];
-    if (typeof key !== "string" || key.length > MAX_TEXT_LENGTH) continue;
+    if (key.length > MAX_TEXT_LENGTH) continue;
     const value = options[key];
     const isText =
       IsObject(value) || typeof value === "string" || typeof value === "symbol" || typeof value === "bigint";

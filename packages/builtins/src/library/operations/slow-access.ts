@@ -19,9 +19,15 @@ function nullishAccess(verb: string, participle: string, object: unknown, key: u
   return typeError(`Cannot ${verb} properties of ${object} (${participle} '${describe(key)}')`);
 }
 
+/** The private name that a class's private methods share. Its description says what has it. */
+function isBrand(key: unknown): boolean {
+  return describe(key)[0] !== "#";
+}
+
 export function GetSlow(object: GuestValue, key: unknown): unknown {
   if (object === undefined || object === null) throw nullishAccess("read", "reading", object, key);
   if (kernel.isPrivateName(key)) {
+    if (isBrand(key)) throw typeError(`Receiver must be ${describe(key)}`);
     throw typeError(`Cannot read private member ${describe(key)} from an object whose class did not declare it`);
   }
   return object[ToPropertyKey(key)];
@@ -39,7 +45,8 @@ export function SetSlow(receiver: unknown, operand: unknown, value: unknown, str
 }
 
 export function DefineSlow(object: object, key: unknown, value: unknown): unknown {
-  if (kernel.isPrivateKey(key)) throw typeError(`Cannot initialize ${describe(key)} twice on the same object`);
+  if (kernel.isPrivateKey(key))
+    throw typeError(`Cannot initialize ${isBrand(key) ? "private methods" : describe(key)} twice on the same object`);
   DefinePropertyOrThrow(object, toKeyOrNumber(key), dataDescriptor(value, Attribute.Default));
   return value;
 }

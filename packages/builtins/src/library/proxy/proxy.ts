@@ -1,9 +1,10 @@
 /** https://tc39.es/ecma262/#sec-proxy-constructor */
 
 import { JSFunction, JSProxy, ShapeFlag, Type } from "@flatplane/layout";
+import { ArrayPrototype } from "../intrinsics.ts";
 import { Call, CallWithArray, ConstructWithArray, callee, getField, IsObject, kernel, setField } from "../macros.ts";
 import { defineConstructor, defineGlobal, defineMethods, nameFunction } from "../operations/define.ts";
-import { callersTypeError, describe, typeError } from "../operations/errors.ts";
+import { callersCounterpart, callersTypeError, describe, typeError } from "../operations/errors.ts";
 import { requireNew } from "../operations/functions.ts";
 import { registerExotic } from "../operations/internal-methods.ts";
 import { getPrototypeOf, isExtensible, ownKeys, preventExtensions, setPrototypeOf } from "./object-traps.ts";
@@ -21,6 +22,8 @@ function callProxy(this: unknown, ...values: unknown[]): unknown {
     return constructs ? ConstructWithArray(target, new.target, values) : CallWithArray(target, this, values);
   }
   if (typeof trap !== "function") throw callersTypeError(`${describe(trap)} is not a function`);
+  const prototype = callersCounterpart(ArrayPrototype);
+  if (prototype !== ArrayPrototype) kernel.changePrototype(values, prototype);
   if (!constructs) return Call(trap, handler, target, this, values);
   const result = Call(trap, handler, target, values, new.target);
   if (!IsObject(result)) throw callersTypeError("proxy [[Construct]] must return an object");

@@ -2,15 +2,16 @@
 
 import { Symbols } from "@flatplane/layout";
 import { CreateAsyncFromSyncIterator } from "../generator/async-from-sync.ts";
-import { Call, type GuestValue, hole, IsObject, kernel } from "../macros.ts";
+import { Call, type GuestValue, hole, host, IsObject, kernel } from "../macros.ts";
 import { describeCulprit } from "../operations/calls.ts";
-import { typeError } from "../operations/errors.ts";
+import { shorten, typeError } from "../operations/errors.ts";
 import { GetMethod } from "../operations/functions.ts";
 import {
   appendRest,
   GetIteratorDirect,
   GetIteratorFromMethod,
   IteratorSkip,
+  notIterable,
   requireIteratorResult,
 } from "../operations/iterators.ts";
 import { append } from "../operations/lists.ts";
@@ -18,7 +19,10 @@ import { append } from "../operations/lists.ts";
 /** GetIterator, but for reading `next`. */
 export function OpenIterator(iterable: GuestValue): GuestValue {
   const method = iterable === undefined || iterable === null ? undefined : iterable[Symbols.iterator];
-  if (typeof method !== "function") throw typeError(`${describeCulprit(iterable)} is not iterable`);
+  if (typeof method !== "function") {
+    const culprit = host.culpritText();
+    throw culprit === undefined ? notIterable(iterable) : typeError(`${shorten(culprit)} is not iterable`);
+  }
   const iterator = Call(method, iterable);
   if (!IsObject(iterator)) throw typeError("Result of the Symbol.iterator method is not an object");
   return iterator;

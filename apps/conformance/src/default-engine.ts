@@ -1,0 +1,3 @@
+import type { IsolateOptions } from "@flatplane/isolate";
+
+export default {} satisfies IsolateOptions;
