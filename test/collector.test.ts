@@ -107,3 +107,39 @@ test.each([
   expect(isolate.heapStatistics().pauses["mark-compact"]).toBeGreaterThan(2);
   isolate.dispose();
 });
+
+/** The bytes that scavenges have kept young or promoted while `source` runs. */
+function copiedBytes(isolate, context, source) {
+  let copied = 0;
+  const stop = isolate.on("gc", ({ kind, before, after }) => {
+    if (kind === "scavenge") copied += after.young + after.old - before.old;
+  });
+  context.evalSync(source);
+  stop();
+  return copied;
+}
+
+test.each([
+  ["an object literal", "{ index }"],
+  ["an array literal", "[index, null]"],
+  ["a constructor", "new Entry(index)"],
+])("%s whose objects last is tenured, until they stop lasting", (_name, expression) => {
+  const isolate = new Isolate({ limits: { memoryMb: 256, cpuMs: Number.POSITIVE_INFINITY } });
+  const context = isolate.createContext();
+  context.evalSync(`
+    function Entry(index) { this.index = index; }
+    var kept = new Array(1e6).fill(null), garbage;
+    function fill(start, end, mask) {
+      for (let index = start; index < end; index++) {
+        kept[index & mask] = ${expression};
+        garbage = [index, index, index, index, index, index];
+      }
+    }
+    fill(0, 6e5, -1);`);
+  expect(copiedBytes(isolate, context, "fill(6e5, 1e6, -1)")).toBeLessThan(4e5 * 4);
+  context.evalSync("fill(0, 5e5, 1)");
+  const { old } = isolate.heapStatistics();
+  context.evalSync("fill(0, 3e5, 1)");
+  expect(isolate.heapStatistics().old - old).toBeLessThan(3e5);
+  isolate.dispose();
+});

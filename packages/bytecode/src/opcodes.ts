@@ -224,10 +224,11 @@ export const OPCODES = {
   CreateObject: {
     operands: { keys: "constant", spare: "flag", slot: "feedback", values: "registerList" },
     accumulator: "write",
+    feedbackWords: 2,
   },
   /** A value may be the hole. */
-  CreateArray: { operands: { slot: "feedback", values: "registerList" }, accumulator: "write" },
-  CreateConstantArray: { operands: { elements: "constant", slot: "feedback" }, accumulator: "write" },
+  CreateArray: { operands: { slot: "feedback", values: "registerList" }, accumulator: "write", feedbackWords: 2 },
+  CreateConstantArray: { operands: { elements: "constant", slot: "feedback" }, accumulator: "write", feedbackWords: 2 },
   /** An unmapped arguments object. This and CreateRest need FunctionFlag.KeepsArguments. */
   CreateArguments: { operands: { strict: "flag" }, accumulator: "write" },
   CreateRest: { operands: { first: "count" }, accumulator: "write" },

@@ -11,7 +11,7 @@ for (const [name, sharedMemory] of [
   ["COLLECTOR_WASM", false],
   ["SHARED_COLLECTOR_WASM", true],
 ] as const) {
-  const { bytes } = await compileKernel({ entry, sharedMemory });
+  const { bytes } = await compileKernel({ entry, sharedMemory, optimize: process.argv.includes("--release") });
   source += `export const ${name}: string = "${Buffer.from(bytes).toString("base64")}";\n`;
 }
 mkdirSync(new URL(".", output), { recursive: true });

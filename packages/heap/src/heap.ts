@@ -4,7 +4,7 @@ import { generationalCollector } from "./collectors/generational.ts";
 import { type CollectorKernel, type HeapImports, instantiateCollectorKernel } from "./collectors/kernel.ts";
 import { type HeapImage, restoreImage, saveImage, writeEmptyHeap } from "./image.ts";
 import { measureSpaces, reserveStack } from "./page-table.ts";
-import { AREA_BYTES, HeapState, MAX_GUEST_PAGES, MAX_LIMIT_BYTES, TEAM_END, TEAM_START } from "./state.ts";
+import { AREA_BYTES, HeapState, MAX_GUEST_PAGES, MAX_LIMIT_BYTES, NURSERY_RESERVE_BYTES, TEAM_END, TEAM_START } from "./state.ts";
 import { Helpers } from "./threads/helpers.ts";
 
 export interface HeapOptions {
@@ -24,7 +24,7 @@ export type HeapWord = keyof typeof HeapState;
 const MIN_LIMIT_BYTES = 4 * PAGE_BYTES;
 const DEFAULT_STACK_BYTES = 2 * PAGE_BYTES;
 const FIRST_OLD_TRIGGER_BYTES = 8 * 2 ** 20;
-const WINDOW_BYTES = AREA_BYTES / 4;
+const STEP_BYTES = AREA_BYTES / 4;
 /** An operation that fails this often with no safepoint between needs more at once than there is. */
 const MAX_RETRIES = 8;
 
@@ -81,11 +81,11 @@ export class Heap {
     view.bytes.fill(0, TEAM_START, TEAM_END);
     this.helpers = options.threads ? new Helpers(view, this.limitBytes) : undefined;
     this.set("limitBytes", this.limitBytes);
-    this.set("youngCapacity", this.stress ? 0 : AREA_BYTES);
-    this.set("windowBytes", this.stress ? 0 : WINDOW_BYTES);
+    this.set("youngCapacity", this.stress ? 0 : AREA_BYTES - NURSERY_RESERVE_BYTES);
+    this.set("stepBytes", this.stress ? 0 : STEP_BYTES);
     this.set("oldTrigger", Math.min(this.limitBytes / 2, 2 * this.get("oldBytes") + FIRST_OLD_TRIGGER_BYTES));
     this.set("poisoning", Number(this.stress));
-    for (const word of ["stepping", "requested", "recentBytes"] as const) this.set(word, 0);
+    for (const word of ["stepping", "requested", "recentBytes", "tenuringScore"] as const) this.set(word, 0);
   }
 
   /** The host functions that the allocator's kernel imports. */

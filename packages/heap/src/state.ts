@@ -63,8 +63,18 @@ export const PageEntry = enumerate(
   4,
 );
 
+/** Two tables of pairs of addresses: a site and an object of it, and the start and end of a tenured window. */
+export const PAIR_BYTES = 8;
+export const TABLE_BYTES = 1024 * PAIR_BYTES;
+export const SAMPLES = PAGE_ENTRIES + MAX_PAGES * PAGE_ENTRY_BYTES;
+export const TENURED_RANGES = SAMPLES + TABLE_BYTES;
+/** The mean size of an allocation window. */
+export const SAMPLE_INTERVAL_BYTES = 16 * 1024;
+/** A safepoint is requested this long before the nursery's last page is full. */
+export const NURSERY_RESERVE_BYTES = SAMPLE_INTERVAL_BYTES;
+
 /** The rest of the first page is fixed space. */
-export const FIRST_AREA_START = PAGE_ENTRIES + MAX_PAGES * PAGE_ENTRY_BYTES;
+export const FIRST_AREA_START = TENURED_RANGES + TABLE_BYTES;
 
 /** The addresses of raw words. */
 export const HeapState = enumerate(
@@ -87,9 +97,9 @@ export const HeapState = enumerate(
     "nurseryPages",
     "pretenuring",
     "nurseryEnd",
-    /** How much more than was asked for a new allocation window holds. */
-    "windowBytes",
-    /** Whether each `windowBytes` of allocation requests a safepoint, for a step of marking or sweeping. */
+    /** No allocation window holds more than this beyond what was asked for. */
+    "stepBytes",
+    /** Whether each `stepBytes` of allocation requests a safepoint, for a step of marking or sweeping. */
     "stepping",
     /** The bytes allocated since the collector last took note. */
     "recentBytes",
@@ -109,6 +119,14 @@ export const HeapState = enumerate(
     /** The page of buckets that finds ephemerons by key, while there is one. */
     "ephemeronIndex",
     "ephemeronTop",
+    /** The score at which a site is tenured; 0 while none may be. */
+    "tenuringScore",
+    /** How much of the two tables is in use. */
+    "sampleBytes",
+    "tenuredRangeBytes",
+    /** What tenured sites have allocated since the last sample, and since their windows were last read. */
+    "unsampledBytes",
+    "unsettledBytes",
   ],
   HEAP_STATE,
   4,

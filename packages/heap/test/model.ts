@@ -39,6 +39,13 @@ export function runModel(seed, operations, options) {
     return [node, value];
   }
 
+  // The sites are raw words that nothing else uses. Any may turn tenured, whatever its objects' fate.
+  function allocateAtSite(shape, bytes) {
+    const site = L.SCRATCH + 4 * (1 + below(4));
+    if (below(50) === 0) view.store32(site, 0, L.AllocationSite.Tenured | (40 << L.AllocationSite.ScoreShift));
+    return bytes > 2048 ? kernel.tryAllocate(shape, bytes) : kernel.allocateAtSite(site, shape, bytes);
+  }
+
   function newShape(id) {
     const shape = kernel.allocateFixed(L.Shapes.Shape, L.Shape.SIZE);
     view.bytes[shape + L.Shape.type] = L.Type.JSObject;
@@ -49,13 +56,13 @@ export function runModel(seed, operations, options) {
   }
 
   function newNumber(id) {
-    const box = kernel.allocate(L.Shapes.HeapNumber, L.HeapNumber.SIZE);
+    const box = allocateAtSite(L.Shapes.HeapNumber, L.HeapNumber.SIZE);
     view.data.setFloat64(box + L.HeapNumber.value, id, true);
     return box;
   }
 
   function newText(id) {
-    const string = kernel.allocate(L.Shapes.Latin1String, L.Latin1String.SIZE + 4);
+    const string = allocateAtSite(L.Shapes.Latin1String, L.Latin1String.SIZE + 4);
     view.words.set([4, 0, id], (string + L.Latin1String.length) >> 2);
     return string;
   }
@@ -65,20 +72,20 @@ export function runModel(seed, operations, options) {
     const choice = below(100);
     if (choice < 50) {
       const length = below(400) === 0 ? 25000 + below(150000) : below(20) === 0 ? below(600) : below(7);
-      const allocate = below(10) === 0 ? kernel.tryAllocateFixed : kernel.tryAllocate;
+      const allocate = below(10) === 0 ? kernel.tryAllocateFixed : allocateAtSite;
       return [
         { kind: "array", items: Array(length).fill(0) },
         withTail(L.FixedArray, L.Shapes.FixedArray, length, 0, allocate),
       ];
     }
     if (choice < 70) {
-      const object = kernel.allocate(newShape(id), L.JSObject.SIZE + 4 * OBJECT_FIELDS);
+      const object = allocateAtSite(newShape(id), L.JSObject.SIZE + 4 * OBJECT_FIELDS);
       view.words.fill(0, (object + 5) >> 2, ((object + L.JSObject.TAIL) >> 2) + OBJECT_FIELDS);
       return [{ kind: "object", id, items: Array(OBJECT_FIELDS).fill(0) }, object];
     }
     if (choice < 78) return [{ kind: "number", id }, newNumber(id) - 2 * below(2)];
     if (choice < 88) {
-      const rope = kernel.allocate(L.Shapes.RopeLatin1, L.RopeString.SIZE);
+      const rope = allocateAtSite(L.Shapes.RopeLatin1, L.RopeString.SIZE);
       view.words.set([4, 0, newText(id), L.EMPTY_STRING], (rope + L.RopeString.length) >> 2);
       return [{ kind: "string", id }, rope];
     }

@@ -2,9 +2,13 @@
 import { type i32, load32, store32 } from "@flatplane/kernel-compiler/machine";
 import { FixedArray, Roots, SCRATCH, Shapes, State, type Value } from "@flatplane/layout";
 import { initializeItem, isSmi, lengthOf, loadAt, loadItem, smi, smiValue } from "@flatplane/layout/kernel";
-import { allocate, storeItem } from "../src/kernel/index.ts";
+import { allocate, allocateAt, storeItem } from "../src/kernel/index.ts";
 
 export * from "../src/kernel/index.ts";
+
+export function allocateAtSite(site: i32, shape: Value, bytes: i32): Value {
+  return allocateAt(site, shape, bytes);
+}
 
 function makeTree(depth: i32, label: i32): Value {
   const node = allocate(Shapes.FixedArray, FixedArray.SIZE + 12);

@@ -48,3 +48,9 @@ export const ElementFeedback = {
   /** Shifted left by a typed array's type less FIRST_TYPED_ARRAY_TYPE. */
   FirstTypedArray: 1024,
 } as const;
+
+/**
+ * An allocation site's word: the second of a literal's site, or Shape.allocationSite. `Tenured` is also the offset of
+ * the window that it allocates from. The score is the collector's.
+ */
+export const AllocationSite = { Tenured: 8, ScoreShift: 4 } as const;

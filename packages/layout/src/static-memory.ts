@@ -44,6 +44,9 @@ export const State = words([
   /** The window that allocation bumps through, as addresses. */
   "allocationTop",
   "allocationLimit",
+  /** The window of tenured allocation sites, AllocationSite.Tenured bytes after the other. */
+  "tenuredTop",
+  "tenuredLimit",
   /** Falls at calls and back edges. At or below zero, the next of them is a safepoint. */
   "budget",
   /** What `requestSafepoint` took from the budget, and so was not spent. */

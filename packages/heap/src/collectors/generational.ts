@@ -22,6 +22,8 @@ const MIN_GROWTH_BYTES = 16 * MIB;
 const MIN_MARKING_RATE = 4;
 const MAX_MARKING_RATE = 24;
 const PAGES_SWEPT_PER_STEP = 2;
+/** An allocation site is tenured when this many of its samples in a row have been promoted. */
+const TENURING_SCORE = 16;
 const IDLE_STEP_BYTES = 128 * 1024;
 /** A heap with less than this share of its limit free after a full collection would do little but collect. */
 const MIN_FREE_SHARE = 1 / 32;
@@ -54,9 +56,11 @@ class Generational implements AttachedCollector {
 
   step(): void {
     const allocated = this.heap.get("recentBytes");
-    this.heap.set("recentBytes", 0);
+    this.heap.kernel.settleTenuredObjects();
+    const isStepDue = allocated >= this.heap.get("stepBytes");
+    if (isStepDue) this.heap.set("recentBytes", 0);
     if (this.stress) this.stress.step();
-    else this.pace(allocated);
+    else this.pace(isStepDue ? allocated : 0);
     this.plan();
   }
 
@@ -65,8 +69,8 @@ class Generational implements AttachedCollector {
     if (old.phase === "marking")
       this.markingDebt += allocated * this.markingRate - (heap.helpers?.takeMarkedBytes() ?? 0);
     if (young.isFull) young.collect("young generation full");
-    else if (old.phase === "marking") this.payMarkingDebt();
-    else if (old.phase === "sweeping" && !heap.helpers?.areWorking) {
+    else if (allocated > 0 && old.phase === "marking") this.payMarkingDebt();
+    else if (allocated > 0 && old.phase === "sweeping" && !heap.helpers?.areWorking) {
       heap.pause("sweep-step", "allocation", () => old.sweep(PAGES_SWEPT_PER_STEP));
     }
     if (old.phase !== "marking" && heap.get("oldBytes") > heap.get("oldTrigger")) this.begin("old generation grew");
@@ -143,7 +147,7 @@ class Generational implements AttachedCollector {
 
   /** The debt of a large allocation is spread over the steps that follow. */
   private payMarkingDebt(): void {
-    const usual = this.heap.get("windowBytes") * this.markingRate;
+    const usual = this.heap.get("stepBytes") * this.markingRate;
     const isFarBehind = this.markingDebt > this.heap.get("oldBytes");
     // Helpers may fall some way behind before the guest has to wait.
     if (this.heap.helpers?.areWorking && this.markingDebt < this.heap.get("oldBytes") / 2) return;
@@ -196,6 +200,9 @@ class Generational implements AttachedCollector {
 
   private plan(): void {
     this.old.continueInBackground();
+    // Helpers in the background could meet an old object that is not initialized yet, and have the free lists.
+    const mayTenure = !this.heap.helpers || this.old.phase === "idle";
+    this.heap.set("tenuringScore", mayTenure ? (this.stress ? 1 : TENURING_SCORE) : 0);
     if (this.stress) return;
     this.heap.set("stepping", Number(this.old.phase !== "idle"));
     this.young.fitWithinLimit();

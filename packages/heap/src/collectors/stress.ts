@@ -45,7 +45,7 @@ export class StressSchedule {
     }
     // The cost of a cycle grows with the heap, so the interval must as well.
     const interval = Math.min(this.allocatedBytes * BACK_OFF, MAX_INTERVAL_BYTES + old.liveBytes / 8);
-    heap.set("windowBytes", Math.min(interval, MAX_INTERVAL_BYTES) & ~3);
+    heap.set("stepBytes", Math.min(interval, MAX_INTERVAL_BYTES) & ~3);
     heap.set("youngCapacity", interval);
   }
 }

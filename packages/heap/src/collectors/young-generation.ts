@@ -1,5 +1,5 @@
 import type { Heap } from "../heap.ts";
-import { AREA_BYTES } from "../state.ts";
+import { AREA_BYTES, NURSERY_RESERVE_BYTES } from "../state.ts";
 
 /** Above these shares of survivors the nursery grows, copying once is skipped, and nothing is copied at all. */
 const GROW_ABOVE = 0.04;
@@ -80,8 +80,7 @@ export class YoungGeneration {
   fitWithinLimit(): void {
     const room = this.heap.limitBytes - this.heap.get("committedBytes");
     const pages = Math.floor(Math.min(this.capacity, room / 3) / AREA_BYTES);
-    // A safepoint is requested when the last window opens, and the rest of that window is the reserve.
-    this.heap.set("youngCapacity", Math.max(pages, 1) * AREA_BYTES - 1);
+    this.heap.set("youngCapacity", Math.max(pages, 1) * AREA_BYTES - NURSERY_RESERVE_BYTES);
   }
 
   private mayTenure(): boolean {

@@ -13,9 +13,9 @@ import {
   store32,
 } from "@flatplane/kernel-compiler/machine";
 import { PAGE_BYTES, PAGE_HEADER_BYTES, POINTER_BIAS, RETRY, State, type Value } from "@flatplane/layout";
-import { HeapState, MARKS_OFFSET, MAX_SMALL_BYTES, PageKind, Spaces, ThreadState } from "../state.ts";
+import { HeapState, MARKS_OFFSET, MAX_SMALL_BYTES, PageKind, SAMPLE_INTERVAL_BYTES, Spaces, ThreadState } from "../state.ts";
 import { addressOf, firstValueOffset, objectAt } from "./extent.ts";
-import { isPretenuring, openOldWindow } from "./pretenuring.ts";
+import { closeOldWindow, isPretenuring, openOldWindow } from "./pretenuring.ts";
 import { largeCharge, tryAllocateLarge } from "./spaces/large-objects.ts";
 import { allocateIn } from "./spaces/old-spaces.ts";
 import { acquireObjectPage, limitAllows } from "./spaces/pages.ts";
@@ -28,7 +28,8 @@ export const MAX_BOUNDED_BYTES = 16 * 1024;
 export function allocateInNewWindow(bytes: i32): i32 {
   if (!isPretenuring()) return openNurseryWindow(bytes);
   const unused = load32(State.allocationLimit) - load32(State.allocationTop);
-  const address = openOldWindow(bytes);
+  closeOldWindow(State.allocationTop);
+  const address = openOldWindow(State.allocationTop, bytes, MAX_SMALL_BYTES);
   countAllocation(load32(State.allocationLimit) - address - unused);
   return address;
 }
@@ -43,7 +44,10 @@ function openNurseryWindow(bytes: i32): i32 {
     address = page + PAGE_HEADER_BYTES;
     counted = address;
   }
-  const limit = Math.min(address + bytes + load32(HeapState.windowBytes), load32(HeapState.nurseryEnd));
+  // Windows of one size could fall in step with a loop, and sample only one of its sites.
+  const scatter = Math.imul(address, 0x9e3779b1) >>> 16;
+  const spare = Math.min((SAMPLE_INTERVAL_BYTES >> 1) + (scatter & (SAMPLE_INTERVAL_BYTES - 4)), load32(HeapState.stepBytes));
+  const limit = Math.min(address + bytes + spare, load32(HeapState.nurseryEnd));
   setWord(State.allocationTop, address + bytes);
   setWord(State.allocationLimit, limit);
   countAllocation(limit - counted);
@@ -59,7 +63,7 @@ function countAllocation(bytes: i32): void {
 
 /** @inline */
 function isStepDue(): boolean {
-  return load32(HeapState.stepping) !== 0 && load32(HeapState.recentBytes) >= load32(HeapState.windowBytes);
+  return load32(HeapState.stepping) !== 0 && load32(HeapState.recentBytes) >= load32(HeapState.stepBytes);
 }
 
 /** A new object, whose fields need no barrier until the next safepoint. @inline */
@@ -117,10 +121,15 @@ function finishFixed(address: i32, shape: Value, bytes: i32): Value {
   // A helper must not see a pointer to the object before it sees the object.
   if (isShared()) atomicStore(address, shape);
   else setWord(address, shape);
+  countOldAllocation(bytes);
+  return objectAt(address);
+}
+
+/** @inline */
+export function countOldAllocation(bytes: i32): void {
   addToWord(HeapState.recentBytes, bytes);
   const isMarkingDue = !isMarking() && load32(HeapState.oldBytes) > load32(HeapState.oldTrigger);
   if (isStepDue() || isMarkingDue || !limitAllows(0)) requestCollector();
-  return objectAt(address);
 }
 
 /** Whether an object of this size would pass the memory limit by itself, so that no collection could make room. */

@@ -1,3 +1,4 @@
-export * from "./allocation.ts";
+export { allocate, allocateFixed, allocateInNewWindow, exceedsMemoryLimit, MAX_BOUNDED_BYTES, tryAllocate, tryAllocateFixed } from "./allocation.ts";
+export { allocateAt, NO_SITE, refillSite } from "./sites.ts";
 export * from "./barrier.ts";
 export * from "./resizing.ts";

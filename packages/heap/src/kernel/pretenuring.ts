@@ -14,23 +14,22 @@ export function isPretenuring(): boolean {
   return load32(HeapState.pretenuring) !== 0;
 }
 
-/** Gives the unused end of the window back to the chunk that it was cut from. @inline */
-export function closeOldWindow(): void {
-  const top = load32(State.allocationTop);
+/** Gives the unused end of a window back to its chunk. `window` is the address of its top. @inline */
+export function closeOldWindow(window: i32): void {
+  const top = load32(window);
   if (top === 0) return;
   setWord(ThreadState.oldTop, top);
-  setWord(State.allocationTop, 0);
-  setWord(State.allocationLimit, 0);
+  setWord(window, 0);
+  setWord(window + 4, 0);
 }
 
-/** Returns the address of `bytes` at the new window's start. @inline */
-export function openOldWindow(bytes: i32): i32 {
-  closeOldWindow();
+/** Returns the address of `bytes` at the new window's start. Only one can be open at a time. @inline */
+export function openOldWindow(window: i32, bytes: i32, spareBytes: i32): i32 {
   const address = allocateIn(Spaces.old, bytes);
-  const limit = Math.min(address + bytes + load32(HeapState.windowBytes), load32(ThreadState.oldLimit));
+  const limit = Math.min(address + bytes + Math.min(spareBytes, load32(HeapState.stepBytes)), load32(ThreadState.oldLimit));
   setWord(ThreadState.oldTop, limit);
-  setWord(State.allocationTop, address + bytes);
-  setWord(State.allocationLimit, limit);
+  setWord(window, address + bytes);
+  setWord(window + 4, limit);
   return address;
 }
 
@@ -41,7 +40,7 @@ export function startPretenuring(): void {
 
 export function stopPretenuring(): void {
   if (!isPretenuring()) return;
-  closeOldWindow();
+  closeOldWindow(State.allocationTop);
   retireChunk(Spaces.old);
   setWord(HeapState.pretenuring, 0);
   setWord(HeapState.youngBytes, 0);

@@ -1,9 +1,10 @@
 /** Objects shrink in place. Nothing walks a page from object to object, so what they give up needs no filler. */
 
-import { type i32, loadU8, store32 } from "@flatplane/kernel-compiler/machine";
+import { fillBytes, type i32, loadU8, store32 } from "@flatplane/kernel-compiler/machine";
 import { Filler, FixedArray, POINTER_BIAS, Shape, Shapes, type Value } from "@flatplane/layout";
 import { lengthOf, shapeOf } from "@flatplane/layout/kernel";
 import { LargeHeader, PageKind } from "../state.ts";
+import { addressOf, firstValueOffset } from "./extent.ts";
 import { NO_SLOT, shade } from "./shading.ts";
 import { claimMarkBit, forgetSlot, hasMarkBit } from "./spaces/bitmaps.ts";
 import { runOf, shrinkLarge } from "./spaces/large-objects.ts";
@@ -18,9 +19,18 @@ function isLarge(kind: i32): boolean {
 
 /** Gives up the end of an object. Call it before its length or shape changes. */
 export function shrinkObject(object: Value, oldBytes: i32, newBytes: i32): void {
-  if (newBytes >= oldBytes || !isLarge(kindAt(object))) return;
+  if (newBytes >= oldBytes) return;
+  if (!isLarge(kindAt(object))) {
+    eraseRawBytes(object, addressOf(object) + newBytes, oldBytes - newBytes);
+    return;
+  }
   withdrawJob();
   shrinkLarge(object, newBytes);
+}
+
+/** A tenured window is read word by word, and what is left in it must not look like pointers. @inline */
+function eraseRawBytes(object: Value, start: i32, bytes: i32): void {
+  if (kindAt(object) === PageKind.Old && firstValueOffset(shapeOf(object)) === 0) fillBytes(start, 0, bytes);
 }
 
 /** Drops the first items of a FixedArray or DoubleArray in constant time, and returns the new pointer. */
@@ -33,6 +43,7 @@ export function trimStart(array: Value, count: i32): Value {
   const length = lengthOf(array) - count;
   const bytes = count * loadU8(shape, Shape.tailItemBytes);
   const trimmed = (array + bytes) as Value;
+  eraseRawBytes(array, array + FixedArray.TAIL, bytes);
   // A register or a worklist may still hold the old pointer, so it must lead to an object.
   store32(array, POINTER_BIAS, bytes === 4 ? Shapes.WordFiller : Shapes.Filler);
   store32(array, Filler.length, 0);

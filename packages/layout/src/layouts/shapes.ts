@@ -27,6 +27,8 @@ export const Shape = layout({
     sharedMisses: "u8",
     /** The entries of `transitions` that were ever filled. */
     transitionCount: "i32",
+    /** The AllocationSite of a constructor's instances, in the shape that they start with. */
+    allocationSite: "i32",
     prototype: "value",
     parent: "value",
     /** The field's name or, in a shape with no parent, a small integer that sums the shape up. */

@@ -1,6 +1,6 @@
 /** Arrays of Values. */
 
-import { allocate, MAX_BOUNDED_BYTES, tryAllocate } from "@flatplane/heap/kernel";
+import { allocateAt, MAX_BOUNDED_BYTES, NO_SITE, tryAllocate } from "@flatplane/heap/kernel";
 import { copy16, copyBytes, fill16, type i32, load32, store32 } from "@flatplane/kernel-compiler/machine";
 import { FixedArray, type Value } from "@flatplane/layout";
 import { charge, isSentinel } from "@flatplane/layout/kernel";
@@ -9,8 +9,8 @@ import { charge, isSentinel } from "@flatplane/layout/kernel";
 export const NONE = 0 as Value;
 
 /** RETRY is possible only above MAX_BOUNDED_BYTES. @inline */
-export function allocateSized(shape: Value, bytes: i32): Value {
-  return bytes <= MAX_BOUNDED_BYTES ? allocate(shape, bytes) : tryAllocate(shape, bytes);
+export function allocateSized(shape: Value, bytes: i32, site: i32 = NO_SITE): Value {
+  return bytes <= MAX_BOUNDED_BYTES ? allocateAt(site, shape, bytes) : tryAllocate(shape, bytes);
 }
 
 /** Has no barrier. @inline */

@@ -19,6 +19,7 @@ import { evacuateDealtPages, updateDealtPages } from "./compactor.ts";
 import { markSome } from "./marker.ts";
 import { recover } from "./recovery.ts";
 import { scavengeDealtPages } from "./scavenger.ts";
+import { settleTenuredObjects } from "./sites.ts";
 
 const MARKING_SLICE_BYTES = 16 * 1024;
 /** A helper that finds nothing to do this many times in a row goes back to sleep. */
@@ -93,6 +94,7 @@ export function stopHelpers(): void {
 
 /** Lets the helpers mark or sweep while the guest runs. */
 export function resumeInBackground(): void {
+  settleTenuredObjects();
   if (isMarking()) publish(Worklists.marking);
   const job = isMarking() ? Job.Mark : Job.Sweep;
   if (atomicLoad(Team.job) !== job || (job === Job.Mark && atomicLoad(Team.activeHelpers) === 0)) offerJob(job);

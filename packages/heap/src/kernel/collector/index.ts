@@ -7,5 +7,6 @@ export { becomeHelper, help, resumeInBackground, stopHelpers } from "./helping.t
 export { markStep, shadeRoots, startMarking } from "./marker.ts";
 export { reclaim, sweepStep } from "./reclaim.ts";
 export { scavenge, tenureYoungPages } from "./scavenger.ts";
+export { settleTenuredObjects } from "./sites.ts";
 export { verify } from "./verifier.ts";
 export { indexEphemerons, shadeEphemerons } from "./weak.ts";

@@ -13,7 +13,7 @@ import {
   store32,
   threadId,
 } from "@flatplane/kernel-compiler/machine";
-import { LAST_FIXED_SHAPE, PAGE_BYTES, Shapes, type Value } from "@flatplane/layout";
+import { LAST_FIXED_SHAPE, PAGE_BYTES, Shapes, State, type Value } from "@flatplane/layout";
 import { loadAt, shapeOf } from "@flatplane/layout/kernel";
 import {
   BATCH_BYTES,
@@ -39,6 +39,7 @@ import { drain, isEmptyAt, isPoolEmpty, openList, push, readyToPop, setTop, topO
 import { askForWork } from "./helping.ts";
 import { visitRoots, visitStaticObjects } from "./roots.ts";
 import { isForwardString } from "./scavenger.ts";
+import { settleTenuredObjects } from "./sites.ts";
 import { scanWeakObject, shadeValuesKeyedBy } from "./weak.ts";
 
 /** A large array is scanned this many bytes at a time. */
@@ -47,7 +48,8 @@ const SLICE_BYTES = 16 * 1024;
 /** Every page must have been swept. */
 export function startMarking(): void {
   withdrawJob();
-  if (isPretenuring()) closeOldWindow();
+  settleTenuredObjects();
+  if (isPretenuring()) closeOldWindow(State.allocationTop);
   retireChunk(Spaces.old);
   setWord(HeapState.marking, 1);
   for (let page = 0; page < pagesEnd(); page += PAGE_BYTES) {

@@ -50,6 +50,7 @@ import { closeList, isEmptyAt, openList, pushAt, readyToPop, releaseScratch, set
 import { copyObject, isForwarding } from "./copying.ts";
 import { completeJob, stopHelpers } from "./helping.ts";
 import { visitRoots } from "./roots.ts";
+import { scoreSamples, settleTenuredObjects } from "./sites.ts";
 
 /** @inline */
 function isInFromSpace(value: Value): boolean {
@@ -197,6 +198,7 @@ export function scavengeDealtPages(): void {
 export function scavenge(promoteAll: boolean, inParallel: boolean): i32 {
   stopHelpers();
   stopPretenuring();
+  settleTenuredObjects();
   if (promoteAll) {
     for (let page = 0; page < pagesEnd(); page += PAGE_BYTES) {
       if (kindAt(page) === PageKind.Nursery) label(page, PageKind.Survivor);
@@ -214,6 +216,7 @@ export function scavenge(promoteAll: boolean, inParallel: boolean): i32 {
   visitRoots(scavengeFrom);
   completeJob(Job.Scavenge);
   closeList(Worklists.copied);
+  scoreSamples();
   if (load32(HeapState.toSpaceTop) === load32(ThreadState.copyLimit))
     setWord(HeapState.toSpaceTop, load32(ThreadState.copyTop));
   if (!isMarking()) releaseScratch();
@@ -258,6 +261,8 @@ function shadeIfMarking(slot: i32): void {
 export function tenureYoungPages(): void {
   stopHelpers();
   stopPretenuring();
+  settleTenuredObjects();
+  setWord(HeapState.sampleBytes, 0);
   for (let page = 0; page < pagesEnd(); page += PAGE_BYTES) {
     const kind = kindAt(page);
     if (kind === PageKind.YoungLarge) promoteLarge(page);

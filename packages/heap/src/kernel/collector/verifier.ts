@@ -11,6 +11,7 @@ import { areaStart, flagsAt, kindAt, pageOf, pagesEnd } from "../spaces/pages.ts
 import { addToWord, isMarking, setWord } from "../words.ts";
 import { releaseScratch } from "../worklists.ts";
 import { stopHelpers } from "./helping.ts";
+import { settleTenuredObjects } from "./sites.ts";
 import { follow, leadsToObject, NO_HOLDER, traceHeap } from "./tracing.ts";
 
 /** Throws. `holder` is 0 for a root. */
@@ -69,6 +70,7 @@ function verifyObject(object: Value): void {
 /** Returns the bytes that can be reached, weakly or not. */
 export function verify(): i32 {
   stopHelpers();
+  settleTenuredObjects();
   setWord(HeapState.verifiedBytes, 0);
   traceHeap(verifyRoots, verifyObject);
   if (!isMarking()) releaseScratch();

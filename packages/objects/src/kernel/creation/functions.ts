@@ -129,5 +129,5 @@ export function createReceiver(_callee: Value, newTarget: Value): Value {
   let shape = load(newTarget, JSFunction.instanceShape);
   if (shape === UNDEFINED) shape = createFirstShape(newTarget);
   if (loadU8(shape, Shape.slackCountdown) !== 0) countInstance(shape);
-  return allocateObject(shape, JSObject.SIZE);
+  return allocateObject(shape, JSObject.SIZE, shape + Shape.allocationSite);
 }

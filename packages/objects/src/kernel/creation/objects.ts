@@ -1,6 +1,6 @@
 /** Making ordinary objects, and what literals make. */
 
-import { allocate, storeItem } from "@flatplane/heap/kernel";
+import { allocateAt, NO_SITE, storeItem } from "@flatplane/heap/kernel";
 import { type i32, store32 } from "@flatplane/kernel-compiler/machine";
 import {
   Attribute,
@@ -42,9 +42,9 @@ import { fillWords, NONE } from "../storage.ts";
 const DEFAULT_ROOM = 4;
 
 /** Everything from byte `filled` on is left unused. @inline */
-export function allocateObject(shape: Value, filled: i32): Value {
+export function allocateObject(shape: Value, filled: i32, site: i32 = NO_SITE): Value {
   const size = instanceSize(shape);
-  const object = allocate(shape, size);
+  const object = allocateAt(site, shape, size);
   initialize(object, JSObject.properties, EMPTY_ARRAY);
   initialize(object, JSObject.elements, EMPTY_ELEMENTS);
   for (let offset = filled; offset < size; offset += 4) store32(object + offset, POINTER_BIAS, Shapes.WordFiller);
@@ -86,9 +86,9 @@ export function createPlainObject(expected: i32 = 0): Value {
 }
 
 /** A plain object whose fields, all in-object, are the Values that lie `stride` bytes apart from an address. */
-export function createObjectFrom(shape: Value, values: i32, stride: i32 = 4): Value {
+export function createObjectFrom(shape: Value, values: i32, stride: i32 = 4, site: i32 = NO_SITE): Value {
   const count = propertyCount(shape);
-  const object = allocateObject(shape, JSObject.SIZE + (count << 2));
+  const object = allocateObject(shape, JSObject.SIZE + (count << 2), site);
   for (let index = 0; index < count; index++) {
     let value = loadAt(values + index * stride);
     const field = fieldAt(shape, index);
@@ -99,6 +99,11 @@ export function createObjectFrom(shape: Value, values: i32, stride: i32 = 4): Va
     initializeItem(object, index, value, JSObject.TAIL);
   }
   return object;
+}
+
+/** @inline */
+function allocationSiteOf(feedback: Value, slot: i32): i32 {
+  return feedback + Feedback.TAIL + ((slot + 1) << 2);
 }
 
 function createLiteralShape(keys: Value, spare: i32, feedback: Value, slot: i32): Value {
@@ -112,7 +117,8 @@ function createLiteralShape(keys: Value, spare: i32, feedback: Value, slot: i32)
 /** `keys` is a FixedArray of distinct names. @inline */
 export function createObjectLiteral(keys: Value, spare: i32, values: i32, feedback: Value, slot: i32): Value {
   const shape = loadItem(feedback, slot, Feedback.TAIL);
-  return createObjectFrom(shape !== NONE ? shape : createLiteralShape(keys, spare, feedback, slot), values);
+  const site = allocationSiteOf(feedback, slot);
+  return createObjectFrom(shape !== NONE ? shape : createLiteralShape(keys, spare, feedback, slot), values, 4, site);
 }
 
 /** @inline */
@@ -129,7 +135,7 @@ export function createArrayLiteral(values: i32, count: i32, feedback: Value, slo
   else if ((seen & ElementFeedback.Double) !== 0) shape = Shapes.DoubleArray;
   shape = elementsShapeOfValues(shape, values, count);
   initializeItem(feedback, slot, (seen | elementFeedbackOf(shape)) as Value, Feedback.TAIL);
-  return createArrayOfKind(shape, values, count);
+  return createArrayOfKind(shape, values, count, allocationSiteOf(feedback, slot));
 }
 
 /** `elements` is a FixedArray. May be RETRY. */

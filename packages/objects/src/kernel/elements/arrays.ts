@@ -1,6 +1,6 @@
 /** Making arrays, and changing their length. */
 
-import { allocate, shrinkObject, store } from "@flatplane/heap/kernel";
+import { allocateAt, NO_SITE, shrinkObject, store } from "@flatplane/heap/kernel";
 import { type f64, type i32, lessUnsigned, store32, wrapToI32 } from "@flatplane/kernel-compiler/machine";
 import {
   Attribute,
@@ -65,8 +65,8 @@ const MAX_PREALLOCATED = 1 << 25;
 const MIN_RELEASED = 32;
 
 /** The store becomes the array's own. Past `length` it must hold holes. @inline */
-export function createArrayWith(elements: Value, length: i32): Value {
-  const array = allocate(load(currentRealm(), Realm.arrayShape), JSArray.SIZE);
+export function createArrayWith(elements: Value, length: i32, site: i32 = NO_SITE): Value {
+  const array = allocateAt(site, load(currentRealm(), Realm.arrayShape), JSArray.SIZE);
   initialize(array, JSArray.properties, EMPTY_ARRAY);
   initialize(array, JSArray.elements, elements);
   initialize(array, JSArray.length, smi(length));
@@ -97,9 +97,9 @@ export function elementsShapeOfValues(shape: Value, values: i32, count: i32): Va
 }
 
 /** An array of the Values at an address, in a store whose shape holds them. May be RETRY. */
-export function createArrayOfKind(shape: Value, values: i32, count: i32): Value {
-  if (count === 0) return createArrayWith(EMPTY_ELEMENTS, 0);
-  const elements = allocateRawElements(shape, count);
+export function createArrayOfKind(shape: Value, values: i32, count: i32, site: i32 = NO_SITE): Value {
+  if (count === 0) return createArrayWith(EMPTY_ELEMENTS, 0, site);
+  const elements = allocateRawElements(shape, count, site);
   if (isSentinel(elements)) return elements;
   if (shape === Shapes.DoubleArray) {
     charge(count);
@@ -109,7 +109,7 @@ export function createArrayOfKind(shape: Value, values: i32, count: i32): Value 
       else storeDoubleElement(elements, index, numberValue(value));
     }
   } else copyWords(elements + FixedArray.TAIL, values, count);
-  return createArrayWith(elements, count);
+  return createArrayWith(elements, count, site);
 }
 
 /** An array of the Values at an address. May be RETRY. */

@@ -1,6 +1,6 @@
 /** The backing stores of elements, and moving between the fast kinds. */
 
-import { setShape, store, storeItem, tryAllocate } from "@flatplane/heap/kernel";
+import { setShape, store, storeItem, tryAllocate, NO_SITE } from "@flatplane/heap/kernel";
 import {
   type f64,
   type i32,
@@ -131,8 +131,8 @@ export function elementsBytes(shape: Value, capacity: i32): i32 {
 }
 
 /** A young store whose items the caller writes; or RETRY. @inline */
-export function allocateRawElements(shape: Value, capacity: i32): Value {
-  const elements = allocateSized(shape, elementsBytes(shape, capacity));
+export function allocateRawElements(shape: Value, capacity: i32, site: i32 = NO_SITE): Value {
+  const elements = allocateSized(shape, elementsBytes(shape, capacity), site);
   if (!isSentinel(elements)) store32(elements, FixedArray.length, capacity);
   return elements;
 }
