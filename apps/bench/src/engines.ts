@@ -54,6 +54,28 @@ export function flatplane(flags: string): Engine {
   };
 }
 
+interface Embedding {
+  /** A module whose default export is an Isolate's options. */
+  assembly?: string;
+  /** The kinds of tier to leave out. */
+  without?: string[];
+}
+
+/** Flatplane through its embedding API. */
+export function embedded(name: string, { assembly, without = [] }: Embedding = {}): Engine {
+  let host: string | undefined;
+  const loader = assembly?.endsWith(".ts") ? ["--conditions=source", "--import", import.meta.resolve("tsx")] : [];
+  const options = [...(assembly ? [`--assembly=${assembly}`] : []), ...without.map((kind) => `--without=${kind}`)];
+  return {
+    name,
+    kind: "flatplane",
+    scriptArguments(file) {
+      host ??= compileHost("api");
+      return [...loader, host, ...options, benchPath("../../dist/index.js"), file];
+    },
+  };
+}
+
 export async function runNode(args: string[]): Promise<Run> {
   const start = performance.now();
   const { stdout } = await promisify(execFile)(process.execPath, args, { timeout: TIMEOUT_MS, maxBuffer: 2 ** 28 });

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { Option, program } from "commander";
-import { type Engine, flatplane, peers } from "./engines.ts";
+import { type Engine, embedded, flatplane, peers } from "./engines.ts";
 import { benchPath } from "./files.ts";
 import { formatOutcome, formatReport, type Outcome, type Outcomes, type Report, summarize } from "./report.ts";
 import type { Benchmark, SuiteModule } from "./suite.ts";
@@ -10,21 +10,30 @@ interface Options {
   core?: boolean;
   engines: string[];
   flatplane?: string[];
+  assembly?: string[];
+  tiers?: boolean;
   json?: boolean;
   write?: string;
 }
 
+const SWITCHED_OFF = {
+  "no baseline": ["baseline"],
+  "no optimizer": ["optimizing"],
+  "interpreter only": ["baseline", "optimizing"],
+};
 const engineNames = [...peers.map((peer) => peer.name), "flatplane"];
+const collect = (value: string, all: string[] = []): string[] => [...all, value];
 program
   .name("pnpm bench")
   .description("Times each benchmark on each engine, and prints speeds as multiples of the first engine's.")
   .argument("[names...]", "suites (octane), benchmarks (richards), or both (octane/typescript); default: all")
   .option("--core", "only Octane's core six")
-  .addOption(new Option("--engines <names...>", "the engines to run").choices(engineNames).default(engineNames))
-  .option("--flatplane <flags>", "a column for Flatplane with these flags; repeatable", (flags, all: string[] = []) => [
-    ...all,
-    flags,
-  ])
+  .addOption(
+    new Option("--engines <names...>", "the engines to run").choices([...engineNames, "api"]).default(engineNames),
+  )
+  .option("--flatplane <flags>", "a column for Flatplane with these flags; repeatable", collect)
+  .option("--assembly <module>", "a column for the Isolate options that this module exports; repeatable", collect)
+  .option("--tiers", "columns for the API with every tier, and with each switched off")
   .option("--json", "print JSON instead of tables")
   .option("--write <folder>", "write the assembled scripts there, and time nothing")
   .parse();
@@ -36,8 +45,8 @@ async function selectSuites(names: string[]): Promise<Map<string, Benchmark[]>> 
   for (const file of readdirSync(benchPath("src/suites"))) {
     const suite = basename(file, ".ts");
     const { benchmarks }: SuiteModule = await import(`./suites/${file}`);
-    const selected = benchmarks.filter(({ name, core }) => {
-      const spellings = [suite, name, `${suite}/${name}`];
+    const selected = benchmarks.filter(({ name, family = name, core }) => {
+      const spellings = [suite, name, family, `${suite}/${family}`];
       for (const spelling of spellings) known.add(spelling);
       return (core || !options.core) && (names.length === 0 || spellings.some((spelling) => names.includes(spelling)));
     });
@@ -49,8 +58,10 @@ async function selectSuites(names: string[]): Promise<Map<string, Benchmark[]>> 
 }
 
 function writeScripts(benchmark: Benchmark, folder: string): void {
-  mkdirSync(folder, { recursive: true });
-  for (const [file, source] of Object.entries(benchmark.scripts?.() ?? {})) writeFileSync(join(folder, file), source);
+  for (const [file, source] of Object.entries(benchmark.scripts?.() ?? {})) {
+    mkdirSync(dirname(join(folder, file)), { recursive: true });
+    writeFileSync(join(folder, file), source);
+  }
 }
 
 async function measureOnEach(
@@ -78,6 +89,9 @@ async function measureOnEach(
 const engines = [
   ...peers.filter((peer) => options.engines.includes(peer.name)),
   ...(options.flatplane ?? (options.engines.includes("flatplane") ? [""] : [])).map(flatplane),
+  ...(options.tiers || options.engines.includes("api") ? [embedded("api")] : []),
+  ...Object.entries(options.tiers ? SWITCHED_OFF : {}).map(([name, without]) => embedded(name, { without })),
+  ...(options.assembly ?? []).map((path) => embedded(path, { assembly: resolve(process.env.INIT_CWD ?? "", path) })),
 ];
 const folder = resolve(options.write ?? benchPath("generated/scripts"));
 const suites = await selectSuites(program.args);

@@ -12,7 +12,7 @@ export interface Report {
   baseline: string;
   outcomes: Outcomes;
   speeds: Record<string, Record<string, number | undefined>>;
-  /** Absent for an engine that lacks any speed, since a mean of fewer programs is not comparable. */
+  /** Of the benchmarks that both it and the baseline can run. Absent for an engine that failed any. */
   geometricMeans: Record<string, number | undefined>;
 }
 
@@ -33,8 +33,9 @@ export function summarize(suite: string, outcomes: Outcomes): Report {
     );
   }
   for (const engine of engines) {
-    const speeds = Object.values(report.speeds).map((row) => row[engine]);
-    report.geometricMeans[engine] = speeds.every((speed) => speed !== undefined) ? geometricMean(speeds) : undefined;
+    const speeds = Object.values(report.speeds).flatMap((row) => row[engine] ?? []);
+    const hasFailed = Object.values(outcomes).some((row) => row[engine] && "error" in row[engine]);
+    report.geometricMeans[engine] = hasFailed ? undefined : geometricMean(speeds);
   }
   return report;
 }

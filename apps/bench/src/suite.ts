@@ -2,6 +2,8 @@ import type { Engine } from "./engines.ts";
 
 export interface Benchmark {
   name: string;
+  /** A name that selects it together with its other sizes. */
+  family?: string;
   /** Whether `--core` selects it. */
   core?: boolean;
   /** Classic scripts by file name. They are written out before `measure` is called. */

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
-import { runInThisContext } from "node:vm";
+import { constants, runInThisContext } from "node:vm";
 
 const filename = process.argv[2]!;
-runInThisContext(readFileSync(filename, "utf8"), { filename });
+const importModuleDynamically = constants.USE_MAIN_CONTEXT_DEFAULT_LOADER;
+runInThisContext(readFileSync(filename, "utf8"), { filename, importModuleDynamically });
