@@ -1,10 +1,18 @@
-import { type MemoryView, PAGE_BYTES, Roots, State, UNDEFINED } from "@flatplane/layout";
+import { type MemoryView, PAGE_BYTES, Roots, State, UNDEFINED, type Value } from "@flatplane/layout";
 import type { AttachedCollector, CollectionEvent, CollectionKind, Collector, HeapStatistics } from "./collector.ts";
 import { generationalCollector } from "./collectors/generational.ts";
 import { type CollectorKernel, type HeapImports, instantiateCollectorKernel } from "./collectors/kernel.ts";
 import { type HeapImage, restoreImage, saveImage, writeEmptyHeap } from "./image.ts";
 import { measureSpaces, reserveStack } from "./page-table.ts";
-import { AREA_BYTES, HeapState, MAX_GUEST_PAGES, MAX_LIMIT_BYTES, NURSERY_RESERVE_BYTES, TEAM_END, TEAM_START } from "./state.ts";
+import {
+  AREA_BYTES,
+  HeapState,
+  MAX_GUEST_PAGES,
+  MAX_LIMIT_BYTES,
+  NURSERY_RESERVE_BYTES,
+  TEAM_END,
+  TEAM_START,
+} from "./state.ts";
 import { Helpers } from "./threads/helpers.ts";
 
 export interface HeapOptions {
@@ -39,6 +47,8 @@ export class Heap {
   /** What the host holds for the guest: see `chargeExternal`. */
   externalBytes = 0;
   onCollection: ((event: CollectionEvent) => void) | undefined;
+  /** Called when a marking has ended and nothing is swept yet. It may use `listFixed`, and must not allocate. */
+  onMarked: ((wasRequested: boolean) => void) | undefined;
   private readonly collector: Collector;
   private attachment: AttachedCollector | undefined;
   private kernelInstance: CollectorKernel | undefined;
@@ -158,6 +168,15 @@ export class Heap {
   /** Throws a HeapCorruptionError for the first bad pointer. Returns the bytes that can be reached. */
   verify(): number {
     return this.kernel.verify();
+  }
+
+  /** Within `onMarked`: the live objects of a shape whose instances never move. */
+  listFixed(shape: Value): Value[] {
+    const found: Value[] = [];
+    for (let at = this.kernel.findKeptFixed(shape, 0); at !== 0; at = this.kernel.findKeptFixed(shape, at + 5)) {
+      found.push(at);
+    }
+    return found;
   }
 
   statistics(): HeapStatistics {

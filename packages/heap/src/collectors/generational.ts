@@ -105,7 +105,7 @@ class Generational implements AttachedCollector {
     const { heap, old } = this;
     // What a marking in progress has marked may have died since.
     if (old.phase === "marking") this.finish(reason);
-    this.collectAtOnce(reason, ROUTINE);
+    this.collectAtOnce(reason, ROUTINE, !compact);
     const thorough: Compaction = {
       maxOccupancy: compact ? 0.9 : 0.5,
       maxMovedBytes: heap.limitBytes / 8 + MIB,
@@ -176,11 +176,11 @@ class Generational implements AttachedCollector {
     this.setTrigger();
   }
 
-  private collectAtOnce(reason: string, compaction: Compaction): void {
+  private collectAtOnce(reason: string, compaction: Compaction, wasRequested = false): void {
     this.heap.pause("mark-compact", reason, () => {
       this.young.scavenge(true);
       this.old.startMarking(compaction);
-      this.old.tryToFinish(UNLIMITED);
+      this.old.tryToFinish(UNLIMITED, wasRequested);
     });
     this.setTrigger();
     if (this.stress) this.heap.verify();

@@ -51,7 +51,7 @@ export class OldGeneration {
   }
 
   /** With the young generation empty: ends the marking if about `budget` bytes of scanning complete it. */
-  tryToFinish(budget: number): boolean {
+  tryToFinish(budget: number, wasRequested = false): boolean {
     const { kernel } = this.heap;
     kernel.shadeRoots();
     for (let round = 0; ; round++) {
@@ -63,6 +63,7 @@ export class OldGeneration {
       if (kernel.markStep(0)) break;
     }
     kernel.reclaim();
+    this.heap.onMarked?.(wasRequested);
     this.liveBytes = this.heap.get("oldBytes");
     this.phase = "sweeping";
     return true;

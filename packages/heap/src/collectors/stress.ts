@@ -39,7 +39,7 @@ export class StressSchedule {
     } else {
       heap.pause("mark-compact", "stress", () => {
         this.young.scavenge(true);
-        old.tryToFinish(UNLIMITED);
+        old.tryToFinish(UNLIMITED, true);
       });
       heap.verify();
     }

@@ -27,6 +27,7 @@ import { parser as defaultParser, type Parser } from "@flatplane/parser";
 import type { CpuProfiler } from "../inspection/cpu-profiler.ts";
 import { ObjectTracer } from "../inspection/object-tracer.ts";
 import type { Build, Interpreter, Kernel } from "./build.ts";
+import { CodeRelease } from "./code-release.ts";
 import { CompiledCode } from "./compiled-code.ts";
 import { Events, type Listener } from "./events.ts";
 import { FrontEnd } from "./front-end.ts";
@@ -139,10 +140,12 @@ export class Engine implements KernelClient {
     this.values = new Values(view, kernel);
     this.handles = new Handles(view, kernel, this.values);
     this.installer = new Installer(view, kernel, this.values);
-    this.sources = new Sources(view, this.values);
+    this.sources = new Sources(view, this.values, (info) => this.frontEnd.recoverPositions(info));
     this.limits = new Meter(view, limits);
     this.frontEnd = new FrontEnd(this, options.parser ?? defaultParser, options.generator ?? defaultGenerator);
     this.code = new CompiledCode(this, table, options.tiers ?? [], options.tierUpPolicy);
+    const release = new CodeRelease(this, !options.deterministic);
+    this.heap.onMarked = (wasRequested) => release.onMarked(wasRequested);
     this.regExpCode = new RegExpCode(this, Boolean(table && options.tiers?.length));
     this.tracer = new ObjectTracer(this);
   }

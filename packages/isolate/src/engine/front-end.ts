@@ -1,5 +1,11 @@
 import { LeafError } from "@flatplane/builtins";
-import { type BytecodeGenerator, disassemble, type FunctionCode, type TopLevelOptions } from "@flatplane/bytecode";
+import {
+  type Bytecode,
+  type BytecodeGenerator,
+  disassemble,
+  type FunctionCode,
+  type TopLevelOptions,
+} from "@flatplane/bytecode";
 import { FunctionInfo, UNDEFINED, type Value } from "@flatplane/layout";
 import { NestingError, ParseError, type ParseOptions, type Parser, type Program } from "@flatplane/parser";
 import { validateRegExp } from "@flatplane/regexp";
@@ -81,14 +87,24 @@ export class FrontEnd {
   }
 
   compileLazily(info: Value): void {
+    const { installer, view } = this.engine;
+    const code = this.generate(info, this.poll);
+    this.printBytecode(code);
+    installer.installBody(info, code.bytecode, view.load(info, FunctionInfo.script));
+  }
+
+  /** The positions of a function whose bytecode was released, for an error that outlived it. The heap is only read. */
+  recoverPositions(info: Value): Uint8Array {
+    return this.generate(info, () => {}).bytecode.positions;
+  }
+
+  private generate(info: Value, poll: (nodeCount: number) => void): FunctionCode & { bytecode: Bytecode } {
     const { installer, sources, view } = this.engine;
-    const script = view.load(info, FunctionInfo.script);
-    const { text, summaries } = sources.of(script);
+    const { text, summaries } = sources.of(view.load(info, FunctionInfo.script));
     const lazy = installer.readFunction(info, installer.begin(view.load(info, FunctionInfo.outerScope)));
-    const options = { source: text, parser: this.parser, summaries, poll: this.poll };
+    const options = { source: text, parser: this.parser, summaries, poll };
     const bytecode = this.reporting(lazy.name, text, () => this.generator.generateFunction(lazy, options));
-    if (this.engine.flags["print-bytecode"]) this.printBytecode({ ...lazy, bytecode });
-    installer.installBody(info, bytecode, script);
+    return { ...lazy, bytecode };
   }
 
   private reporting<Result>(name: string, source: string, action: () => Result): Result {

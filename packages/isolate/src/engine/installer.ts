@@ -5,6 +5,7 @@ import {
   EMPTY_BYTES,
   FunctionInfo,
   type MemoryView,
+  NULL,
   Script,
   Shapes,
   State,
@@ -89,7 +90,7 @@ export class Installer {
     view.store32(info, FunctionInfo.body, UNDEFINED);
     kernel.store(info, FunctionInfo.name, this.values.name(code.name));
     kernel.store(info, FunctionInfo.script, script);
-    kernel.store(info, FunctionInfo.outerScope, code.bytecode ? UNDEFINED : this.storeScope(code.outerScope));
+    kernel.store(info, FunctionInfo.outerScope, code.bytecode ? NULL : this.storeScope(code.outerScope));
     if (code.bytecode) this.installBody(info, code.bytecode, script);
     return info;
   }

@@ -26,10 +26,12 @@ const ENTRY_CHARACTERS = 4000;
 export class Sources {
   private readonly view: MemoryView;
   private readonly values: Values;
+  private readonly recoverPositions: (info: Value) => Uint8Array;
   private readonly cache = new Map<number, Source>();
   private cachedCharacters = 0;
 
-  constructor(view: MemoryView, values: Values) {
+  constructor(view: MemoryView, values: Values, recoverPositions: (info: Value) => Uint8Array) {
+    this.recoverPositions = recoverPositions;
     this.view = view;
     this.values = values;
   }
@@ -53,6 +55,7 @@ export class Sources {
 
   positionOf(info: Value, offset: number): SourcePosition | undefined {
     const body = this.view.load(info, FunctionInfo.body);
+    if (body === UNDEFINED) return findPosition(this.recoverPositions(info), offset);
     return findPosition(this.values.readBytes(this.view.load(body, CompiledBody.positions)), offset);
   }
 

@@ -33,8 +33,9 @@ export const FunctionInfo = layout({
     entry: "u16",
     name: "value",
     script: "value",
+    /** A StoredScope or undefined; null if it was compiled with its parent, and cannot be compiled alone. */
     outerScope: "value",
-    /** A CompiledBody, or undefined before the first call. */
+    /** A CompiledBody, or undefined before the first call and after it is released. */
     body: "value",
   },
 });
@@ -78,6 +79,8 @@ export const ExecutableFlag = {
   ClassConstructor: 8,
   /** It grew warm in a loop, and is compiled when it is next called. */
   WantsTierUp: 16,
+  /** Until its next call. If that is long in coming, its feedback and its code are released. */
+  Uncalled: 32,
 } as const;
 
 /** What a frame names as its `unit` starts with these, so that the stack can be walked without asking which it is. */

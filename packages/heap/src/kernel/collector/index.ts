@@ -2,6 +2,7 @@
 
 export { startPretenuring, stopPretenuring } from "../pretenuring.ts";
 export * from "./by-host.ts";
+export { findKeptFixed } from "./census.ts";
 export { addCandidate } from "./compactor.ts";
 export { becomeHelper, help, resumeInBackground, stopHelpers } from "./helping.ts";
 export { markStep, shadeRoots, startMarking } from "./marker.ts";

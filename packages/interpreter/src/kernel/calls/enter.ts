@@ -54,6 +54,7 @@ import { prepareReceiver } from "./receiver.ts";
 /** The frames that make a stack overflow's error count down from here, which tells them from those that overflowed. */
 const OVERFLOW_FRAMES_LEFT = -1000;
 const MAX_OVERFLOW_FRAMES = 50;
+const UNTIL_NEXT_CALL = ExecutableFlag.WantsTierUp | ExecutableFlag.Uncalled;
 
 /** Compiles a function if need be, and gives it feedback. Zero, or a sentinel. */
 export function prepareExecutable(executable: Value): Value {
@@ -163,9 +164,9 @@ function attempt(frame: i32, room: i32, mayUseEntry: boolean, mayUseCode: boolea
     const outcome = prepareExecutable(executable);
     if (isSentinel(outcome)) return outcome;
   }
-  if ((flags & ExecutableFlag.WantsTierUp) !== 0) {
-    store8(executable, Executable.flags, flags & ~ExecutableFlag.WantsTierUp);
-    hostTierUp(load(executable, Executable.feedback), frame, 0);
+  if ((flags & UNTIL_NEXT_CALL) !== 0) {
+    store8(executable, Executable.flags, flags & ~UNTIL_NEXT_CALL);
+    if ((flags & ExecutableFlag.WantsTierUp) !== 0) hostTierUp(load(executable, Executable.feedback), frame, 0);
   }
   const code = load32(executable, Executable.code);
   if (code !== 0 && room > 0 && mayUseCode) return callCompiled(code, frame, room) as Value;

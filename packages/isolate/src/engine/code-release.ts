@@ -1,0 +1,156 @@
+import { FunctionFlag } from "@flatplane/bytecode";
+import {
+  Executable,
+  ExecutableFlag,
+  Feedback,
+  Frame,
+  FunctionInfo,
+  JSFunction,
+  NULL,
+  OptimizedCode,
+  Shapes,
+  State,
+  Type,
+  UNDEFINED,
+  type Value,
+} from "@flatplane/layout";
+import type { Engine } from "./engine.ts";
+
+/** A period ends with the first full collection after this long, or after this many that were asked for. */
+const PERIOD_MS = 30_000;
+const REQUESTS_PER_PERIOD = 4;
+/** A suspended activation needs its bytecode, and the library and a top level cannot be compiled again. */
+const KEPT_KINDS = FunctionFlag.Generator | FunctionFlag.Async | FunctionFlag.Native | FunctionFlag.TopLevel;
+
+/**
+ * Lets go of the feedback, compiled code and bytecode of the functions that were not called for a whole period. The
+ * next collection frees them, and the next call compiles them again from source.
+ */
+export class CodeRelease {
+  private periodStart = performance.now();
+  private requests = 0;
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly usesClock: boolean,
+  ) {}
+
+  /** At the end of a marking, while the heap can still list what it found alive. */
+  onMarked(wasRequested: boolean): void {
+    if (wasRequested) this.requests++;
+    const now = performance.now();
+    if (this.requests < REQUESTS_PER_PERIOD && !(this.usesClock && now - this.periodStart > PERIOD_MS)) return;
+    this.periodStart = now;
+    this.requests = 0;
+    this.endPeriod();
+  }
+
+  private endPeriod(): void {
+    const { view, heap } = this.engine;
+    const feedbacks = heap.listFixed(Shapes.Feedback);
+    const called = feedbacks.filter((feedback) => !this.hasFlag(feedback) || !this.canRelease(this.infoOf(feedback)));
+    const pinned = this.findPinned(new Set(called));
+    const kept = new Set([...called, ...pinned]);
+    const keptInfos = new Set<Value>();
+    for (const feedback of feedbacks) {
+      if (!kept.has(feedback)) {
+        this.unlink(feedback);
+        continue;
+      }
+      const info = this.infoOf(feedback);
+      keptInfos.add(info);
+      this.setFlag(feedback, !pinned.has(feedback) && this.isOfReleasedKind(info));
+    }
+    for (const info of heap.listFixed(Shapes.FunctionInfo)) {
+      if (view.load(info, FunctionInfo.body) === UNDEFINED || keptInfos.has(info) || !this.canRelease(info)) continue;
+      view.store32(info, FunctionInfo.body, UNDEFINED);
+    }
+  }
+
+  /** The Feedbacks that run without a call: those on the stack, and those that code in use inlines or calls directly. */
+  private findPinned(called: ReadonlySet<Value>): Set<Value> {
+    const { view, heap } = this.engine;
+    const codeOf = new Map<Value, Value[]>();
+    for (const code of heap.listFixed(Shapes.OptimizedCode)) {
+      const feedback = view.load(code, OptimizedCode.feedback);
+      codeOf.set(feedback, [...(codeOf.get(feedback) ?? []), code]);
+    }
+    const pinned = new Set<Value>();
+    for (let frame = view.load32(State.frame); frame !== 0; frame = view.load32(frame, Frame.caller)) {
+      pinned.add(this.feedbackOf(view.loadAt(frame + Frame.unit)));
+    }
+    const inUse = new Set([...called, ...pinned]);
+    for (const feedback of inUse) {
+      for (const code of codeOf.get(feedback) ?? []) {
+        for (let index = 0; index < view.load32(code, OptimizedCode.length); index++) {
+          const used = this.feedbackOf(view.load(code, OptimizedCode.TAIL, index));
+          if (used === feedback || used === UNDEFINED) continue;
+          pinned.add(used);
+          inUse.add(used);
+        }
+      }
+    }
+    return pinned;
+  }
+
+  /** Undefined for a value that stands for no function that has run. */
+  private feedbackOf(value: Value): Value {
+    const { view } = this.engine;
+    if ((value & 3) !== 3) return UNDEFINED;
+    switch (view.typeOf(value)) {
+      case Type.Feedback:
+        return value;
+      case Type.OptimizedCode:
+        return view.load(value, OptimizedCode.feedback);
+      case Type.Executable:
+        return view.load(value, Executable.feedback);
+      case Type.JSFunction:
+        return this.feedbackOf(view.load(value, JSFunction.executable));
+      default:
+        return UNDEFINED;
+    }
+  }
+
+  private isOfReleasedKind(info: Value): boolean {
+    const { view } = this.engine;
+    return (
+      (view.load32(info, FunctionInfo.flags) & KEPT_KINDS) === 0 && view.load(info, FunctionInfo.outerScope) !== NULL
+    );
+  }
+
+  /** A tagged template's array lives in feedback, and must stay the same one, in inner functions too. */
+  private canRelease(info: Value): boolean {
+    const { view, sources } = this.engine;
+    if (!this.isOfReleasedKind(info)) return false;
+    const { text } = sources.of(view.load(info, FunctionInfo.script));
+    return !text.slice(view.load32(info, FunctionInfo.start), view.load32(info, FunctionInfo.end)).includes("`");
+  }
+
+  private infoOf(feedback: Value): Value {
+    const { view } = this.engine;
+    return view.load(view.load(feedback, Feedback.executable), Executable.info);
+  }
+
+  private flagsAddress(feedback: Value): number {
+    return this.engine.view.load(feedback, Feedback.executable) + Executable.flags;
+  }
+
+  private hasFlag(feedback: Value): boolean {
+    return (this.engine.view.bytes[this.flagsAddress(feedback)] & ExecutableFlag.Uncalled) !== 0;
+  }
+
+  private setFlag(feedback: Value, isSet: boolean): void {
+    const { bytes } = this.engine.view;
+    if (isSet) bytes[this.flagsAddress(feedback)] |= ExecutableFlag.Uncalled;
+    else bytes[this.flagsAddress(feedback)] &= ~ExecutableFlag.Uncalled;
+  }
+
+  private unlink(feedback: Value): void {
+    const { view } = this.engine;
+    const executable = view.load(feedback, Feedback.executable);
+    const lasting = view.loadU8(executable, Executable.flags) & ExecutableFlag.ClassConstructor;
+    view.bytes[executable + Executable.flags] = lasting | ExecutableFlag.NeedsFeedback;
+    view.store32(executable, Executable.code, 0);
+    view.store32(executable, Executable.feedback, UNDEFINED);
+  }
+}
