@@ -44,6 +44,8 @@ export function openSession(command: Command, program: Program, bindings?: Bindi
     output,
     bindings,
     ignoresRejections: "expose-262" in flags,
+    // A host of test262 knows no CommonJS.
+    defaultFormat: flags["expose-262"] ? "module" : undefined,
     interruptible: program.start === undefined,
     trace: flags["trace-loop"] ? (event) => print(formatTraceEvent(event)) : undefined,
   });

@@ -20,6 +20,8 @@ export interface NodeRuntimeOptions extends RuntimeOptions {
   readonly program?: string;
   /** Takes the place of Node's resolution on the disk, and of its permissions. */
   readonly loader?: ModuleLoader;
+  /** Of a `.js` file whose package declares no type. Without this, its syntax decides. */
+  readonly defaultFormat?: "module" | "commonjs";
 }
 
 /** A runtime with all that Node can give it: files, sockets, HTTP, and modules from the disk. */
@@ -35,7 +37,7 @@ export function createNodeRuntime(context: Context, options: NodeRuntimeOptions 
     bindings: {
       files: (host) => filesBinding(host, grants, output, options.process?.stdin !== undefined),
       http: httpBinding,
-      modules: (host) => modulesBinding(host, loader ?? fileLoader(program, grants)),
+      modules: (host) => modulesBinding(host, loader ?? fileLoader(program, grants, options.defaultFormat)),
       ...options.bindings,
     },
   });

@@ -47,7 +47,11 @@ function resolveImport(specifier: string, referrer: string, target: string | und
 }
 
 /** Node's resolution on the disk, within the program's own modules and what it may read. */
-export function fileLoader(program: string | undefined, grants: PathGrants): ModuleLoader {
+export function fileLoader(
+  program: string | undefined,
+  grants: PathGrants,
+  defaultFormat: ModuleFormat = "either",
+): ModuleLoader {
   const scope = new ProgramScope(program, grants);
   const formats = new Map<string, ModuleFormat>();
 
@@ -56,7 +60,8 @@ export function fileLoader(program: string | undefined, grants: PathGrants): Mod
       const owner = packageFolderOf(folder);
       formats.set(folder, owner === undefined ? "either" : declaredFormat(join(owner, "package.json")));
     }
-    return formats.get(folder)!;
+    const format = formats.get(folder)!;
+    return format === "either" ? defaultFormat : format;
   }
 
   return {
