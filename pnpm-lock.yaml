@@ -451,6 +451,9 @@ importers:
         specifier: ^4.2.0
         version: 4.2.0
     devDependencies:
+      '@flatplane/bytecode':
+        specifier: workspace:*
+        version: link:../bytecode
       '@pkgjs/parseargs':
         specifier: ^0.11.0
         version: 0.11.0

@@ -39,5 +39,10 @@ export default defineConfig([
     { platform: "browser", external: [/^node:/], esbuildPlugins: [sharedEngine] },
   ),
   bundle({ cli: "apps/cli/src/launcher.ts" }, { platform: "node" }),
+  // The installed command: as CommonJS it spares Node the start of its ES module loader.
+  bundle(
+    { cli: "apps/cli/src/launcher.ts" },
+    { platform: "node", format: "cjs", define: { "import.meta.dirname": "__dirname" } },
+  ),
   bundle({ "cli/main": "apps/cli/src/main.ts" }, commandLineBundle()),
 ]);

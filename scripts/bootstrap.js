@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
-const cli = join(root, "dist/cli.js");
+const cli = join(root, "dist/cli.cjs");
 const { packageManager } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
 const NOT_INPUTS = new Set(["node_modules", "dist", "generated", "test", ".turbo"]);
 const INSTALL_INPUTS = ["pnpm-lock.yaml", "pnpm-workspace.yaml"];
@@ -70,7 +70,7 @@ function build() {
   whenStale("install", INSTALL_INPUTS, () =>
     pnpm("install", "--frozen-lockfile", "--config.confirm-modules-purge=false"),
   );
-  whenStale("build", [...BUILD_INPUTS, "dist/cli.js", "dist/index.js", "packages/isolate/generated"], () =>
+  whenStale("build", [...BUILD_INPUTS, "dist/cli.cjs", "dist/index.js", "packages/isolate/generated"], () =>
     turbo("bundle"),
   );
 }

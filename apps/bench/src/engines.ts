@@ -50,7 +50,7 @@ export function flatplane(flags: string): Engine {
   return {
     name: `flatplane ${flags}`.trim(),
     kind: "flatplane",
-    scriptArguments: (file) => [benchPath("../../dist/cli.js"), ...flags.split(" ").filter(Boolean), "--script", file],
+    scriptArguments: (file) => [benchPath("../../dist/cli.cjs"), ...flags.split(" ").filter(Boolean), "--script", file],
   };
 }
 

@@ -6,33 +6,51 @@ import type { Plugin } from "esbuild";
 import type { Options } from "tsup";
 
 const FOLDER = "dist/cli";
-const LONG_LITERAL = /"(?=[^"\n]{64}|[^\n]{1000})[^"\\\n]*(?:\\.[^"\\\n]*)*"/g;
-const SHORTEST_MOVED = 1000;
+const STRING_LITERAL = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"/g;
+const BASE64 = /^"[A-Za-z\d+/]+=*"$/;
+const SHORTEST_MOVED = 300;
+const BANNER = `"use strict";
+const __fs = require("node:fs");
+const __file = __fs.openSync(__dirname + "/embedded.bin");
+function __embedded(start, length) {
+  const bytes = Buffer.allocUnsafeSlow(length);
+  __fs.readSync(__file, bytes, 0, length, start);
+  return bytes;
+}
+// Node's own loads a dozen modules.
+const performance = { now: () => process.uptime() * 1000 };`;
 
 /** Moves the long strings of generated files to a file of their own, which V8 need not scan or cache. */
 function embeddedData(): Plugin {
-  const parts: string[] = [];
+  const parts: Buffer[] = [];
   let length = 0;
+  function embed(bytes: Buffer): string {
+    parts.push(bytes);
+    length += bytes.length;
+    return `__embedded(${length - bytes.length}, ${bytes.length})`;
+  }
   function move(literal: string): string {
-    const text: string = literal.length < SHORTEST_MOVED ? "" : JSON.parse(literal);
-    if (text === "" || Buffer.byteLength(text) !== text.length) return literal;
-    parts.push(text);
-    length += text.length;
-    return `__embedded.slice(${length - text.length}, ${length})`;
+    if (literal.length < SHORTEST_MOVED || !JSON.parse(literal).isWellFormed()) return literal;
+    // A binary is stored decoded, and the `decodeBase64` below lets it through.
+    if (BASE64.test(literal)) return embed(Buffer.from(JSON.parse(literal), "base64"));
+    return `${embed(Buffer.from(JSON.parse(literal)))}.toString()`;
   }
   return {
     name: "embedded-data",
     setup(builder) {
-      builder.onLoad({ filter: /generated.[\w-]+\.ts$/ }, ({ path }) => ({
-        contents: readFileSync(path, "utf8").replace(LONG_LITERAL, move),
+      builder.onLoad({ filter: /(isolate|runtime).generated.(build|guest)\.ts$/ }, ({ path }) => ({
+        contents: readFileSync(path, "utf8").replace(STRING_LITERAL, move),
         loader: "ts",
       }));
       builder.onLoad({ filter: /wasm.src.base64\.ts$/ }, () => ({
-        contents: 'export const decodeBase64 = (text) => new Uint8Array(Buffer.from(text, "base64"));',
+        contents: `export function decodeBase64(data) {
+          const { buffer, byteOffset, length } = typeof data === "string" ? Buffer.from(data, "base64") : data;
+          return new Uint8Array(buffer, byteOffset, length);
+        }`,
       }));
       builder.onEnd(() => {
         mkdirSync(FOLDER, { recursive: true });
-        writeFileSync(`${FOLDER}/embedded.txt`, parts.join(""));
+        writeFileSync(`${FOLDER}/embedded.bin`, Buffer.concat(parts));
       });
     },
   };
@@ -59,9 +77,7 @@ export function commandLineBundle(): Options {
     splitting: false,
     minifySyntax: true,
     define: { "import.meta.url": "__filename" },
-    banner: {
-      js: '"use strict"; const __embedded = require("node:fs").readFileSync(__dirname + "/embedded.txt", "latin1");',
-    },
+    banner: { js: BANNER },
     esbuildPlugins: [embeddedData()],
     plugins: [{ name: "ascii", renderChunk: (code) => ({ code: toAscii(code) }) }],
     onSuccess: writeCodeCache,

@@ -4,7 +4,6 @@
 // An `import` of one of Node's modules would evaluate all of its lazy exports.
 const { existsSync, readFileSync, writeFileSync } = process.getBuiltinModule("node:fs");
 const { Script } = process.getBuiltinModule("node:vm");
-const { createRequire } = process.getBuiltinModule("node:module");
 
 const filename = `${import.meta.dirname}/cli/main.cjs`;
 const cache = `${filename}.cache`;
@@ -14,4 +13,8 @@ const script = new Script(source, { filename, cachedData: existsSync(cache) ? re
 // The build sets this, and runs a program that makes V8 compile what most programs need.
 if (process.env.FLATPLANE_WRITE_CODE_CACHE) process.on("exit", () => writeFileSync(cache, script.createCachedData()));
 
-script.runInThisContext()(createRequire(filename), filename, `${import.meta.dirname}/cli`);
+function load(name: string): unknown {
+  return process.getBuiltinModule(name) ?? process.getBuiltinModule("node:module").createRequire(filename)(name);
+}
+
+script.runInThisContext()(load, filename, `${import.meta.dirname}/cli`);

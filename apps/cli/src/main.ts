@@ -1,9 +1,11 @@
 import { standardOutput } from "@flatplane/runtime/node";
 import { VERSION } from "../../../src/version.ts";
 import { type Command, parseCommand } from "./command.ts";
+import { exitProcess } from "./exit.ts";
 import { describeFailure, Status } from "./failure.ts";
 import { helpPage } from "./help.ts";
 import { findProgram } from "./program.ts";
+import { runRepl } from "./repl/repl.ts";
 import { openSession, type Session } from "./session.ts";
 
 let command: Command | undefined;
@@ -17,17 +19,21 @@ async function main(): Promise<number> {
     return 0;
   }
   const program = await findProgram(command);
-  if (!program.start) return (await import("./repl/repl.ts")).runRepl(command, program);
+  if (!program.start) return runRepl(command, program);
   session = openSession(command, program);
   return session.runtime.run(program.start);
+}
+
+function exit(status: number): never {
+  exitProcess(status, command?.flags.threads !== undefined);
 }
 
 function fail(error: unknown): never {
   const { text, status } = describeFailure(error, command);
   standardOutput().write(2, `${text}\n`);
   // A program's `exit` listener may change the status of its uncaught error.
-  process.exit(status === Status.Uncaught ? (session?.runtime.status ?? status) : status);
+  exit(status === Status.Uncaught ? (session?.runtime.status ?? status) : status);
 }
 
 process.on("uncaughtException", fail);
-main().then(process.exit, fail);
+main().then(exit, fail);

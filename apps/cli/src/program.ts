@@ -1,9 +1,8 @@
 /** What the command line asks to run. */
 
-import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import type { Start } from "@flatplane/runtime";
-import { readSource } from "@flatplane/runtime/node";
+import { readSource, resolveMain } from "@flatplane/runtime/node";
 import type { Command } from "./command.ts";
 import { InputError } from "./failure.ts";
 
@@ -65,6 +64,6 @@ export async function findProgram({ flags, operands }: Command): Promise<Program
       argv,
     };
   }
-  const path = opening(name, () => createRequire(given).resolve(given));
+  const path = opening(name, () => resolveMain(given));
   return { start: { kind: "file", path }, path, argv };
 }

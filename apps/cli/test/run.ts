@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { afterAll } from "vitest";
 
-export const CLI = resolve(import.meta.dirname, "../../../dist/cli.js");
+export const CLI = resolve(import.meta.dirname, "../../../dist/cli.cjs");
 export const ALLOW_ALL = ["--allow-read", "--allow-write", "--allow-net", "--allow-env"];
 
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), "flatplane-")));

@@ -1,3 +1,4 @@
+export * from "./code-cache.ts";
 export * from "./compiled.ts";
 export * from "./decode.ts";
 export * from "./disassemble.ts";

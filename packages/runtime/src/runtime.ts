@@ -229,8 +229,14 @@ export class Runtime implements Host {
       if (!made) throw codedError("ENOSYS", `This runtime has no ${name}`);
       return Object.fromEntries(Object.entries(made).map(([key, action]) => [key, borrowing(this.#whileOpen(action))]));
     };
-    const compile = (id: string): Reference =>
-      context.compileFunction(GUEST_MODULES[id], { filename: RUNTIME_SCRIPT_PREFIX + id, parameters: ["require"] });
+    const compile = (id: string): Reference => {
+      const [source, codeCache] = GUEST_MODULES[id]();
+      return context.compileFunction(source, {
+        filename: RUNTIME_SCRIPT_PREFIX + id,
+        parameters: ["require"],
+        codeCache,
+      });
+    };
     const internals = context.createInternals();
     const { boot } = compile("boot").call() as { boot(...values: unknown[]): void };
     boot(internals, compile, bind, globals, makers.modules !== undefined);

@@ -1,16 +1,16 @@
 import { appendFileSync, readFileSync } from "node:fs";
-import { homedir } from "node:os";
 import { join } from "node:path";
 
 export const HISTORY_LINES = 1000;
 
 /** An empty FLATPLANE_HISTORY keeps none. */
-const file = process.env.FLATPLANE_HISTORY ?? join(homedir(), ".flatplane_history");
+const file = (): string =>
+  process.env.FLATPLANE_HISTORY ?? join(process.getBuiltinModule("node:os").homedir(), ".flatplane_history");
 
 /** Newest first. */
 export function readHistory(): string[] {
   try {
-    return readFileSync(file, "utf8").split("\n").filter(Boolean).slice(-HISTORY_LINES).reverse();
+    return readFileSync(file(), "utf8").split("\n").filter(Boolean).slice(-HISTORY_LINES).reverse();
   } catch {
     return [];
   }
@@ -19,7 +19,7 @@ export function readHistory(): string[] {
 /** Appends, so that two sessions keep each other's lines. */
 export function remember(line: string): void {
   try {
-    if (line.trim() !== "") appendFileSync(file, `${line}\n`, { mode: 0o600 });
+    if (line.trim() !== "") appendFileSync(file(), `${line}\n`, { mode: 0o600 });
   } catch {
     // The REPL works without a history.
   }

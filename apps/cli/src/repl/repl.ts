@@ -1,4 +1,4 @@
-import { type CompleterResult, createInterface, type Interface } from "node:readline";
+import type { CompleterResult, Interface } from "node:readline";
 import type { Start } from "@flatplane/runtime";
 import { VERSION } from "../../../../src/version.ts";
 import type { Command } from "../command.ts";
@@ -30,7 +30,7 @@ class Repl {
 
   constructor(command: Command, program: Program) {
     this.session = openSession(command, program, { repl: () => ({ reply: (names) => this.reply(names) }) });
-    this.lines = createInterface({
+    this.lines = process.getBuiltinModule("node:readline").createInterface({
       input: process.stdin,
       output: process.stdout,
       terminal: this.isTerminal,

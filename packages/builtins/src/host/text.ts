@@ -9,10 +9,12 @@ type Converted = [text: string, consumed: number];
 /** Putting a run of combining marks in order takes the host quadratic time. */
 const MAX_COMBINING_RUN = 2048;
 const CONTEXT = 8;
-const MARK = /^\p{M}/u;
-const LONG_RUN = new RegExp(`(?<![\\p{M}\\uff9e\\uff9f])[\\p{M}\\uff9e\\uff9f]{${MAX_COMBINING_RUN + 1}}`, "u");
+// Made on use, since a Unicode property takes the host a millisecond to look up.
+const startsWithMark = (text: string): boolean => /^\p{M}/u.test(text);
+const hasLongRun = (text: string): boolean =>
+  new RegExp(`(?<![\\p{M}\\uff9e\\uff9f])[\\p{M}\\uff9e\\uff9f]{${MAX_COMBINING_RUN + 1}}`, "u").test(text);
 /** What a letter's mapping can look across or depend on. */
-const CASE_CONTEXT = /[\p{Case_Ignorable}\p{M}Σ]/u;
+const isCaseContext = (text: string): boolean => /[\p{Case_Ignorable}\p{M}Σ]/u.test(text);
 
 function splitsPair(text: string, index: number): boolean {
   return text.codePointAt(index - 1)! > 0xffff;
@@ -30,7 +32,7 @@ function convertStart(
 }
 
 function refuseLongRuns(text: string): void {
-  if (text.length > MAX_COMBINING_RUN && LONG_RUN.test(text)) {
+  if (text.length > MAX_COMBINING_RUN && hasLongRun(text)) {
     throw new LeafError("RangeError", `More than ${MAX_COMBINING_RUN} combining marks in a row`);
   }
 }
@@ -39,7 +41,7 @@ function refuseLongRuns(text: string): void {
 export function changeCase(window: string, isLast: boolean, upper: boolean, locales: string[] | undefined): Converted {
   const isFree = (index: number): boolean => {
     const start = splitsPair(window, index) ? index - 1 : index;
-    return !CASE_CONTEXT.test(String.fromCodePoint(window.codePointAt(start)!));
+    return !isCaseContext(String.fromCodePoint(window.codePointAt(start)!));
   };
   const canCut = (index: number): boolean => (upper && !locales) || (isFree(index - 1) && isFree(index));
   return convertStart(window, isLast, canCut, (text) => {
@@ -54,7 +56,7 @@ export function normalizeText(window: string, isLast: boolean, form: string): Co
   const canCut = (index: number): boolean => {
     const before = window.slice(Math.max(index - CONTEXT, 0), index);
     const after = window.slice(index, index + CONTEXT);
-    if (MARK.test(after.normalize("NFKD"))) return false;
+    if (startsWithMark(after.normalize("NFKD"))) return false;
     return (before + after).normalize(form) === before.normalize(form) + after.normalize(form);
   };
   return convertStart(window, isLast, canCut, (text) => text.normalize(form));

@@ -28,6 +28,8 @@ export interface FunctionOptions {
   readonly parameters?: readonly string[];
   /** The script may use `await`, and gives a promise. */
   readonly awaits?: boolean;
+  /** @internal For the runtime's own modules: what `createCodeCache` made of the source, in this build. */
+  readonly codeCache?: string;
 }
 
 // biome-ignore lint/suspicious/noExplicitAny: only the embedder knows what its guest returns, as with JSON.parse.
@@ -120,10 +122,16 @@ export class Context {
   /** Compiles source without running it. A call of the result runs it. */
   compileFunction(
     source: string,
-    { filename = DEFAULT_FILENAME, parameters, awaits }: FunctionOptions = {},
+    { filename = DEFAULT_FILENAME, parameters, awaits, codeCache }: FunctionOptions = {},
   ): Reference {
     requireSource(source);
-    const options = { kind: parameters ? "commonjs" : "script", name: filename, parameters, async: awaits } as const;
+    const options = {
+      kind: parameters ? "commonjs" : "script",
+      name: filename,
+      parameters,
+      async: awaits,
+      codeCache,
+    } as const;
     return this.boundary.runner.with(
       this.realm,
       () => new Reference(this.boundary, this.compile(source, options).callee),

@@ -2,6 +2,8 @@ import { LeafError } from "@flatplane/builtins";
 import {
   type Bytecode,
   type BytecodeGenerator,
+  CodeCache,
+  generator as defaultGenerator,
   disassemble,
   type FunctionCode,
   type TopLevelOptions,
@@ -19,6 +21,8 @@ export interface CompileOptions extends Pick<TopLevelOptions, "kind" | "paramete
   /** For a direct eval: its StoredScope. */
   readonly scope?: Value;
   readonly parseOptions?: ParseOptions;
+  /** What `createCodeCache` made of the source, in this build. */
+  readonly codeCache?: string;
 }
 
 /** A syntax error, with its place. */
@@ -64,33 +68,39 @@ export class FrontEnd {
     const { poll } = this;
     const outerScope = installer.begin(options.scope ?? UNDEFINED);
     const summaries = new Map();
-    const code = this.reporting(name, source, () => {
-      const program = this.parser.parse(source, {
-        sourceType: kind === "module" ? "module" : "script",
-        lazy: source.length >= MIN_LAZY_LENGTH && !flags["print-ast"],
-        allowReturn: kind === "commonjs",
-        allowNewTarget: kind === "commonjs",
-        allowAwait: options.async,
-        summaries,
-        validateRegExp,
-        poll,
-        ...(outerScope && this.generator.evalParseOptions(outerScope)),
-        ...options.parseOptions,
+    // Another generator would not understand the cache's scopes.
+    const codeCache =
+      options.codeCache && this.generator === defaultGenerator ? new CodeCache(options.codeCache) : undefined;
+    const code =
+      codeCache?.topLevel() ??
+      this.reporting(name, source, () => {
+        const program = this.parser.parse(source, {
+          sourceType: kind === "module" ? "module" : "script",
+          lazy: source.length >= MIN_LAZY_LENGTH && !flags["print-ast"],
+          allowReturn: kind === "commonjs",
+          allowNewTarget: kind === "commonjs",
+          allowAwait: options.async,
+          summaries,
+          validateRegExp,
+          poll,
+          ...(outerScope && this.generator.evalParseOptions(outerScope)),
+          ...options.parseOptions,
+        });
+        this.printTree(program);
+        return this.generator.generateTopLevel(program, { ...options, source, outerScope, poll });
       });
-      this.printTree(program);
-      return this.generator.generateTopLevel(program, { ...options, source, outerScope, poll });
-    });
-    this.printBytecode(code);
+    if (!codeCache) this.printBytecode(code);
     const script = installer.createScript(options.guestSource ?? values.string(source), values.string(name));
-    sources.add(script, source, summaries);
+    sources.add(script, source, summaries).codeCache = codeCache;
     return installer.installFunction(code, script);
   }
 
   compileLazily(info: Value): void {
     const { installer, view } = this.engine;
     const code = this.generate(info, this.poll);
-    this.printBytecode(code);
-    installer.installBody(info, code.bytecode, view.load(info, FunctionInfo.script));
+    const script = view.load(info, FunctionInfo.script);
+    if (!this.engine.sources.of(script).codeCache) this.printBytecode(code);
+    installer.installBody(info, code.bytecode, script);
   }
 
   /** The positions of a function whose bytecode was released, for an error that outlived it. The heap is only read. */
@@ -100,10 +110,11 @@ export class FrontEnd {
 
   private generate(info: Value, poll: (nodeCount: number) => void): FunctionCode & { bytecode: Bytecode } {
     const { installer, sources, view } = this.engine;
-    const { text, summaries } = sources.of(view.load(info, FunctionInfo.script));
+    const { text, summaries, codeCache } = sources.of(view.load(info, FunctionInfo.script));
     const lazy = installer.readFunction(info, installer.begin(view.load(info, FunctionInfo.outerScope)));
     const options = { source: text, parser: this.parser, summaries, poll };
-    const bytecode = this.reporting(lazy.name, text, () => this.generator.generateFunction(lazy, options));
+    const bytecode =
+      codeCache?.bodyOf(lazy) ?? this.reporting(lazy.name, text, () => this.generator.generateFunction(lazy, options));
     return { ...lazy, bytecode };
   }
 

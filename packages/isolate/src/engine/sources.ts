@@ -1,4 +1,4 @@
-import { findPosition, type SourcePosition } from "@flatplane/bytecode";
+import { type CodeCache, findPosition, type SourcePosition } from "@flatplane/bytecode";
 import { CompiledBody, FunctionInfo, type MemoryView, Script, UNDEFINED, type Value } from "@flatplane/layout";
 import { lineColumn, lineStarts, type SummaryCache } from "@flatplane/parser";
 import type { Values } from "./values.ts";
@@ -7,6 +7,7 @@ import type { Values } from "./values.ts";
 export interface Source {
   readonly text: string;
   readonly summaries: SummaryCache;
+  codeCache?: CodeCache;
   lineStarts?: readonly number[];
 }
 

@@ -9,7 +9,7 @@ import { PathGrants } from "./paths.ts";
 import { standardOutput } from "./stdio.ts";
 
 export type { ModuleFormat, ModuleLoader } from "./modules/loader.ts";
-export { readSource } from "./modules/loader.ts";
+export { readSource, resolveMain } from "./modules/loader.ts";
 export { standardOutput } from "./stdio.ts";
 
 export interface NodeRuntimeOptions extends RuntimeOptions {

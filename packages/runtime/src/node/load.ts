@@ -1,12 +1,8 @@
-import { createRequire } from "node:module";
-
-let hostRequire: NodeJS.Require | undefined;
+// An `import` of one of Node's modules also evaluates its lazy exports, which costs milliseconds at every start.
+export const fs = process.getBuiltinModule("node:fs");
+export const nodeModule = () => process.getBuiltinModule("node:module");
 
 /** Loads one of Node's modules or one of our dependencies when it is first needed, since most programs need none. */
 export function loadOnHost<Exports>(name: string): Exports {
-  hostRequire ??= createRequire(import.meta.url);
-  return hostRequire(name);
+  return (process.getBuiltinModule(name) ?? nodeModule().createRequire(import.meta.url)(name)) as Exports;
 }
-
-/** An `import` of `node:fs` would also load its streams and promises, which costs milliseconds at every start. */
-export const fs = loadOnHost<typeof import("node:fs")>("node:fs");

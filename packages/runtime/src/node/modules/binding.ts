@@ -1,10 +1,9 @@
-import { isBuiltin } from "node:module";
 import { isAbsolute, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { GUEST_MODULES } from "../../../generated/guest.ts";
 import { codedError, type Host } from "../../binding.ts";
 import { type Compiled, type CompileFailure, compile } from "../../bindings/core.ts";
-import { loadOnHost } from "../load.ts";
+import { loadOnHost, nodeModule } from "../load.ts";
 import type { ModuleLoader } from "./loader.ts";
 import { isTypeScript, stripTypes } from "./strip-types.ts";
 
@@ -50,7 +49,8 @@ export function modulesBinding(host: Host, loader: ModuleLoader) {
       if (specifier.startsWith("node:")) return specifier;
       if (specifier === "")
         throw codedError("ERR_INVALID_ARG_VALUE", "The name of a module must not be empty", TypeError);
-      return isBuiltin(specifier) ? `node:${specifier}` : loader.resolve(specifier, pathOf(referrer), by);
+      const isBuiltIn = /^\w/.test(specifier) && nodeModule().isBuiltin(specifier);
+      return isBuiltIn ? `node:${specifier}` : loader.resolve(specifier, pathOf(referrer), by);
     },
     load(path: string): Loaded {
       const { source, format } = readJavaScript(path);

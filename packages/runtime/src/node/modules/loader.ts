@@ -1,8 +1,7 @@
-import { createRequire } from "node:module";
 import { dirname, extname, isAbsolute, join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { codedError } from "../../binding.ts";
-import { fs, loadOnHost } from "../load.ts";
+import { fs, loadOnHost, nodeModule } from "../load.ts";
 import type { PathGrants } from "../paths.ts";
 import { isRelative, ProgramScope, packageFolderOf } from "./scope.ts";
 
@@ -28,18 +27,25 @@ function targetOf(specifier: string, referrer: string, by: "require" | "import")
     : undefined;
 }
 
+function realFile(path: string): string | undefined {
+  return fs.existsSync(path) && fs.statSync(path).isFile() ? fs.realpathSync.native(path) : undefined;
+}
+
+/** The file that Node would run for this absolute path. */
+export function resolveMain(path: string): string {
+  return realFile(path) ?? resolveRequire(path, path);
+}
+
 function resolveRequire(specifier: string, referrer: string): string {
   try {
-    return createRequire(referrer).resolve(specifier);
+    return nodeModule().createRequire(referrer).resolve(specifier);
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== "MODULE_NOT_FOUND") throw error;
     throw codedError("MODULE_NOT_FOUND", `Cannot find module '${specifier}'\nRequire stack:\n- ${referrer}`);
   }
 }
 
-function resolveImport(specifier: string, referrer: string, target: string | undefined): string {
-  // The resolver takes some milliseconds to load, and most imports name a file that is there.
-  if (target && fs.statSync(target, { throwIfNoEntry: false })?.isFile()) return fs.realpathSync(target);
+function resolveImport(specifier: string, referrer: string): string {
   const { moduleResolve } = loadOnHost<typeof import("import-meta-resolve")>("import-meta-resolve");
   const url = moduleResolve(specifier, pathToFileURL(referrer), IMPORT_CONDITIONS, false);
   if (url.protocol === "file:") return fileURLToPath(url);
@@ -71,7 +77,9 @@ export function fileLoader(
       else if (/(^|[/\\])\.\.([/\\]|$)/.test(specifier)) {
         throw codedError("ERR_INVALID_MODULE_SPECIFIER", `The module '${specifier}' leaves its package`);
       } else scope.requireMayLookFor(referrer, specifier, referrer);
-      const path = by === "require" ? resolveRequire(specifier, referrer) : resolveImport(specifier, referrer, target);
+      // The resolvers take some milliseconds to load, and most specifiers name a file that is there.
+      const named = target !== undefined && !specifier.endsWith("/") ? realFile(target) : undefined;
+      const path = named ?? (by === "require" ? resolveRequire : resolveImport)(specifier, referrer);
       scope.admit(path, specifier, referrer, target === undefined);
       return path;
     },
