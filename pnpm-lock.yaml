@@ -89,6 +89,9 @@ importers:
       fast-check:
         specifier: ^4.11.1
         version: 4.11.1
+      meriyah:
+        specifier: ^7.4.5
+        version: 7.4.5
       piscina:
         specifier: ^5.4.0
         version: 5.4.0

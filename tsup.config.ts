@@ -38,6 +38,10 @@ export default defineConfig([
     { runtime: "src/runtime.ts", "runtime-node": "src/runtime-node.ts" },
     { platform: "browser", external: [/^node:/], esbuildPlugins: [sharedEngine] },
   ),
+  bundle(
+    { contracts: "src/contracts.ts", "javascript-kernel": "src/javascript-kernel.ts" },
+    { platform: "browser", external: [/^node:/, "flatplane"] },
+  ),
   bundle({ cli: "apps/cli/src/launcher.ts" }, { platform: "node" }),
   // The installed command: as CommonJS it spares Node the start of its ES module loader.
   bundle(

@@ -2,5 +2,9 @@ import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   ssr: { resolve: { conditions: ["source"] } },
-  test: { include: ["{packages,apps}/*/test/**/*.test.ts", "test/**/*.test.ts"], testTimeout: 120_000 },
+  test: {
+    server: { deps: { external: [/\/dist\//] } },
+    include: ["{packages,apps}/*/test/**/*.test.ts", "test/**/*.test.ts"],
+    testTimeout: 120_000,
+  },
 });

@@ -3,6 +3,7 @@ import type { BindingMakers, Output, ProcessOptions, Runtime } from "@flatplane/
 import { createNodeRuntime, standardOutput } from "@flatplane/runtime/node";
 import { exposeTest262, Isolate } from "../../../src/index.ts";
 import type { Command } from "./command.ts";
+import { startProfiles } from "./profiles.ts";
 import type { Program } from "./program.ts";
 
 export interface Session {
@@ -49,5 +50,6 @@ export function openSession(command: Command, program: Program, bindings?: Bindi
     interruptible: program.start === undefined,
     trace: flags["trace-loop"] ? (event) => print(formatTraceEvent(event)) : undefined,
   });
+  startProfiles(isolate, command);
   return { isolate, runtime, output };
 }

@@ -1,7 +1,12 @@
+import { describe, test } from "vitest";
+import { backendContract } from "../src/contract.ts";
 import { browserBackend, virtualBackend } from "../src/index.ts";
 import { nodeBackend } from "../src/node/index.ts";
-import { backendContract } from "./contract.ts";
 
-backendContract("Node", nodeBackend);
-backendContract("browser", browserBackend);
-backendContract("virtual", virtualBackend);
+describe.each([
+  ["Node", nodeBackend],
+  ["browser", browserBackend],
+  ["virtual", virtualBackend],
+])("the %s back end", (_name, createBackend) => {
+  for (const [name, check] of Object.entries(backendContract(createBackend))) test(name, check);
+});

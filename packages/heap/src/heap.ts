@@ -1,7 +1,12 @@
 import { type MemoryView, PAGE_BYTES, Roots, State, UNDEFINED, type Value } from "@flatplane/layout";
 import type { AttachedCollector, CollectionEvent, CollectionKind, Collector, HeapStatistics } from "./collector.ts";
 import { generationalCollector } from "./collectors/generational.ts";
-import { type CollectorKernel, type HeapImports, instantiateCollectorKernel } from "./collectors/kernel.ts";
+import {
+  type CollectorKernel,
+  type HeapImports,
+  instantiateCollectorKernel,
+  type RangeVisitor,
+} from "./collectors/kernel.ts";
 import { type HeapImage, restoreImage, saveImage, writeEmptyHeap } from "./image.ts";
 import { measureSpaces, reserveStack } from "./page-table.ts";
 import {
@@ -51,6 +56,7 @@ export class Heap {
   onMarked: ((wasRequested: boolean) => void) | undefined;
   private readonly collector: Collector;
   private attachment: AttachedCollector | undefined;
+  private rootVisitor: RangeVisitor | undefined;
   private kernelInstance: CollectorKernel | undefined;
 
   private retries = 0;
@@ -197,8 +203,17 @@ export class Heap {
 
   /** For collectors: the operations from which the built-in ones are made. */
   get kernel(): CollectorKernel {
-    this.kernelInstance ??= instantiateCollectorKernel(this.view, this.imports);
+    this.kernelInstance ??= instantiateCollectorKernel(this.view, this.imports, (start, end) =>
+      this.rootVisitor!(start, end),
+    );
     return this.kernelInstance;
+  }
+
+  /** For collectors: shows each range of Values in Roots, the frames and the static objects. */
+  forEachRootRange(visit: RangeVisitor): void {
+    this.rootVisitor = visit;
+    this.kernel.showRoots();
+    this.rootVisitor = undefined;
   }
 
   /** For collectors: a word of the heap's bookkeeping. */

@@ -1,5 +1,4 @@
 import { POINTER_BIAS, STATIC_OBJECTS_START, type Value } from "@flatplane/layout";
-import { forEachRootRange } from "./collectors/kernel.ts";
 import type { Heap } from "./heap.ts";
 
 /** Finds pointers, for a collector or a tool in ordinary TypeScript. A *slot* is the address of a Value. */
@@ -21,7 +20,7 @@ export class HeapWalker {
 
   /** The slots of `Roots`, of the guest's frames and of the static objects. */
   forEachRoot(visit: (slot: number) => void): void {
-    forEachRootRange(this.heap.kernel, (start, end) => {
+    this.heap.forEachRootRange((start, end) => {
       for (let slot = start; slot < end; slot += 4) visit(slot);
     });
   }

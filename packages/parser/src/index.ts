@@ -2,6 +2,7 @@ import { parse, parseFunction } from "./parse.ts";
 import type { Parser } from "./types.ts";
 
 export { dynamicFunctionSource } from "./dynamic-function.ts";
+export { withAllOptions } from "./enclosure.ts";
 export { NestingError, ParseError } from "./errors.ts";
 export { codeFrame, type LineColumn, lineColumn, lineStarts } from "./locations.ts";
 export { DEFAULT_MAX_DEPTH } from "./state.ts";

@@ -5,11 +5,16 @@ export type * from "./nodes.ts";
 export type SourceType = "script" | "module";
 export type FunctionNode = FunctionDeclaration | FunctionExpression | ArrowFunctionExpression;
 
-/** The seam. Only `parse` is required, and it may ignore every option but `sourceType`. */
+/** The seam. A parser without `parseFunction` is given only `sourceType`: `withAllOptions` sees to the rest. */
 export interface Parser {
   parse(source: string, options: ParseOptions): Program;
   /** Parses one function of a `source` that `parse` has accepted. Required of a parser that makes summaries. */
   parseFunction?(source: string, location: FunctionLocation, options: ParseOptions): FunctionNode;
+}
+
+/** The least that a parser can be. Each library has types of its own for ESTree, so this asks for none of ours. */
+export interface PlainParser {
+  parse(source: string, options: ParseOptions): { type: "Program" };
 }
 
 export interface ParseOptions {

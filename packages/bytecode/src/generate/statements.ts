@@ -49,6 +49,8 @@ export function emitScopedStatements(out: Emitter, node: Node, list: readonly It
 
 export function emitStatement(out: Emitter, node: Item): void {
   const { top, scope } = out;
+  // Errors need only the marks of what can throw. Profiles and `inspect` need every line.
+  if (node.type !== "BlockStatement" && node.type !== "FunctionDeclaration") out.mark(node.start);
   switch (node.type) {
     case "ExpressionStatement":
       if (out.completion === NO_REGISTER) emitEffect(out, node.expression);

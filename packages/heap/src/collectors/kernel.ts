@@ -18,6 +18,8 @@ export interface HeapImports {
   areHelpersLost(round: number): boolean;
 }
 
+export type RangeVisitor = (start: number, end: number) => void;
+
 const modules = new Map<string, WebAssembly.Module>();
 
 export function collectorModule(memory: WebAssembly.Memory): WebAssembly.Module {
@@ -30,23 +32,14 @@ export function collectorModule(memory: WebAssembly.Memory): WebAssembly.Module 
   return module;
 }
 
-let rootVisitor: (start: number, end: number) => void;
-
-/** Shows each range of Values that is outside the heap's pages: Roots, the frames and the static objects. */
-export function forEachRootRange(kernel: CollectorKernel, visit: typeof rootVisitor): void {
-  const outer = rootVisitor;
-  rootVisitor = visit;
-  try {
-    kernel.showRoots();
-  } finally {
-    rootVisitor = outer;
-  }
-}
-
-export function instantiateCollectorKernel(view: MemoryView, imports: HeapImports): CollectorKernel {
+export function instantiateCollectorKernel(
+  view: MemoryView,
+  imports: HeapImports,
+  visitRootRange: RangeVisitor,
+): CollectorKernel {
   const host = {
     ...imports,
-    visitRootRange: (start: number, end: number) => rootVisitor(start, end),
+    visitRootRange,
     reportFault(fault: number, holder: Value, slot: number): never {
       throw new HeapCorruptionError(view, fault, holder, slot);
     },

@@ -261,7 +261,9 @@ export class Runner {
 
   private hasJobs(): boolean {
     const { engine } = this.boundary;
-    return !engine.limits.reached && engine.view.loadAt(Roots.microtasks) !== UNDEFINED;
+    const has = (root: number): boolean => engine.view.loadAt(root) !== UNDEFINED;
+    // Draining the queue also lets go of what WeakRefs kept, and runs finalizers.
+    return !engine.limits.reached && (has(Roots.microtasks) || has(Roots.keptObjects) || has(Roots.clearedWeakCells));
   }
 
   private *runJobs(task: Task, bottom: number, pauses: boolean): Steps<void> {

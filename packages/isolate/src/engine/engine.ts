@@ -23,7 +23,7 @@ import {
   UNDEFINED,
   type Value,
 } from "@flatplane/layout";
-import { parser as defaultParser, type Parser } from "@flatplane/parser";
+import { parser as defaultParser, type Parser, type PlainParser } from "@flatplane/parser";
 import type { CpuProfiler } from "../inspection/cpu-profiler.ts";
 import { ObjectTracer } from "../inspection/object-tracer.ts";
 import type { Build, Interpreter, Kernel } from "./build.ts";
@@ -47,7 +47,7 @@ export interface EngineOptions {
   readonly deterministic?: boolean;
   /** Collects on helper threads too. A page must be cross-origin isolated for that. */
   readonly threads?: boolean;
-  readonly parser?: Parser;
+  readonly parser?: Parser | PlainParser;
   readonly generator?: BytecodeGenerator;
   readonly interpreter?: Interpreter;
   readonly tiers?: readonly Tier[];

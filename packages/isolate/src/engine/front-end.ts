@@ -4,13 +4,13 @@ import {
   type BytecodeGenerator,
   CodeCache,
   generator as defaultGenerator,
-  disassemble,
   type FunctionCode,
   type TopLevelOptions,
 } from "@flatplane/bytecode";
 import { FunctionInfo, UNDEFINED, type Value } from "@flatplane/layout";
-import { NestingError, ParseError, type ParseOptions, type Parser, type Program } from "@flatplane/parser";
+import { type ParseError, type ParseOptions, type Parser, type PlainParser, withAllOptions } from "@flatplane/parser";
 import { validateRegExp } from "@flatplane/regexp";
+import { printBytecode, printTree } from "../inspection/printing.ts";
 import type { Engine } from "./engine.ts";
 
 export interface CompileOptions extends Pick<TopLevelOptions, "kind" | "parameters" | "async"> {
@@ -55,9 +55,9 @@ export class FrontEnd {
   private readonly generator: BytecodeGenerator;
   private readonly poll: (nodeCount: number) => void;
 
-  constructor(engine: Engine, parser: Parser, generator: BytecodeGenerator) {
+  constructor(engine: Engine, parser: Parser | PlainParser, generator: BytecodeGenerator) {
     this.engine = engine;
-    this.parser = parser;
+    this.parser = withAllOptions(parser);
     this.generator = generator;
     this.poll = (nodeCount) => engine.limits.pollFromHost(nodeCount * BYTES_PER_NODE);
   }
@@ -86,10 +86,10 @@ export class FrontEnd {
           ...(outerScope && this.generator.evalParseOptions(outerScope)),
           ...options.parseOptions,
         });
-        this.printTree(program);
+        printTree(this.engine, name, program);
         return this.generator.generateTopLevel(program, { ...options, source, outerScope, poll });
       });
-    if (!codeCache) this.printBytecode(code);
+    printBytecode(this.engine, name, code);
     const script = installer.createScript(options.guestSource ?? values.string(source), values.string(name));
     sources.add(script, source, summaries).codeCache = codeCache;
     return installer.installFunction(code, script);
@@ -99,7 +99,8 @@ export class FrontEnd {
     const { installer, view } = this.engine;
     const code = this.generate(info, this.poll);
     const script = view.load(info, FunctionInfo.script);
-    if (!this.engine.sources.of(script).codeCache) this.printBytecode(code);
+    if (this.engine.flags["print-bytecode"])
+      printBytecode(this.engine, this.engine.sources.locateIn(script, 0).script, code);
     installer.installBody(info, code.bytecode, script);
   }
 
@@ -122,36 +123,14 @@ export class FrontEnd {
     try {
       return action();
     } catch (error) {
-      // The host's own RangeError is its stack running out, when the guest had already used much of it.
-      if (error instanceof NestingError || error instanceof RangeError) {
+      // A NestingError, or the host's stack running out, when the guest had already used much of it.
+      if (error instanceof RangeError) {
         throw new LeafError("RangeError", "Maximum call stack size exceeded");
       }
-      if (error instanceof ParseError) throw new SourceError(error.message, name, source, error.start, error.end);
-      // Another parser's.
-      if (error instanceof SyntaxError) throw new LeafError("SyntaxError", error.message);
-      throw error;
-    }
-  }
-
-  private printTree(program: Program): void {
-    const filter = this.engine.flags["print-ast"];
-    if (!filter) return;
-    const found: object[] = filter === true ? [program] : [];
-    const replacer = (_: string, value: { id?: { name: string } } | bigint): unknown => {
-      if (typeof value === "bigint") return `${value}n`;
-      if (value?.id?.name === filter && !found.includes(value)) found.push(value);
-      return value;
-    };
-    if (filter !== true) JSON.stringify(program, replacer);
-    for (const node of found) this.engine.print(JSON.stringify(node, replacer, 2));
-  }
-
-  private printBytecode(code: FunctionCode): void {
-    const filter = this.engine.flags["print-bytecode"];
-    if (!filter || !code.bytecode) return;
-    if (filter === true || filter === code.name) this.engine.print(disassemble(code));
-    for (const constant of code.bytecode.constants) {
-      if (typeof constant === "object" && constant.kind === "function") this.printBytecode(constant.function);
+      if (!(error instanceof SyntaxError)) throw error;
+      // A swapped-in stage may have a ParseError class of its own.
+      const { start = 0, end = start } = error as Partial<ParseError>;
+      throw new SourceError(error.message, name, source, start, end);
     }
   }
 }

@@ -119,7 +119,8 @@ export class CpuProfiler {
       const info = infoAt(index);
       node = this.childOf(node, identityOf(engine, info), () => this.callFrameOf(info, reader.nameOf(info)));
     }
-    const { line } = engine.sources.locate(infoAt(0), view.load(frames, FixedArray.TAIL, 1) >> 1);
+    // A frame's offset is in the last instruction that it began. After a back edge, only the next one is in the loop.
+    const { line } = engine.sources.locate(infoAt(0), (view.load(frames, FixedArray.TAIL, 1) >> 1) + 1);
     const ticks = node.positionTicks.find((each) => each.line === line);
     if (ticks) ticks.ticks++;
     else if (line > 0) node.positionTicks.push({ line, ticks: 1 });

@@ -11,11 +11,11 @@ import {
   TraceFlag,
   type Value,
 } from "@flatplane/layout";
-import { RUNTIME_SCRIPT_PREFIX } from "../api/errors.ts";
 import type { Engine } from "../engine/engine.ts";
 import { formatCacheEvent, formatShapeEvent } from "./format.ts";
 import { HeapReader } from "./heap-reader.ts";
 import { identityOf, placeCursor, scriptIdOf } from "./places.ts";
+import { isInternalScript } from "./printing.ts";
 import { cacheStateOf } from "./sites.ts";
 import type { CacheEvent, FieldRepresentation, Place, ShapeEvent } from "./types.ts";
 
@@ -63,10 +63,9 @@ export class ObjectTracer {
     const { view } = engine;
     const from = cacheStateOf(view, before);
     const info = view.load(view.load(feedback, Feedback.executable), Executable.info);
-    const showsInternals = engine.flags["internal-frames"];
-    if (from === "megamorphic" || (scriptIdOf(engine, info) === 0 && !showsInternals)) return;
+    if (from === "megamorphic" || (scriptIdOf(engine, info) === 0 && !engine.flags["internal-frames"])) return;
     const site = this.sitesOf(info).get(slot);
-    if (!site || (site.script.startsWith(RUNTIME_SCRIPT_PREFIX) && !showsInternals)) return;
+    if (!site || isInternalScript(engine, site.script)) return;
     const event: CacheEvent = {
       ...site,
       property: reader.key(name),

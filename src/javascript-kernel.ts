@@ -1,0 +1,1 @@
+export * from "@flatplane/isolate/javascript-kernel";
