@@ -13,10 +13,17 @@ type Patch = readonly [found: string | RegExp, replacement: string];
 
 /** Changes to npm packages, by the end of a file's path. */
 const PATCHES: Record<string, Patch[]> = {
-  // It can only guess at an object's internal slots. This gives it the engine's answers.
-  "node-inspect-extracted/dist/inspect.js": Object.entries(REPLACED).flatMap(([id, names]) =>
-    names.split(/\s+/).map((name): Patch => [new RegExp(`=\\w+\\.${name}\\b`, "g"), `=require("${id}").${name}`]),
-  ),
+  "node-inspect-extracted/dist/inspect.js": [
+    // It can only guess at an object's internal slots. This gives it the engine's answers.
+    ...Object.entries(REPLACED).flatMap(([id, names]) =>
+      names.split(/\s+/).map((name): Patch => [new RegExp(`=\\w+\\.${name}\\b`, "g"), `=require("${id}").${name}`]),
+    ),
+    // It finds Map's and Set's iterators by calling every method. It loads late, when the program may have added some.
+    [
+      /Symbol\.iterator in\(Function\.prototype\.call\.call\(i\.value,n\)\|\|\{\}\)/,
+      '(o==="keys"||o==="values"||o==="entries"||o===Symbol.iterator)',
+    ],
+  ],
   // Node 20 does not warn of `url.parse`.
   "unenv/dist/runtime/node/url.mjs": [["let urlParseWarned = false", "let urlParseWarned = true"]],
 };

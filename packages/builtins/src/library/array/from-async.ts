@@ -30,11 +30,11 @@ function fromAsync(
       array.length = length;
       return array;
     }
-    const array = IsConstructor(this) ? Construct(this, this) : [];
     const record = GetIteratorFromMethod(items, method);
     const iterator =
       asyncMethod === undefined ? CreateAsyncFromSyncIterator(record.iterator, record.next) : record.iterator;
     const next = asyncMethod === undefined ? iterator.next : record.next;
+    const array = IsConstructor(this) ? Construct(this, this) : [];
     for (let index = 0; ; index++) {
       const result = requireIteratorResult(await Call(next, iterator));
       if (result.done) {

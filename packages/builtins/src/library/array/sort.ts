@@ -44,6 +44,7 @@ function sort(this: unknown, compare: unknown): unknown {
   requireComparator(compare);
   const object = ToObject(this);
   const length = LengthOfArrayLike(object);
+  if (length < 2) return object;
   const sorted = SortIndexedProperties(object, length, compare, true);
   for (let index = kernel.overwriteElements(object, sorted); index < sorted.length; index++)
     object[index] = sorted[index];

@@ -3,7 +3,7 @@
 import { JSView, Type } from "@flatplane/layout";
 import { globalObject, ObjectPrototype, OrdinaryObjectCreate } from "../intrinsics.ts";
 import { Call, type GuestValue, getField, hasType, host, kernel } from "../macros.ts";
-import { IsIntegralNumber, ToBigInt, ToIndex, ToIntegerOrInfinity } from "../operations/conversions.ts";
+import { ToBigInt, ToIndex, ToIntegerOrInfinity } from "../operations/conversions.ts";
 import { defineGlobal, defineMethods, defineToStringTag } from "../operations/define.ts";
 import { describe, rangeError, typeError } from "../operations/errors.ts";
 import { append, indexInList, listContains, removeAt } from "../operations/lists.ts";
@@ -100,11 +100,7 @@ function isLockFree(size: unknown): boolean {
 }
 
 /** https://tc39.es/ecma262/#sec-atomics.pause */
-function pause(iterations: unknown = undefined): void {
-  if (iterations !== undefined && !IsIntegralNumber(iterations)) {
-    throw typeError("Atomics.pause argument must be undefined or an integer");
-  }
-}
+function pause(): void {}
 
 function byteOffsetOf(view: unknown, index: number): number {
   return getField<number>(view, JSView.byteOffset) + index * elementSize(kernel.typeOf(view));

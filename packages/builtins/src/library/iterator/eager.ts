@@ -67,4 +67,17 @@ function includes(this: unknown, target: unknown, skipped: number = 0): boolean 
   return findInRecord(record, (value, index) => index >= skipped && SameValueZero(value, target)) !== hole();
 }
 
-defineMethods(IteratorPrototype, { reduce, toArray, forEach, some, every, find, includes });
+/** https://tc39.es/ecma262/#sec-iterator.prototype.join */
+function join(this: unknown, separator: unknown): string {
+  let gap = ",";
+  const record = openReceiver(this, "join", () => {
+    if (separator !== undefined) gap = `${separator}`;
+  });
+  let text = "";
+  iterateRecord(record, (value, index) => {
+    text += `${index === 0 ? "" : gap}${value ?? ""}`;
+  });
+  return text;
+}
+
+defineMethods(IteratorPrototype, { reduce, toArray, forEach, some, every, find, includes, join });

@@ -64,17 +64,14 @@ function withResolvers(this: unknown): PromiseCapability {
 }
 
 function attempt(this: unknown, callback: unknown, ...values: unknown[]): unknown {
-  const capability = NewPromiseCapability(this);
-  let settle = capability.resolve;
+  if (!IsObject(this)) throw typeError("Promise.try called on non-object");
   let result: unknown;
   try {
     result = CallWithArray(callback, undefined, values);
   } catch (error) {
-    result = error;
-    settle = capability.reject;
+    return Call(reject, this, error);
   }
-  Call(settle, undefined, result);
-  return capability.promise;
+  return PromiseResolve(this, result);
 }
 
 export function promiseThen(this: GuestValue, onFulfilled: unknown, onRejected: unknown): unknown {
