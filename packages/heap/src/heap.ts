@@ -36,7 +36,7 @@ export type HeapWord = keyof typeof HeapState;
 /** A page each for the fixed space, the old space, the nursery and its survivors. */
 const MIN_LIMIT_BYTES = 4 * PAGE_BYTES;
 const DEFAULT_STACK_BYTES = 2 * PAGE_BYTES;
-const FIRST_OLD_TRIGGER_BYTES = 8 * 2 ** 20;
+const FIRST_OLD_TRIGGER_BYTES = 16 * 2 ** 20;
 const STEP_BYTES = AREA_BYTES / 4;
 /** An operation that fails this often with no safepoint between needs more at once than there is. */
 const MAX_RETRIES = 8;

@@ -22,6 +22,16 @@ test.each([8, 24])("live data at seven tenths of %i MiB keeps running within the
   expect(peak.committed).toBeLessThanOrEqual((limit + 1) * MIB);
 });
 
+test("without a limit, the pages in use stay within twice a large live heap", () => {
+  const mutator = createMutator();
+  const peak = watchPeak(mutator.heap);
+  const trees = 28_000;
+  const workload = startWorkload(mutator, { trees, depth: 7 });
+  workload.run(2 * trees);
+  expect(workload.isSound()).toBe(true);
+  expect(peak.committed).toBeLessThan(2 * mutator.heap.verify());
+});
+
 test("too much live data is refused, and the heap works once it is dropped", () => {
   const mutator = createMutator({ limitBytes: 8 * MIB });
   expect(() => startWorkload(mutator, { trees: 100_000, depth: 2 })).toThrow("out of memory");

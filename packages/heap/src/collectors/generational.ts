@@ -15,11 +15,14 @@ export interface GenerationalOptions {
 }
 
 const MIB = 2 ** 20;
-/** Marking starts when the old generation has grown by this share of what was live, or by the minimum. */
-const GROWTH = 0.6;
+/** Marking starts when the old generation has grown by this share of what was live, which keeps it within twice that. */
+const GROWTH = 0.55;
+/** A small one may triple, within these bounds: the memory is little, and marking it often is not. */
+const SMALL_GROWTH = 2;
 const MIN_GROWTH_BYTES = 16 * MIB;
+const MAX_SMALL_GROWTH_BYTES = 56 * MIB;
 /** Bytes marked for each byte allocated. */
-const MIN_MARKING_RATE = 4;
+const MIN_MARKING_RATE = 8;
 const MAX_MARKING_RATE = 24;
 const PAGES_SWEPT_PER_STEP = 2;
 /** An allocation site is tenured when this many of its samples in a row have been promoted. */
@@ -159,10 +162,10 @@ class Generational implements AttachedCollector {
   private mark(reason: string, budget: number): void {
     const { heap } = this;
     heap.pause("mark-step", reason, () => {
-      // After a long step, the attempt to finish waits for a pause of its own.
-      if (!heap.kernel.markStep(0) && !(heap.kernel.markStep(budget) && budget < IDLE_STEP_BYTES * 8)) return;
+      // The step that first runs out of work may have been long, so the attempt to finish waits for the next.
+      if (!heap.kernel.markStep(budget) || this.finishAttempts++ === 0) return;
       this.young.scavenge(true);
-      const allowance = Math.min(MIB * 2 ** (this.finishAttempts++ / 2), UNLIMITED);
+      const allowance = Math.min(MIB * 2 ** (this.finishAttempts / 2 - 1), UNLIMITED);
       if (this.old.tryToFinish(allowance)) this.setTrigger();
       this.young.pretenureIfDue();
     });
@@ -194,7 +197,12 @@ class Generational implements AttachedCollector {
 
   private setTrigger(): void {
     const live = this.old.liveBytes;
-    const growth = Math.min(Math.max(live * GROWTH, MIN_GROWTH_BYTES), (this.oldCapacity() - live) / 2);
+    const wanted = Math.max(
+      live * GROWTH - Math.min(this.old.gainedBytes, live / 4),
+      Math.min(live * SMALL_GROWTH, MAX_SMALL_GROWTH_BYTES),
+      MIN_GROWTH_BYTES,
+    );
+    const growth = Math.min(wanted, (this.oldCapacity() - live) / 2);
     this.heap.set("oldTrigger", live + Math.max(growth, PAGE_BYTES));
   }
 

@@ -20,6 +20,9 @@ export class OldGeneration {
   phase: "idle" | "marking" | "sweeping" = "idle";
   /** As of the last marking. */
   liveBytes: number;
+  /** What the old generation gained during that marking. As much of `liveBytes` may have died after it was marked. */
+  gainedBytes = 0;
+  private bytesAtStart = 0;
 
   constructor(private readonly heap: Heap) {
     this.liveBytes = heap.get("oldBytes");
@@ -47,6 +50,7 @@ export class OldGeneration {
     this.sweep(UNLIMITED);
     for (const page of this.findCandidates(compaction)) kernel.addCandidate(page);
     kernel.startMarking();
+    this.bytesAtStart = this.heap.get("oldBytes");
     this.phase = "marking";
   }
 
@@ -62,6 +66,7 @@ export class OldGeneration {
       } else kernel.shadeEphemerons();
       if (kernel.markStep(0)) break;
     }
+    this.gainedBytes = Math.max(this.heap.get("oldBytes") - this.bytesAtStart, 0);
     kernel.reclaim();
     this.heap.onMarked?.(wasRequested);
     this.liveBytes = this.heap.get("oldBytes");

@@ -6,8 +6,8 @@ const GROW_ABOVE = 0.04;
 const PROMOTE_AT_ONCE_ABOVE = 0.4;
 const TENURE_ABOVE = 0.7;
 const SHRINK_BELOW = 0.005;
-/** Survival is measured again after at most this many collections that did not look. */
 const OVERFILL_BYTES = 2 ** 20;
+/** Survival is measured again after at most this many collections that did not look. */
 const MAX_TENURE_STREAK = 32;
 const MAX_SURVIVOR_BYTES = 2 * 2 ** 20;
 /** Tenured pages fill no gaps, so tenuring stops while the old pages are emptier than this. */
@@ -96,7 +96,7 @@ export class YoungGeneration {
   private adapt(): void {
     // A pause lasts as long as there are survivors to copy, and where most survive a larger nursery saves little.
     const most = Math.min(this.maxBytes, MAX_SURVIVOR_BYTES / this.survival);
-    const isAtMost = this.capacity >= most;
+    const isAtMost = this.capacity >= most * 0.75;
     if (this.survival > GROW_ABOVE) this.capacity = Math.min(this.capacity * 2, most);
     else if (this.survival < SHRINK_BELOW) this.capacity = Math.max(this.capacity * 0.9, 2 * AREA_BYTES);
     const tenures = isAtMost && this.survival > TENURE_ABOVE;
