@@ -1,15 +1,19 @@
 import { decode, type Instruction, OPCODE_NAMES, Op } from "@flatplane/bytecode";
-import { I32, Instr, ModuleBuilder } from "@flatplane/wasm";
+import type { Linkage } from "@flatplane/interpreter";
+import { FunctionBuilder, I32, Instr, ModuleBuilder } from "@flatplane/wasm";
 import { emitFunction, TAKES_OVER } from "./frames.ts";
-import { importKernel, Local, MacroAssembler } from "./macro-assembler.ts";
+import { KernelImports } from "./imports.ts";
+import { Local, MacroAssembler } from "./macro-assembler.ts";
 import { findRegions, type Region } from "./regions.ts";
 import type { Subject } from "./subject.ts";
+import { calls } from "./templates/calls.ts";
 import { jumps } from "./templates/jumps.ts";
+import { keyed } from "./templates/keyed.ts";
 import { moves } from "./templates/moves.ts";
+import { named } from "./templates/named.ts";
 import { givesBoolean, operators } from "./templates/operators.ts";
-import { properties } from "./templates/properties.ts";
 
-const NAMED_TEMPLATES = { ...moves, ...operators, ...properties, ...jumps };
+const NAMED_TEMPLATES = { ...moves, ...operators, ...named, ...keyed, ...calls, ...jumps };
 const TEMPLATES = OPCODE_NAMES.map((name) => NAMED_TEMPLATES[name]);
 const GIVES_BOOLEAN = OPCODE_NAMES.map(givesBoolean);
 
@@ -25,6 +29,11 @@ function seekEntry(masm: MacroAssembler, region: Region, isLoop: boolean): void 
       .brIf(masm.targets.get(start)!);
   }
   masm.constant(-1).set(Local.entry).code.end();
+}
+
+function branchAfter(masm: MacroAssembler, { code, next }: Instruction): MacroAssembler["branch"] {
+  if (code[next] !== Op.JumpIfTruthy && code[next] !== Op.JumpIfFalsy) return undefined;
+  return { target: masm.targets.get(decode(code, next).operand("target"))!, when: code[next] === Op.JumpIfTruthy };
 }
 
 function emitRegion(masm: MacroAssembler, at: Instruction, region: Region, isLoop: boolean): void {
@@ -46,28 +55,44 @@ function emitRegion(masm: MacroAssembler, at: Instruction, region: Region, isLoo
       child++;
       continue;
     }
+    const branch = targets.at(-1) === at.next ? undefined : branchAfter(masm, at);
     const template = TEMPLATES[at.op];
+    masm.branch = branch;
     if (template) template(masm, at);
     else masm.step(at);
     masm.hasBoolean = GIVES_BOOLEAN[at.op] || (masm.hasBoolean && at.op === Op.Star);
+    if (masm.branch !== branch) at.advance();
     at.advance();
   }
 }
 
-/** A module that exports `call` and, if the function has loops, `takeOver`. */
-export function compileBaseline(subject: Subject): Uint8Array<ArrayBuffer> {
-  const module = new ModuleBuilder();
-  importKernel(module);
-  const main = module.addFunction(`${subject.name || "anonymous"} (baseline)`, [I32, I32], [I32]);
-  const masm = new MacroAssembler(main, subject);
+function compileFunction(subject: Subject, imports: KernelImports): { body: FunctionBuilder; hasLoops: boolean } {
+  const body = new FunctionBuilder(0, `${subject.name || "anonymous"} (baseline)`, [I32, I32], [I32]);
+  const masm = new MacroAssembler(body, subject, imports);
   const whole = findRegions(subject.bytecode);
   const hasLoops = whole.children.length > 0;
   emitFunction(masm, hasLoops, () => emitRegion(masm, decode(subject.bytecode), whole, false));
-  module.exportFunction("call", main.index);
-  if (hasLoops) {
+  return { body, hasLoops };
+}
+
+/** A module that exports `callN` for the n-th function and, if that has loops, `takeOverN`. */
+export function compileBaseline(
+  subjects: readonly Subject[],
+  linkage: Linkage,
+): { bytes: Uint8Array<ArrayBuffer>; sizes: number[] } {
+  const module = new ModuleBuilder();
+  const imports = new KernelImports(module, linkage);
+  // A function has no index until every import is known.
+  const compiled = subjects.map((subject) => compileFunction(subject, imports));
+  for (const [index, { body, hasLoops }] of compiled.entries()) {
+    const main = module.addFunction(body.name, body.parameters, body.results);
+    main.locals.push(...body.locals);
+    main.code.bytes(body.code.view());
+    module.exportFunction(`call${index}`, main.index);
+    if (!hasLoops) continue;
     const takeOver = module.addFunction("takeOver", [I32, I32], [I32]);
     takeOver.localGet(Local.frame).i32Const(TAKES_OVER).op(Instr.i32Or).localGet(Local.room).call(main.index);
-    module.exportFunction("takeOver", takeOver.index);
+    module.exportFunction(`takeOver${index}`, takeOver.index);
   }
-  return module.encode();
+  return { bytes: module.encode(), sizes: compiled.map(({ body }) => body.code.length) };
 }

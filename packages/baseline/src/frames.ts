@@ -49,21 +49,11 @@ function declineUnlessItFits(masm: MacroAssembler): void {
 }
 
 function fillRegisters(masm: MacroAssembler): void {
-  const { code, subject } = masm;
+  const { subject } = masm;
   const locals = Frame.arguments + 4 * subject.parameterCount;
   if (subject.parameterCount > 0) {
-    const done = code.block();
-    masm.get(Local.frame).load(Frame.argumentCount).set(Local.a);
-    const again = code.loop();
-    masm.get(Local.a).with(Instr.i32GeS, subject.parameterCount).brIf(done);
-    masm
-      .get(Local.frame)
-      .get(Local.a)
-      .with(Instr.i32Shl, 2)
-      .op(Instr.i32Add)
-      .constant(UNDEFINED)
-      .store(Frame.arguments);
-    masm.get(Local.a).with(Instr.i32Add, 1).set(Local.a).code.br(again).end().end();
+    masm.get(Local.frame).load(Frame.argumentCount).with(Instr.i32LtS, subject.parameterCount).code.if();
+    masm.get(Local.frame).constant(subject.parameterCount).call("fillMissingArguments").code.end();
   }
   for (let offset = locals; offset < subject.frameBytes; offset += 16) {
     masm.get(Local.frame).constant(UNDEFINED).op(Simd.i32x4Splat).code.access(Access.v128Store, offset);
@@ -75,12 +65,11 @@ function beginCall(masm: MacroAssembler): void {
   declineUnlessItFits(masm);
   if (subject.keepsArguments)
     masm.get(Local.frame).constant(subject.parameterCount).call("moveAboveArguments").set(Local.frame);
-  masm.get(Local.frame).get(Local.feedback).store(Frame.unit);
+  masm.get(Local.frame).constant(subject.feedback).store(Frame.unit);
   masm.get(Local.frame).get(Local.frame).load(Frame.callee).load(JSFunction.environment).store(Frame.environment);
   fillRegisters(masm);
   spendBudget(masm)
-    .get(Local.feedback)
-    .load(Feedback.warmth)
+    .global(subject.feedback + Feedback.warmth)
     .with(Instr.i32GtS, 0)
     .op(Instr.i32And)
     .op(Instr.i32Eqz)
@@ -95,7 +84,7 @@ function beginCall(masm: MacroAssembler): void {
  */
 export function emitFunction(masm: MacroAssembler, hasLoops: boolean, emitBody: () => void): void {
   const { code, subject } = masm;
-  masm.constant(subject.feedback).set(Local.feedback).constant(UNDEFINED).setAccumulator();
+  masm.constant(UNDEFINED).setAccumulator();
   masm.get(Local.room).with(Instr.i32Sub, NATIVE_FRAME_BYTES).set(Local.room);
   masm.constant(0).constant(subject.realm).store(Roots.realm);
   masm.leave = code.block();

@@ -1,31 +1,49 @@
 import { decode, Op } from "@flatplane/bytecode";
 import type { CompileJob, Tier, TierHost } from "@flatplane/interpreter";
-import { Executable, Feedback } from "@flatplane/layout";
+import { Executable, Feedback, FixedArray, RETRY, Shapes } from "@flatplane/layout";
 import { compileBaseline } from "./compiler.ts";
 import { Subject } from "./subject.ts";
 
 /** Past this the code is too large for the processor's caches, and loses to the interpreter. */
 const MAX_BYTECODE_BYTES = 40_000;
 
-function compile(host: TierHost, { feedback }: CompileJob): boolean {
+function keepAlive({ kernel, view }: TierHost, { feedback, embedded }: Subject): boolean {
+  const list = kernel.allocateFilled(Shapes.FixedArray, embedded.size, 0);
+  if (list === RETRY) return false;
+  view.words.set([...embedded], (list + FixedArray.TAIL) >> 2);
+  kernel.store(feedback, Feedback.embedded, list);
+  return true;
+}
+
+function install(host: TierHost, subject: Subject, exports: WebAssembly.Exports, number: number, bytes: number): void {
   const { view } = host;
-  const subject = new Subject(host, feedback);
-  if (subject.bytecode.length > MAX_BYTECODE_BYTES) return false;
-  const bytes = compileBaseline(subject);
-  const { call, takeOver } = host.instantiate(bytes);
-  const index = host.install(call, bytes.length);
+  const { feedback, name } = subject;
+  const index = host.install(exports[`call${number}`], bytes, feedback);
   const executable = view.load(feedback, Feedback.executable);
   view.store32(feedback, Feedback.baseline, index);
   if (view.load32(executable, Executable.code) === 0) view.store32(executable, Executable.code, index);
+  const takeOver = exports[`takeOver${number}`];
   if (takeOver) {
-    const loopIndex = host.install(takeOver, 0);
+    const loopIndex = host.install(takeOver, 0, feedback);
     for (const at = decode(subject.bytecode); !at.done; at.advance()) {
       if (at.op === Op.JumpLoop) view.store32(feedback + 4 * at.operand("slot"), Feedback.TAIL, loopIndex << 1);
     }
   }
-  if (host.flags["trace-opt"]) host.print(`[baseline] ${subject.name || "(anonymous)"}: ${bytes.length} bytes`);
-  if (host.isListening("tier")) host.emit("tier", { function: subject.name, tier: "baseline", bytes: bytes.length });
-  return true;
+  if (host.flags["trace-opt"]) host.print(`[baseline] ${name || "(anonymous)"}: ${bytes} bytes`);
+  if (host.isListening("tier")) host.emit("tier", { function: name, tier: "baseline", bytes });
+}
+
+function compile(host: TierHost, { feedback, companions = [] }: CompileJob): boolean {
+  const subjects = [feedback, ...companions]
+    .map((each) => new Subject(host, each))
+    .filter(({ bytecode }) => bytecode.length <= MAX_BYTECODE_BYTES);
+  if (subjects.length === 0) return false;
+  const { bytes, sizes } = compileBaseline(subjects, host.linkage);
+  const exports = host.instantiate(bytes);
+  for (const [number, subject] of subjects.entries()) {
+    if (keepAlive(host, subject)) install(host, subject, exports, number, sizes[number]);
+  }
+  return subjects[0].feedback === feedback;
 }
 
 /** One pass over the bytecode, with a template for each opcode. */

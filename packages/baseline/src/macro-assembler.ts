@@ -1,49 +1,28 @@
-import type { Instruction } from "@flatplane/bytecode";
-import { Feedback, Frame, PAGE_FLAGS, PAGE_SHIFT, PageFlag, POINTER_BIAS } from "@flatplane/layout";
-import { Access, type FunctionBuilder, I32, Instr, type Label, type ModuleBuilder } from "@flatplane/wasm";
+import { type Instruction, OPCODE_NAMES } from "@flatplane/bytecode";
+import {
+  FALSE,
+  Feedback,
+  Frame,
+  PAGE_FLAGS,
+  PAGE_SHIFT,
+  PageFlag,
+  POINTER_BIAS,
+  TRUE,
+  UNDEFINED,
+} from "@flatplane/layout";
+import { Access, type FunctionBuilder, I32, Instr, type Label } from "@flatplane/wasm";
+import type { KernelImports } from "./imports.ts";
 import type { Subject } from "./subject.ts";
 
-/** The kernel functions that baseline code calls, with how many values each takes and gives. */
-const KERNEL_FUNCTIONS = {
-  step: [4, 1],
-  stepAdd: [4, 1],
-  stepCall: [4, 1],
-  stepCallLibrary: [4, 1],
-  stepCallMethod: [4, 1],
-  stepConstruct: [4, 1],
-  stepGetKeyed: [4, 1],
-  stepGetNamed: [4, 1],
-  stepSetKeyed: [4, 1],
-  stepSetNamed: [4, 1],
-  stepTestEqual: [4, 1],
-  stepTestStrictEqual: [4, 1],
-  interpretCall: [2, 1],
-  leaveBaseline: [3, 1],
-  moveAboveArguments: [2, 1],
-  recordWrite: [2, 0],
-  testFastArray: [2, 1],
-  toBoolean: [1, 1],
-  isMinusZero: [1, 1],
-} as const;
+export const Local = { frame: 0, room: 1, accumulator: 2, entry: 3, a: 4, b: 5, c: 6 } as const;
 
-export type KernelFunction = keyof typeof KERNEL_FUNCTIONS;
-
-const KERNEL_NAMES = Object.keys(KERNEL_FUNCTIONS) as KernelFunction[];
-
-export function importKernel(module: ModuleBuilder): void {
-  module.importMemory("env", "memory");
-  for (const name of KERNEL_NAMES) {
-    const [parameters, results] = KERNEL_FUNCTIONS[name];
-    module.importFunction("kernel", name, Array(parameters).fill(I32), Array(results).fill(I32));
-  }
-}
-
-export const Local = { frame: 0, room: 1, accumulator: 2, feedback: 3, entry: 4, a: 5, b: 6, c: 7 } as const;
+const STEP_NAMES = OPCODE_NAMES.map((name) => `step${name}`);
 
 /** The few idioms that templates are made of. Each leaves on wasm's stack what its name says. */
 export class MacroAssembler {
   readonly code: FunctionBuilder;
   readonly subject: Subject;
+  readonly imports: KernelImports;
   /** Hands the frame to the interpreter, with the signal in the accumulator. */
   leave!: Label;
   /** Where each forward jump in reach goes, by offset; and each loop in reach, by the offset of its JumpLoop. */
@@ -51,8 +30,11 @@ export class MacroAssembler {
   readonly loops = new Map<number, Label>();
   /** The instruction before this one left TRUE or FALSE, and nothing jumps in between. */
   hasBoolean = false;
+  /** The branch that alone follows this instruction. A test that takes it too clears this. */
+  branch: { readonly target: Label; readonly when: boolean } | undefined = undefined;
 
-  constructor(code: FunctionBuilder, subject: Subject) {
+  constructor(code: FunctionBuilder, subject: Subject, imports: KernelImports) {
+    this.imports = imports;
     this.code = code;
     this.subject = subject;
     while (code.addLocal(I32) < Local.c);
@@ -108,8 +90,8 @@ export class MacroAssembler {
     return this.op(Instr.i32Eqz).brIf(label);
   }
 
-  call(name: KernelFunction): this {
-    this.code.call(KERNEL_NAMES.indexOf(name));
+  call(name: string): this {
+    this.code.call(this.imports.indexOf(name));
     return this;
   }
 
@@ -136,7 +118,7 @@ export class MacroAssembler {
   }
 
   siteWord(slot: number): this {
-    return this.get(Local.feedback).load(Feedback.TAIL + 4 * slot);
+    return this.global(this.subject.feedback + Feedback.TAIL + 4 * slot);
   }
 
   shape(local: number): this {
@@ -154,39 +136,66 @@ export class MacroAssembler {
 
   /** Stores the accumulator at `offset` from the object in a local, with the write barrier. */
   storeWithBarrier(object: number, offset: number): void {
-    const done = this.code.block();
     this.get(object).accumulator().store(offset);
-    this.accumulator().isPointer().brUnless(done);
-    this.hasPageFlag(object, PageFlag.From).brUnless(done);
-    this.hasPageFlag(Local.accumulator, PageFlag.To).brUnless(done);
-    this.get(object).with(Instr.i32Add, offset).accumulator().call("recordWrite");
-    this.code.end();
+    // The bit that marks a pointer is also PageFlag.From, so one test asks for both.
+    this.get(object).with(Instr.i32ShrU, PAGE_SHIFT).code.access(Access.i32Load8U, PAGE_FLAGS);
+    this.accumulator().op(Instr.i32And).with(Instr.i32And, PageFlag.From).code.if();
+    this.get(object).constant(offset).accumulator().call("store").code.end();
   }
 
   /** Runs the interpreter's handler for the instruction. */
   step(at: Instruction): void {
-    const own = `step${at.name}`;
-    this.get(Local.frame)
-      .constant(this.subject.start + at.offset)
-      .accumulator()
-      .get(Local.room);
-    this.call(own in KERNEL_FUNCTIONS ? (own as KernelFunction) : "step");
+    this.get(Local.frame).constant(this.subject.start + at.offset);
+    if (at.layout.readsAccumulator || !at.layout.writesAccumulator) this.accumulator();
+    else this.constant(UNDEFINED);
+    this.get(Local.room).call(STEP_NAMES[at.op]);
     this.tee(Local.accumulator).isSentinel().brIf(this.leave);
   }
 
   /** A fast path, which branches to `slow` before it changes anything, and the handler for when it does. */
-  fastPath(at: Instruction, emit: (slow: Label) => void): void {
+  fastPath(at: Instruction, emit: (slow: Label, done: Label) => void): void {
     const done = this.code.block();
     const slow = this.code.block();
-    emit(slow);
+    emit(slow, done);
     this.code.br(done).end();
     this.step(at);
     this.code.end();
   }
 
-  private hasPageFlag(pointer: number, flag: number): this {
-    this.get(pointer).with(Instr.i32ShrU, PAGE_SHIFT).code.access(Access.i32Load8U, PAGE_FLAGS);
-    return this.with(Instr.i32And, flag);
+  /** Goes to `slow` if the value on the stack is a sentinel, and otherwise makes it the accumulator. */
+  acceptResult(slow: Label): void {
+    this.tee(Local.b).isSentinel().brIf(slow).get(Local.b).setAccumulator();
+  }
+
+  /** A test, whose `emit` leaves a condition. With `mayFail`, it is a fast path. */
+  test(at: Instruction, mayFail: boolean, emit: (slow: Label) => void): void {
+    const { branch, code } = this;
+    const decide = (slow: Label): void => {
+      emit(slow);
+      if (!branch) {
+        this.set(Local.a).constant(TRUE).constant(FALSE).get(Local.a).op(Instr.select).setAccumulator();
+        return;
+      }
+      if (!branch.when) this.op(Instr.i32Eqz);
+      this.constant(branch.when ? TRUE : FALSE)
+        .setAccumulator()
+        .brIf(branch.target);
+      this.constant(branch.when ? FALSE : TRUE).setAccumulator();
+    };
+    this.branch = undefined;
+    if (!mayFail) {
+      decide(this.leave);
+      return;
+    }
+    const done = code.block();
+    decide(code.block());
+    code.br(done).end();
+    this.step(at);
+    if (branch)
+      this.accumulator()
+        .with(Instr.i32Eq, branch.when ? TRUE : FALSE)
+        .brIf(branch.target);
+    code.end();
   }
 }
 

@@ -11,7 +11,7 @@ import {
   type Value,
 } from "@flatplane/layout";
 
-/** The function being compiled, read-only. Feedback only picks among templates, so the code depends on none of it. */
+/** The function being compiled, read-only. Its code checks all that it takes from feedback, and so depends on nothing. */
 export class Subject {
   readonly name: string;
   readonly feedback: Value;
@@ -24,6 +24,8 @@ export class Subject {
   readonly parameterCount: number;
   readonly keepsArguments: boolean;
   readonly view: MemoryView;
+  /** What the code has the address of, and must keep alive. */
+  readonly embedded = new Set<Value>();
 
   constructor({ view, readString }: TierHost, feedback: Value) {
     const info = view.load(view.load(feedback, Feedback.executable), Executable.info);
@@ -42,6 +44,12 @@ export class Subject {
 
   siteWord(slot: number): Value {
     return this.view.load(this.feedback, Feedback.TAIL, slot);
+  }
+
+  /** For an object that never moves. */
+  embed(object: Value): Value {
+    this.embedded.add(object);
+    return object;
   }
 
   /** A constant that code can embed because it never moves, or undefined. */

@@ -40,6 +40,7 @@ export const eagerPolicy: TierUpPolicy = {
   maxOptimizations: 8,
 };
 
+const MAX_BATCH = 32;
 const NEVER = 0x7fff0000;
 /** Feedback.history: this bit, and above it the count of optimizations. */
 const TRIED_BASELINE = 1;
@@ -49,6 +50,8 @@ export class TierUp {
   private readonly host: TierHost;
   private readonly policy: TierUpPolicy;
   private readonly tiers: readonly Tier[];
+  /** The Feedbacks that are half way to the baseline tier. */
+  private readonly waiting = new Set<Value>();
   private readonly compilers = new Map<Tier, Compiler>();
 
   constructor(host: TierHost, tiers: readonly Tier[], policy: TierUpPolicy = defaultPolicy) {
@@ -56,8 +59,9 @@ export class TierUp {
     this.tiers = tiers;
     this.policy = policy;
     const { base, perByte } = this.has("baseline") ? policy.baseline : policy.optimizing;
-    host.view.store32(State.warmthBase, 0, base);
-    host.view.store32(State.warmthPerByte, 0, perByte);
+    const halves = this.has("baseline") ? 1 : 0;
+    host.view.store32(State.warmthBase, 0, base >> halves);
+    host.view.store32(State.warmthPerByte, 0, perByte >> halves);
   }
 
   onWarm(job: CompileJob): void {
@@ -65,20 +69,43 @@ export class TierUp {
     const history = view.load32(job.feedback, Feedback.history);
     let warmth = NEVER;
     if (this.has("baseline") && !(history & TRIED_BASELINE)) {
-      view.store32(job.feedback, Feedback.history, history | TRIED_BASELINE);
-      this.compile("baseline", job);
-      warmth = this.optimizingWarmth(job.feedback);
+      warmth = this.approachBaseline(job);
     } else if (this.has("optimizing") && history >> 1 < this.policy.maxOptimizations) {
       warmth = this.optimize(job);
     }
     view.store32(job.feedback, Feedback.warmth, warmth);
   }
 
+  /** For a Feedback that has died. */
+  forget(feedback: Value): void {
+    this.waiting.delete(feedback);
+  }
+
+  /** The first function to go the whole way takes along all that have gone half. Gives its warmth. */
+  private approachBaseline(job: CompileJob): number {
+    const { view } = this.host;
+    const { waiting } = this;
+    if (!waiting.delete(job.feedback) && waiting.size < MAX_BATCH) {
+      waiting.add(job.feedback);
+      return this.warmthFor(this.policy.baseline, job.feedback) >> 1;
+    }
+    const isInUse = (feedback: Value): boolean =>
+      view.load(view.load(feedback, Feedback.executable), Executable.feedback) === feedback;
+    const companions = [...waiting].filter(isInUse);
+    waiting.clear();
+    for (const feedback of [job.feedback, ...companions]) {
+      view.store32(feedback, Feedback.history, view.load32(feedback, Feedback.history) | TRIED_BASELINE);
+      view.store32(feedback, Feedback.warmth, this.warmthFor(this.policy.optimizing, feedback));
+    }
+    this.compile("baseline", { ...job, companions });
+    return view.load32(job.feedback, Feedback.warmth);
+  }
+
   /** Gives the warmth until the next question. */
   private optimize(job: CompileJob): number {
     const { view } = this.host;
     const { feedback } = job;
-    const warmth = this.optimizingWarmth(feedback);
+    const warmth = this.warmthFor(this.policy.optimizing, feedback);
     const executable = view.load(feedback, Feedback.executable);
     const optimized = view.load(feedback, Feedback.optimized);
     const isOptimized = optimized !== UNDEFINED && view.load32(optimized, OptimizedCode.invalidated) === 0;
@@ -94,11 +121,10 @@ export class TierUp {
     return this.compile("optimizing", job) ? warmth : NEVER;
   }
 
-  private optimizingWarmth(feedback: Value): number {
+  private warmthFor({ base, perByte }: Threshold, feedback: Value): number {
     const { view } = this.host;
     const info = view.load(view.load(feedback, Feedback.executable), Executable.info);
     const bytes = view.load32(view.load(view.load(info, FunctionInfo.body), CompiledBody.code), FixedArray.length);
-    const { base, perByte } = this.policy.optimizing;
     return Math.min(base + perByte * bytes, NEVER);
   }
 

@@ -35,8 +35,8 @@ export interface TierHost {
   readonly flags: Readonly<Record<string, string | boolean | undefined>>;
   /** Links a module to `env.memory`, to the kernel's exports as `kernel`, and to any other modules in `imports`. */
   instantiate(bytes: Uint8Array<ArrayBuffer>, imports?: WebAssembly.Imports): WebAssembly.Exports;
-  /** Puts an exported `(frame, room) => Value` in the kernel's table, and gives its index. */
-  install(code: WebAssembly.ExportValue, bytes: number): number;
+  /** Puts an exported `(frame, room) => Value` in the kernel's table, and gives its index. It stays while the Feedback `owner` lives, which is by default the job's. */
+  install(code: WebAssembly.ExportValue, bytes: number, owner?: Value): number;
   readString(string: Value): string;
   /** The script, line and column of a bytecode offset in a FunctionInfo. */
   locate(info: Value, offset: number): { script: string; line: number; column: number; source: string };
@@ -51,6 +51,8 @@ export interface CompileJob {
   readonly frame: number;
   /** To take over a running loop: the address of its JumpLoop. Otherwise zero. */
   readonly loop: number;
+  /** For a baseline tier: the Feedbacks of functions that are half as warm. One module for all costs less than one each. */
+  readonly companions?: readonly Value[];
 }
 
 export interface Compiler {

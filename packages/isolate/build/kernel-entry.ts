@@ -1,9 +1,10 @@
 /** Writes the kernel's entry module: its exports, and the wrappers through which bytecode reaches kernel functions. */
 
 import { dirname, relative } from "node:path";
+import { OPCODE_NAMES } from "@flatplane/bytecode";
 import type { KernelSignature } from "@flatplane/interpreter";
 import type { KernelTables } from "./kernel-tables.ts";
-import { generatedFile } from "./paths.ts";
+import { generatedFile, packageFile } from "./paths.ts";
 
 /** From a guest's value to a parameter of each annotation. */
 const UNWRAP: Record<string, string> = { i32: "smiValue", f64: "numberValue" };
@@ -36,18 +37,36 @@ function writeSwitch(signatures: readonly (KernelSignature | null)[], values: st
   return `switch (index) {\n${cases.join("\n")}\n}\nreturn trap();`;
 }
 
+/** Baseline code has a function for each handler but those that jump. */
+function writeSteps(): string {
+  const stepped = OPCODE_NAMES.filter((name) => !/^(Jump|Switch|Return)/.test(name));
+  return stepped
+    .map(
+      (name) => `export function step${name}(frame: i32, pc: i32, accumulator: Value, room: i32): Value {
+return runHandler(handlers.${name}, frame, pc, accumulator, room);
+}`,
+    )
+    .join("\n");
+}
+
+const importPath = (file: string): string => JSON.stringify(relative(dirname(generatedFile("kernel-entry.ts")), file));
+
 export function writeKernelEntry(tables: KernelTables): string {
   const byFile = new Map<string, string[]>();
   for (const [name, { file }] of tables.functions) byFile.set(file, [...(byFile.get(file) ?? []), name]);
   const imports = [...byFile].map(([file, names]) => {
-    const path = JSON.stringify(relative(dirname(generatedFile("kernel-entry.ts")), file));
+    const path = importPath(file);
     return `import { ${names} } from ${path};\nexport { ${names} } from ${path};`;
   });
   const onStack = Array.from({ length: 16 }, (_, index) => `loadAt(values, ${4 * index})`);
   return `// @ts-nocheck
 import { type i32, trap } from "@flatplane/kernel-compiler/machine";
 import { type Field, TRUE, UNDEFINED, type Value } from "@flatplane/layout";
+import * as handlers from ${importPath(packageFile("interpreter", "src/kernel/handlers/index.ts"))};
+import { runHandler } from ${importPath(packageFile("interpreter", "src/kernel/stepping.ts"))};
 ${imports.join("\n")}
+
+${writeSteps()}
 
 export function callIntrinsic(index: i32, values: i32): Value {
 ${writeSwitch(tables.intrinsics, onStack)}

@@ -25,8 +25,8 @@ const is =
 
 /** Leaves the new warmth in local `a`. */
 function cool(masm: MacroAssembler, by: number): MacroAssembler {
-  masm.get(Local.feedback).get(Local.feedback).load(Feedback.warmth).with(Instr.i32Sub, by);
-  return masm.tee(Local.a).store(Feedback.warmth);
+  const warmth = masm.subject.feedback + Feedback.warmth;
+  return masm.constant(0).global(warmth).with(Instr.i32Sub, by).tee(Local.a).store(warmth);
 }
 
 export const jumps: Partial<Record<OpcodeName, Template>> = {

@@ -45,13 +45,11 @@ function stepIfHole(masm: MacroAssembler, at: Instruction): void {
   masm.code.end();
 }
 
+/** A cell that is no longer the variable's holds the hole. */
 const loadGlobal: Template = (masm, at) => {
-  const slot = at.operand("slot");
-  if ((masm.subject.siteWord(slot) & 1) === 0) return masm.step(at);
-  masm.fastPath(at, (slow) => {
-    masm.siteWord(slot).tee(Local.a).isPointer().brUnless(slow);
-    masm.get(Local.a).load(PropertyCell.value).tee(Local.accumulator).with(Instr.i32Eq, HOLE).brIf(slow);
-  });
+  const cell = masm.subject.siteWord(at.operand("slot"));
+  if (cell & 1) stepIfHole(masm.global(masm.subject.embed(cell) + PropertyCell.value), at);
+  else masm.step(at);
 };
 
 export const moves: Partial<Record<OpcodeName, Template>> = {
@@ -65,11 +63,7 @@ export const moves: Partial<Record<OpcodeName, Template>> = {
     const index = at.operand("value");
     const fixed = masm.subject.fixedConstant(index);
     if (fixed !== undefined) masm.constant(fixed);
-    else
-      masm
-        .get(Local.feedback)
-        .load(Feedback.constants)
-        .load(FixedArray.TAIL + 4 * index);
+    else masm.global(masm.subject.feedback + Feedback.constants).load(FixedArray.TAIL + 4 * index);
     masm.setAccumulator();
   },
   Ldar: (masm, at) => masm.register(at.operand("source")).setAccumulator(),

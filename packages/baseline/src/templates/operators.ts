@@ -1,6 +1,6 @@
 /** Operators on small integers, which record no feedback, and tests that need none. */
 
-import { type Instruction, type OpcodeName, TYPE_NAMES } from "@flatplane/bytecode";
+import { type Instruction, Op, type OpcodeName, TYPE_NAMES } from "@flatplane/bytecode";
 import {
   FALSE,
   LAST_FIXED_SHAPE,
@@ -40,6 +40,11 @@ const multiply: SmiOperator = (masm, slow) => {
   masm.get(Local.a).get(Local.b).with(Instr.i32ShrS, 1).op(Instr.i32Mul);
 };
 
+const remainder: SmiOperator = (masm, slow) => {
+  masm.get(Local.a).with(Instr.i32LtS, 0).brIf(slow).get(Local.b).with(Instr.i32LeS, 0).brIf(slow);
+  masm.get(Local.a).get(Local.b).op(Instr.i32RemU);
+};
+
 const shiftLeft: SmiOperator = (masm, slow) => {
   masm.get(Local.a).with(Instr.i32ShrS, 1).get(Local.b).with(Instr.i32ShrS, 1).op(Instr.i32Shl).tee(Local.c);
   masm
@@ -58,18 +63,6 @@ const shiftRightUnsigned: SmiOperator = (masm, slow) => {
   shiftRight(masm, slow);
 };
 
-/** Turns the condition that `emit` leaves into TRUE or FALSE. */
-function asBoolean(masm: MacroAssembler, emit: () => void): MacroAssembler {
-  masm.constant(TRUE).constant(FALSE);
-  emit();
-  return masm.op(Instr.select);
-}
-
-const comparison =
-  (instruction: number): SmiOperator =>
-  (masm) =>
-    asBoolean(masm, () => masm.get(Local.a).get(Local.b).op(instruction));
-
 const feedbackOf = (masm: MacroAssembler, at: Instruction): number => masm.subject.siteWord(at.operand("slot"));
 
 /** Whether a site has met only what is no number, so that a fast path for integers would be dead weight. */
@@ -87,6 +80,16 @@ const binary =
       masm.register(at.operand("left")).tee(Local.a).accumulator().tee(Local.b).op(Instr.i32Or).isPointer().brIf(slow);
       operator(masm, slow);
       masm.setAccumulator();
+    });
+  };
+
+const comparison =
+  (instruction: number): Template =>
+  (masm, at) => {
+    if (seemsNonNumeric(masm, at)) return masm.step(at);
+    masm.test(at, true, (slow) => {
+      masm.register(at.operand("left")).tee(Local.a).accumulator().op(Instr.i32Or).isPointer().brIf(slow);
+      masm.get(Local.a).accumulator().op(instruction);
     });
   };
 
@@ -111,20 +114,23 @@ function requireShape(masm: MacroAssembler, local: number, failing: number, shap
   masm.get(local).isPointer().brUnless(otherwise).shape(local).with(failing, shape).brIf(otherwise);
 }
 
-/** Two objects, or two interned strings, are equal only if they are the same. The site has recorded that kind already. */
+/** For the feedback of a site that has met only values that equal nothing but themselves: the shapes that fail. */
+const IDENTITY_CHECKS = new Map<number, readonly [failing: number, shape: number]>([
+  [OperandFeedback.Receiver, [Instr.i32LeS, LAST_FIXED_SHAPE]],
+  [OperandFeedback.InternedString, [Instr.i32GtS, Shapes.InternedUtf16]],
+  [OperandFeedback.Oddball, [Instr.i32LeS, Shapes.HeapNumber]],
+  [OperandFeedback.Oddball | OperandFeedback.Receiver, [Instr.i32LeS, Shapes.HeapNumber]],
+]);
+
 const equality: Template = (masm, at) => {
   const seen = feedbackOf(masm, at);
-  if (seen !== OperandFeedback.Receiver && seen !== OperandFeedback.InternedString) {
-    return binary(comparison(Instr.i32Eq))(masm, at);
-  }
-  masm.fastPath(at, (slow) => {
-    masm.register(at.operand("left")).set(Local.a).accumulator().set(Local.b);
-    for (const local of [Local.a, Local.b]) {
-      if (seen === OperandFeedback.Receiver) requireShape(masm, local, Instr.i32LeS, LAST_FIXED_SHAPE, slow);
-      else requireShape(masm, local, Instr.i32GtS, Shapes.InternedUtf16, slow);
-    }
-    comparison(Instr.i32Eq)(masm, slow);
-    masm.setAccumulator();
+  const check = IDENTITY_CHECKS.get(seen);
+  if (!check || (at.op === Op.TestEqual && seen & OperandFeedback.Oddball)) return comparison(Instr.i32Eq)(masm, at);
+  masm.test(at, true, (slow) => {
+    masm.register(at.operand("left")).set(Local.a);
+    requireShape(masm, Local.a, check[0], check[1], slow);
+    requireShape(masm, Local.accumulator, check[0], check[1], slow);
+    masm.get(Local.a).accumulator().op(Instr.i32Eq);
   });
 };
 
@@ -143,21 +149,21 @@ export const isObject = (masm: MacroAssembler): MacroAssembler =>
 export const isNullish = (masm: MacroAssembler): MacroAssembler =>
   masm.accumulator().with(Instr.i32Or, ODDBALL_BIT).with(Instr.i32Eq, NULL);
 
+/** Undefined, null and false lie side by side, and whatever else has a shape above a number's is truthy. */
 export function isTruthy(masm: MacroAssembler): MacroAssembler {
   if (masm.hasBoolean) return masm.accumulator().with(Instr.i32Eq, TRUE);
   const { code } = masm;
   const done = code.block(I32);
+  masm.accumulator().accumulator().isPointer().brUnless(done).op(Instr.drop);
   masm
+    .constant(0)
     .accumulator()
-    .with(Instr.i32Eq, TRUE)
-    .accumulator()
-    .with(Instr.i32Or, ODDBALL_BIT)
-    .with(Instr.i32Eq, TRUE)
-    .brIf(done);
-  masm.op(Instr.drop).accumulator().accumulator().isPointer().brUnless(done).op(Instr.drop);
-  masm.constant(1).shape(Local.accumulator).with(Instr.i32GtS, LAST_FIXED_SHAPE).brIf(done).op(Instr.drop);
-  masm.constant(0);
-  isNullish(masm).brIf(done).op(Instr.drop).accumulator().call("toBoolean");
+    .with(Instr.i32Sub, UNDEFINED)
+    .with(Instr.i32LeU, FALSE - UNDEFINED)
+    .brIf(done)
+    .op(Instr.drop);
+  masm.constant(1).shape(Local.accumulator).with(Instr.i32GtS, Shapes.HeapNumber).brIf(done).op(Instr.drop);
+  masm.accumulator().call("toBoolean");
   code.end();
   return masm;
 }
@@ -165,12 +171,13 @@ export function isTruthy(masm: MacroAssembler): MacroAssembler {
 const test =
   (emit: Template): Template =>
   (masm, at) =>
-    asBoolean(masm, () => emit(masm, at)).setAccumulator();
+    masm.test(at, false, () => emit(masm, at));
 
 export const operators: Partial<Record<OpcodeName, Template>> = {
   Add: binary(add),
   Subtract: binary(subtract),
   Multiply: binary(multiply),
+  Remainder: binary(remainder),
   BitAnd: binary(plain(Instr.i32And)),
   BitOr: binary(plain(Instr.i32Or)),
   BitXor: binary(plain(Instr.i32Xor)),
@@ -198,10 +205,10 @@ export const operators: Partial<Record<OpcodeName, Template>> = {
 
   TestEqual: equality,
   TestStrictEqual: equality,
-  TestLess: binary(comparison(Instr.i32LtS)),
-  TestLessOrEqual: binary(comparison(Instr.i32LeS)),
-  TestGreater: binary(comparison(Instr.i32GtS)),
-  TestGreaterOrEqual: binary(comparison(Instr.i32GeS)),
+  TestLess: comparison(Instr.i32LtS),
+  TestLessOrEqual: comparison(Instr.i32LeS),
+  TestGreater: comparison(Instr.i32GtS),
+  TestGreaterOrEqual: comparison(Instr.i32GeS),
   TestNullish: test(isNullish),
   LogicalNot: test((masm) => isTruthy(masm).op(Instr.i32Eqz)),
   TestType: test((masm, at) =>
@@ -211,12 +218,12 @@ export const operators: Partial<Record<OpcodeName, Template>> = {
       masm.with(Instr.i32Sub, first).with(Instr.i32LeU, at.operand("last") - first);
     }),
   ),
-  TestTypeOf(masm, at) {
+  TestTypeOf: test((masm, at) => {
     const name = TYPE_NAMES[at.operand("type")];
-    if (name === "undefined") test(() => masm.accumulator().with(Instr.i32Eq, UNDEFINED))(masm, at);
-    else if (name === "string") test(() => testShape(masm, () => masm.with(Instr.i32LeS, LAST_STRING_SHAPE)))(masm, at);
-    else masm.step(at);
-  },
+    if (name === "undefined") masm.accumulator().with(Instr.i32Eq, UNDEFINED);
+    else if (name === "string") testShape(masm, () => masm.with(Instr.i32LeS, LAST_STRING_SHAPE));
+    else masm.accumulator().constant(at.operand("type")).call("hasTypeName");
+  }),
 };
 
 /** The opcodes that leave TRUE or FALSE. */

@@ -27,7 +27,7 @@ import { hostTierUp } from "./host.ts";
 import { ENTERED, LOOPED, NEEDS_CALL, THROWING } from "./signals.ts";
 
 /** An estimate of the native stack that one activation of the driver and the dispatch loop takes. */
-const DRIVER_NATIVE_BYTES = 1024;
+export const DRIVER_NATIVE_BYTES = 1024;
 const CALL_NATIVE_BYTES = 256;
 
 /** A safepoint if one is due. Gives the accumulator, which may have moved, or a sentinel. */

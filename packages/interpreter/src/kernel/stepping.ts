@@ -1,34 +1,69 @@
 /**
  * Runs one instruction's handler for baseline code, which keeps interpreter frames and inlines only fast paths.
- * Each function gives the accumulator, or a signal for the driver. None of them is for a jump or a return.
+ * Each function gives the accumulator, or a signal for the driver. The linker makes a `stepName` for each opcode.
  */
 
-import { At, Op } from "@flatplane/bytecode";
-import { dispatch, type i32, load32, loadU8, store32 } from "@flatplane/kernel-compiler/machine";
-import { EXCEPTION, Feedback, Frame, RETRY, Roots, State, type Value } from "@flatplane/layout";
-import { isSentinel, load, loadAt } from "@flatplane/layout/kernel";
-import { resume } from "./driver.ts";
+import { callCompiled, type i32, load32, loadU8, store32 } from "@flatplane/kernel-compiler/machine";
+import {
+  EXCEPTION,
+  Executable,
+  ExecutableFlag,
+  Feedback,
+  Frame,
+  JSFunction,
+  MEGAMORPHIC,
+  MISS,
+  RETRY,
+  Roots,
+  State,
+  UNDEFINED,
+  type Value,
+} from "@flatplane/layout";
+import { isCallable, isSentinel, isSmi, load, loadAt } from "@flatplane/layout/kernel";
+import { noteCallee } from "./calls/feedback.ts";
+import { fitsOnStack, setUpFrame } from "./calls/frames.ts";
+import { execute } from "./dispatch.ts";
+import { call, DRIVER_NATIVE_BYTES, resume } from "./driver.ts";
 import { isBudgetSpent } from "./exits.ts";
-import * as handlers from "./handlers/index.ts";
 import type { Machine } from "./machine.ts";
 import { ENTERED, NEEDS_SAFEPOINT, THROWING } from "./signals.ts";
 
-/** The opcodes that `step` takes: all but those that have a function of their own here, or that a compiler must emit. */
-const SteppedOp = Object.fromEntries(
-  Object.entries(Op).filter(([name]) => !/^(Jump|Switch|Return|Call(Method|Library)?$|Construct$)/.test(name)),
-) as typeof Op;
+/** Takes what the driver, or compiled code, gave for a call. @inline */
+function afterCall(frame: i32, result: Value): Value {
+  store32(Roots.realm, 0, load(loadAt(frame, Frame.unit), Feedback.realm));
+  if (isSentinel(result)) return result === EXCEPTION ? THROWING : result;
+  return yieldIfSpent(result);
+}
+
+/** A chain of returns allocates too, so a call that leaves the budget spent is followed by a safepoint. @inline */
+function yieldIfSpent(result: Value): Value {
+  if (!isBudgetSpent()) return result;
+  store32(Roots.accumulator, 0, result);
+  return NEEDS_SAFEPOINT;
+}
 
 /** Finishes what a handler left to the driver. `running` is its frame, or that of the callee it began. */
 function settle(frame: i32, running: i32, signal: Value, room: i32): Value {
   store32(State.stoppedFrame, 0, running);
-  if (signal === RETRY || signal === NEEDS_SAFEPOINT) return signal;
-  const result = resume(frame, frame, signal, room);
-  store32(Roots.realm, 0, load(loadAt(frame, Frame.unit), Feedback.realm));
-  return result === EXCEPTION ? THROWING : result;
+  return signal === RETRY || signal === NEEDS_SAFEPOINT ? signal : afterCall(frame, resume(frame, frame, signal, room));
+}
+
+/** For the sentinel of a kernel function that baseline code called itself, in an instruction of `size` bytes. */
+export function settleInstruction(frame: i32, pc: i32, size: i32, signal: Value, room: i32): Value {
+  store32(frame, Frame.pc, pc + size);
+  store32(State.stoppedPc, 0, pc);
+  store32(Roots.accumulator, 0, UNDEFINED);
+  return settle(frame, frame, signal, room);
 }
 
 /** @inline */
-function runHandler(handler: (vm: Machine) => boolean, frame: i32, pc: i32, accumulator: Value, room: i32): Value {
+export function runHandler(
+  handler: (vm: Machine) => boolean,
+  frame: i32,
+  pc: i32,
+  accumulator: Value,
+  room: i32,
+): Value {
   const feedback = loadAt(frame, Frame.unit);
   const vm: Machine = { pc, frame, accumulator, feedback, boundary: 0, room, signal: ENTERED };
   if (handler(vm)) {
@@ -40,75 +75,58 @@ function runHandler(handler: (vm: Machine) => boolean, frame: i32, pc: i32, accu
   return settle(frame, vm.frame, vm.signal, room);
 }
 
-/** A chain of returns allocates too, so a call that leaves the budget spent is followed by a safepoint. @inline */
-function runCall(
-  handler: (vm: Machine) => boolean,
-  size: i32,
-  frame: i32,
-  pc: i32,
-  accumulator: Value,
-  room: i32,
-): Value {
-  const result = runHandler(handler, frame, pc, accumulator, room);
-  if (!isBudgetSpent() || isSentinel(result)) return result;
-  store32(frame, Frame.pc, pc + size + (loadU8(pc, size - 1) << 1));
-  store32(Roots.accumulator, 0, result);
-  return NEEDS_SAFEPOINT;
+/** For a callee with nothing special about it, and no code. */
+function interpretPlainCall(frame: i32, top: i32, feedback: Value, room: i32): Value {
+  const budget = load32(State.budget) - 1;
+  if (budget <= 0 || load32(feedback, Feedback.warmth) <= 0 || !fitsOnStack(top, feedback)) return call(top, room);
+  store32(State.budget, 0, budget);
+  setUpFrame(top, feedback);
+  store32(top, Frame.pc, load32(feedback, Feedback.start));
+  const result = execute(top, frame, UNDEFINED, room - DRIVER_NATIVE_BYTES);
+  return isSentinel(result) ? resume(load32(State.stoppedFrame), frame, result, room) : result;
 }
 
 /** @inline */
-function anyHandler(vm: Machine): boolean {
-  return dispatch(SteppedOp, handlers, loadU8(vm.pc), vm);
+function finishHeader(frame: i32, top: i32, callee: Value): void {
+  store32(top, Frame.caller, frame);
+  store32(top, Frame.framesLeft, load32(frame, Frame.framesLeft) - 1);
+  store32(top, Frame.callee, callee);
+  store32(top, Frame.newTarget, UNDEFINED);
 }
 
-export function step(frame: i32, pc: i32, accumulator: Value, room: i32): Value {
-  return runHandler(anyHandler, frame, pc, accumulator, room);
+/** Calls a callable. The frame at `top` has its receiver, its arguments and their count. @inline */
+export function callFromBaseline(frame: i32, top: i32, callee: Value, room: i32): Value {
+  finishHeader(frame, top, callee);
+  const executable = load(callee, JSFunction.executable);
+  const flags = loadU8(executable, Executable.flags);
+  const code = load32(executable, Executable.code);
+  let result = MISS;
+  if (code !== 0 && (flags & ~ExecutableFlag.KeepsArguments) === 0) result = callCompiled(code, top, room) as Value;
+  else if (flags === 0) result = interpretPlainCall(frame, top, load(executable, Executable.feedback), room);
+  else result = call(top, room);
+  return afterCall(frame, result);
 }
 
-// The commonest save `step`'s jump table.
-
-export function stepGetNamed(frame: i32, pc: i32, accumulator: Value, room: i32): Value {
-  return runHandler(handlers.GetNamed, frame, pc, accumulator, room);
+/** As `callFromBaseline`, for any value, which the site records. */
+export function callAtBaselineSite(frame: i32, top: i32, callee: Value, site: i32, room: i32): Value {
+  const known = loadAt(site, Feedback.TAIL);
+  if (callee !== known || isSmi(callee)) {
+    if (!isCallable(callee)) {
+      finishHeader(frame, top, callee);
+      return afterCall(frame, call(top, room));
+    }
+    if (known !== MEGAMORPHIC && known !== load(callee, JSFunction.executable)) {
+      const feedback = loadAt(frame, Frame.unit);
+      noteCallee(callee, feedback, (site - feedback) >> 2);
+    }
+  }
+  return callFromBaseline(frame, top, callee, room);
 }
 
-export function stepGetKeyed(frame: i32, pc: i32, accumulator: Value, room: i32): Value {
-  return runHandler(handlers.GetKeyed, frame, pc, accumulator, room);
-}
-
-export function stepSetNamed(frame: i32, pc: i32, accumulator: Value, room: i32): Value {
-  return runHandler(handlers.SetNamed, frame, pc, accumulator, room);
-}
-
-export function stepSetKeyed(frame: i32, pc: i32, accumulator: Value, room: i32): Value {
-  return runHandler(handlers.SetKeyed, frame, pc, accumulator, room);
-}
-
-export function stepAdd(frame: i32, pc: i32, accumulator: Value, room: i32): Value {
-  return runHandler(handlers.Add, frame, pc, accumulator, room);
-}
-
-export function stepTestStrictEqual(frame: i32, pc: i32, accumulator: Value, room: i32): Value {
-  return runHandler(handlers.TestStrictEqual, frame, pc, accumulator, room);
-}
-
-export function stepTestEqual(frame: i32, pc: i32, accumulator: Value, room: i32): Value {
-  return runHandler(handlers.TestEqual, frame, pc, accumulator, room);
-}
-
-export function stepCall(frame: i32, pc: i32, accumulator: Value, room: i32): Value {
-  return runCall(handlers.Call, At.Call.SIZE, frame, pc, accumulator, room);
-}
-
-export function stepCallMethod(frame: i32, pc: i32, accumulator: Value, room: i32): Value {
-  return runCall(handlers.CallMethod, At.CallMethod.SIZE, frame, pc, accumulator, room);
-}
-
-export function stepCallLibrary(frame: i32, pc: i32, accumulator: Value, room: i32): Value {
-  return runCall(handlers.CallLibrary, At.CallLibrary.SIZE, frame, pc, accumulator, room);
-}
-
-export function stepConstruct(frame: i32, pc: i32, accumulator: Value, room: i32): Value {
-  return runCall(handlers.Construct, At.Construct.SIZE, frame, pc, accumulator, room);
+export function fillMissingArguments(frame: i32, parameterCount: i32): void {
+  for (let index = load32(frame, Frame.argumentCount); index < parameterCount; index++) {
+    store32(frame + (index << 2), Frame.arguments, UNDEFINED);
+  }
 }
 
 /** Lets the interpreter finish a call that baseline code began. */

@@ -60,16 +60,17 @@ export class CompiledCode {
     return new WebAssembly.Instance(module, { env: { memory: view.memory }, kernel, ...imports }).exports;
   }
 
-  /** The index is free again when the function that is being compiled dies. */
-  install(code: WebAssembly.ExportValue, bytes: number): number {
+  /** The index is free again when its owner dies: by default, the function that is being compiled. */
+  install(code: WebAssembly.ExportValue, bytes: number, owner?: Value): number {
     const table = this.table!;
     const index = this.freeIndices.pop() ?? this.nextIndex++;
     if (index >= table.length) table.grow(Math.max(table.length, 64));
     table.set(index, code);
     this.codeBytes += bytes;
-    if (this.current) {
-      this.current.indices.push(index);
-      this.current.bytes += bytes;
+    const compiled = owner === undefined ? this.current : this.functions.get(owner);
+    if (compiled) {
+      compiled.indices.push(index);
+      compiled.bytes += bytes;
     }
     return index;
   }
@@ -102,6 +103,7 @@ export class CompiledCode {
     for (const [feedback, { slot, indices, bytes }] of this.functions) {
       if (!this.feedbacks.hasDied(slot)) continue;
       this.functions.delete(feedback);
+      this.tierUp.forget(feedback);
       this.feedbacks.remove(slot);
       this.codeBytes -= bytes;
       this.release(indices);
@@ -116,7 +118,7 @@ export class CompiledCode {
       linkage: engine.linkage,
       flags: engine.flags,
       instantiate: (bytes, imports) => this.instantiate(bytes, imports),
-      install: (code, bytes) => this.install(code, bytes),
+      install: (code, bytes, owner) => this.install(code, bytes, owner),
       readString: (string) => engine.values.readString(string),
       locate: (info, offset) => engine.sources.locate(info, offset),
       print: (text) => engine.print(text),

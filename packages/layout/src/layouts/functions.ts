@@ -104,6 +104,8 @@ export const Feedback = layout({
     executable: "value",
     realm: "value",
     constants: "value",
+    /** Zero, or a FixedArray of the objects whose addresses are in its baseline code. */
+    embedded: "value",
     /** Its OptimizedCode, or undefined. */
     optimized: "value",
   },

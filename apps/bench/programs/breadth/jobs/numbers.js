@@ -63,10 +63,10 @@
   job("bigint-small", 40000, (size) => () => {
     let hash = 0xcbf29ce484222325n;
     for (let index = 0; index < size; index++) {
-      hash = BigInt.asUintN(64, (hash ^ BigInt(index & 255)) * 0x100000001b3n);
+      hash = ((hash ^ BigInt(index & 255)) * 0x100000001b3n) & 0xffffffffffffffffn;
       hash = (hash + (hash >> 7n)) % 0xffffffffffffffc5n;
     }
-    return hash.toString(16);
+    return BigInt.asIntN(48, hash).toString(16);
   });
 
   job("bigint-large", 30, (size) => {

@@ -19,8 +19,8 @@ import { tryEntry } from "../calls/entries.ts";
 import { noteCallee, noteConstruct } from "../calls/feedback.ts";
 import { fitsOnStack, setUpFrame, writeCallHeader } from "../calls/frames.ts";
 import { prepareReceiver } from "../calls/receiver.ts";
+import { isBudgetSpent } from "../exits.ts";
 import {
-  complete,
   flagOperand,
   gatherRegisters,
   indexOperand,
@@ -41,7 +41,10 @@ function begin(vm: Machine, size: i32, top: i32, executable: Value): boolean {
     vm.accumulator = UNDEFINED;
     const result = callCompiled(code, top, vm.room) as Value;
     store32(Roots.realm, 0, load(vm.feedback, Feedback.realm));
-    return complete(vm, size, result);
+    if (isSentinel(result)) return stop(vm, size, result);
+    vm.accumulator = result;
+    // A chain of returns allocates too.
+    return isBudgetSpent() ? stop(vm, size, NEEDS_SAFEPOINT) : produce(vm, size, result);
   }
   const feedback = load(executable, Executable.feedback);
   if (!fitsOnStack(top, feedback)) return stop(vm, size, NEEDS_CALL);
