@@ -15,6 +15,7 @@ test.each([
   "class A { static m() { return new Error('x'); } } A.m().stack",
   "function A() {} A.prototype.m = function () { return new Error('x'); }; new A().m().stack",
   "const o = { a: {} }; o.a.m = () => new Error('x'); o.a.m().stack",
+  "function f() { return new Error('x'); } f.call(null, 1, 2, 3, 4).stack",
   "try { JSON.parse('{'); } catch (e) { e.stack }",
   "try { 'a'.repeat(-1); } catch (e) { e.stack }",
   "function f() { return eval('eval(\"new Error(1)\")'); } f().stack",

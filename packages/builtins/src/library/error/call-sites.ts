@@ -3,6 +3,7 @@
 import { FunctionFlag } from "@flatplane/bytecode";
 import { Symbols, Type } from "@flatplane/layout";
 import type { FramePlace } from "../../host/exits.ts";
+import { isCallForwarder } from "../function/function.ts";
 import { globalObject, ObjectPrototype, OrdinaryObjectCreate } from "../intrinsics.ts";
 import { type GuestValue, hasType, hole, host, IsObject, kernel } from "../macros.ts";
 import { ToObject } from "../operations/conversions.ts";
@@ -66,6 +67,7 @@ function createSite(target: object, where: unknown, constructs: boolean, receive
 function readSites(frames: unknown, awaiters: GuestValue[] | undefined): Site[] {
   const sites: Site[] = [];
   for (let at = 0; at < kernel.lengthOf(frames); at += ITEMS_PER_FRAME) {
+    if (isCallForwarder(kernel.loadItem(frames, at))) continue;
     const offset = kernel.loadItem(frames, at + 1);
     const constructs = kernel.loadItem(frames, at + 2);
     append(sites, createSite(kernel.loadItem(frames, at), offset, constructs, kernel.loadItem(frames, at + 3), false));

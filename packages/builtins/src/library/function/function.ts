@@ -37,6 +37,11 @@ function call(this: unknown, receiver: unknown, ...values: unknown[]): unknown {
   return CallWithArray(this, receiver, values);
 }
 
+/** As in V8, these two are no frames of a stack trace. */
+export function isCallForwarder(target: unknown): boolean {
+  return target === call || target === apply;
+}
+
 function functionToString(this: unknown): string {
   if (typeof this !== "function") throw typeError("Function.prototype.toString requires that 'this' be a Function");
   return functionText(this);
