@@ -1,9 +1,10 @@
 import { baseline } from "@flatplane/baseline";
 import { eagerPolicy, type Tier } from "@flatplane/interpreter";
 import { Isolate as BareIsolate, type IsolateOptions } from "@flatplane/isolate";
+import { optimizer } from "@flatplane/optimizer";
 
 /** The compilers of the default assembly, lowest first. */
-export const defaultTiers: readonly Tier[] = [baseline];
+export const defaultTiers: readonly Tier[] = [baseline, optimizer];
 
 const KINDS_UP_TO: Record<string, readonly Tier["kind"][]> = {
   interpreter: [],

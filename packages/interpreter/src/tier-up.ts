@@ -101,6 +101,16 @@ export class TierUp {
     return view.load32(job.feedback, Feedback.warmth);
   }
 
+  onDeoptimized(code: Value, guard: number): void {
+    for (const compiler of this.compilers.values()) compiler.deoptimized?.(code, guard);
+    const { view } = this.host;
+    if (view.load32(code, OptimizedCode.invalidated) === 0) return;
+    // It is known to be hot, and needs only time to settle.
+    const feedback = view.load(code, OptimizedCode.feedback);
+    const warmth = Math.min(view.load32(feedback, Feedback.warmth), this.warmthFor(this.policy.optimizing, feedback) >> 2);
+    view.store32(feedback, Feedback.warmth, warmth);
+  }
+
   /** Gives the warmth until the next question. */
   private optimize(job: CompileJob): number {
     const { view } = this.host;

@@ -55,12 +55,17 @@ export interface CompileJob {
   readonly companions?: readonly Value[];
 }
 
+/** In place of a guard: an exception came to a handler that the code leaves to the interpreter. */
+export const THREW = -1;
+
 export interface Compiler {
   /**
    * Compiles and installs: sets Executable.code, and Feedback.baseline or Feedback.optimized; or, for a loop, its
    * site, to a table index or an OptimizedCode. Returns false if it will not compile this.
    */
   compile(job: CompileJob): boolean;
+  /** An activation of an OptimizedCode, perhaps another tier's, has left it at a guard, or with THREW for a handler. */
+  deoptimized?(code: Value, guard: number): void;
 }
 
 /** The seam for compilers. A baseline tier keeps interpreter frames and gathers feedback; an optimizing one uses it. */

@@ -7,7 +7,8 @@ const registers = 20;
  *
  * The caller writes `caller`, `argumentCount`, `framesLeft`, `callee`, `newTarget`, `receiver` and the arguments; the
  * callee does the rest. One that keeps its arguments first moves its frame up, to just past the last of them.
- * The collector visits from `unit` to the unit's `frameBytes`, and any kept arguments.
+ * The collector visits from `unit` to the unit's `frameBytes`, and any kept arguments. Of an optimized
+ * frame's registers it visits only those that its site names: see `sites.ts`.
  */
 export const Frame = {
   /** Zero in the frame at the bottom of the stack. */

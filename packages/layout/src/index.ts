@@ -11,6 +11,7 @@ export * from "./layouts/storage.ts";
 export * from "./library-slots.ts";
 export * from "./memory-view.ts";
 export { WELL_KNOWN_SYMBOLS } from "./names.ts";
+export * from "./sites.ts";
 export * from "./static-memory.ts";
 export * from "./static-objects.ts";
 export * from "./trace.ts";

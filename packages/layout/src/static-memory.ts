@@ -57,11 +57,19 @@ export const State = words([
   /** From the dispatch loop to its driver: the frame that stopped, and the instruction that it stopped at. */
   "stoppedFrame",
   "stoppedPc",
+  /** From optimized code that hands a loop back to the driver: the accumulator, or a sentinel. */
+  "delivered",
+  /** While the stack is converted for a pause: the last optimized frame that was. Zero at any exit to the host. */
+  "lastPaused",
   /** A new function's warmth is the first of these, plus the second for each byte of its bytecode. */
   "warmthBase",
   "warmthPerByte",
   /** The bytes of native stack that were left at the last exit to the host. */
   "nativeRoom",
+  /** For compiled code that is being watched: the guards that may yet pass, and what the last one tested. */
+  "guardCountdown",
+  "culprit",
+  "culpritHigh",
   "terminating",
   "retryBytes",
   "hashSeed",

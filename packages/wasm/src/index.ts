@@ -4,6 +4,8 @@ export { ByteBuffer } from "./byte-buffer.ts";
 export { FunctionBuilder } from "./function-builder.ts";
 export { Access, Instr } from "./instructions.ts";
 export { ModuleBuilder } from "./module-builder.ts";
+export { printFunction } from "./printer.ts";
 export { compileFor, withSharedMemory } from "./sharing.ts";
+export { Structurer } from "./structurer.ts";
 export * from "./types.ts";
 export { Lane, LaneAccess, Simd } from "./vector-instructions.ts";

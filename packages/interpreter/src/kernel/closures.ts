@@ -1,6 +1,6 @@
 import { FunctionFlag } from "@flatplane/bytecode";
 import { allocate, allocateFixed, store, storeItem, tryAllocate } from "@flatplane/heap/kernel";
-import { type i32, load32, loadU8, loadU16, store8, store16, store32 } from "@flatplane/kernel-compiler/machine";
+import { type i32, load32, loadU16, store8, store16, store32 } from "@flatplane/kernel-compiler/machine";
 import {
   Cell,
   Environment,
@@ -77,12 +77,6 @@ export function createExecutable(info: Value): Value {
   return executable;
 }
 
-/** @inline */
-function closeOver(executable: Value, environment: Value): Value {
-  store8(executable, Executable.closures, loadU8(executable, Executable.closures) === 0 ? 1 : 2);
-  return createClosure(executable, environment);
-}
-
 /** The closures of one site share an Executable, which the site keeps. */
 export function createClosureAt(info: Value, environment: Value, feedback: Value, slot: i32): Value {
   let executable = loadItem(feedback, slot, Feedback.TAIL);
@@ -90,12 +84,12 @@ export function createClosureAt(info: Value, environment: Value, feedback: Value
     executable = createExecutable(info);
     storeItem(feedback, slot, executable, Feedback.TAIL);
   }
-  return closeOver(executable, environment);
+  return createClosure(executable, environment);
 }
 
 /** The closure of a top level, in the running realm. */
 export function instantiate(info: Value, environment: Value): Value {
-  return closeOver(createExecutable(info), environment);
+  return createClosure(createExecutable(info), environment);
 }
 
 export function siteCell(feedback: Value, slot: i32): Value {

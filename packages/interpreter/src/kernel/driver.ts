@@ -24,7 +24,7 @@ import { execute } from "./dispatch.ts";
 import { enterHandler, takeException } from "./exceptions.ts";
 import { isBudgetSpent, makeRoom, safepoint } from "./exits.ts";
 import { hostTierUp } from "./host.ts";
-import { ENTERED, LOOPED, NEEDS_CALL, THROWING } from "./signals.ts";
+import { DEOPTIMIZED, ENTERED, LOOPED, NEEDS_CALL, THROWING } from "./signals.ts";
 
 /** An estimate of the native stack that one activation of the driver and the dispatch loop takes. */
 export const DRIVER_NATIVE_BYTES = 1024;
@@ -50,7 +50,10 @@ function codeForLoop(frame: i32, loop: i32): i32 {
   const slot = load32(loop, At.JumpLoop.slot - 1) >>> 8;
   const code = loadItem(feedback, slot, Feedback.TAIL);
   if (isSmi(code)) return smiValue(code);
-  if (load32(code, OptimizedCode.invalidated) === 0) return load32(code, OptimizedCode.code);
+  if (load32(code, OptimizedCode.invalidated) === 0) {
+    const fits = frame + load32(code, OptimizedCode.frameBytes) <= load32(State.stackLimit);
+    return fits ? load32(code, OptimizedCode.code) : 0;
+  }
   initializeItem(feedback, slot, 0 as Value, Feedback.TAIL);
   return 0;
 }
@@ -92,6 +95,9 @@ export function resume(top: i32, boundary: i32, delivered: Value, outerRoom: i32
       result = callCompiled(code, frame, room) as Value;
       // Baseline code hands its frame back with any other signal.
       if (!isSentinel(result) || result === EXCEPTION) frame = caller;
+    } else if (result === DEOPTIMIZED) {
+      frame = load32(State.stoppedFrame);
+      result = loadAt(State.delivered);
     } else if (result === RETRY) {
       store32(frame, Frame.pc, load32(State.stoppedPc));
       const outcome = makeRoom(frame, room);

@@ -9,6 +9,7 @@ import { hostCall, hostMakeRoom, hostSafepoint } from "./host.ts";
 function leave(frame: i32, room: i32): void {
   store32(State.frame, 0, frame);
   store32(State.nativeRoom, 0, room);
+  store32(State.lastPaused, 0, 0);
 }
 
 /** Lets the host collect, check the limits and pause. Gives zero, EXCEPTION or PAUSED. */

@@ -6,6 +6,8 @@ export * from "./calls/feedback.ts";
 export * from "./calls/frames.ts";
 export * from "./calls/receiver.ts";
 export * from "./closures.ts";
+export { deoptimize, leaveAfterCall } from "./deopt/materialize.ts";
+export * from "./deopt/support.ts";
 export * from "./driver.ts";
 export * from "./exceptions.ts";
 export * from "./exits.ts";

@@ -15,3 +15,5 @@ export const NEEDS_SAFEPOINT = 37 as Value;
 
 /** What a call costs in warmth, beside the bytecode that it ran. */
 export const CALL_WARMTH = 40;
+/** From optimized code that took over a loop: the stopped frame goes on, with State.delivered. */
+export const DEOPTIMIZED = 41 as Value;

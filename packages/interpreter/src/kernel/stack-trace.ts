@@ -1,4 +1,4 @@
-import { FunctionFlag } from "@flatplane/bytecode";
+import { FunctionFlag, Register } from "@flatplane/bytecode";
 import { type i32, load32 } from "@flatplane/kernel-compiler/machine";
 import {
   Executable,
@@ -7,6 +7,7 @@ import {
   FunctionInfo,
   JSFunction,
   Shapes,
+  SiteFrame,
   State,
   UNDEFINED,
   type Value,
@@ -14,6 +15,7 @@ import {
 } from "@flatplane/layout";
 import { booleanValue, charge, initializeItem, isSentinel, load, loadAt, shapeOf, smi } from "@flatplane/layout/kernel";
 import { allocateElements } from "@flatplane/objects/kernel";
+import { copyOptimizedFrame, framesOfSite, nextSiteFrame, registerAtSite, siteOf } from "./deopt/sites.ts";
 
 const ITEMS_PER_FRAME = 4;
 
@@ -28,11 +30,28 @@ interface Activation {
 /** How many activations a frame stands for. @inline */
 function activationCount(frame: i32): i32 {
   const unit = loadAt(frame, Frame.unit);
-  return shapeOf(unit) === Shapes.Feedback && unit !== WAITING_UNIT ? 1 : 0;
+  if (shapeOf(unit) === Shapes.OptimizedCode) return load32(framesOfSite(siteOf(frame)));
+  return unit !== WAITING_UNIT ? 1 : 0;
+}
+
+/** @inline */
+function readInlinedActivation(frame: i32, index: i32, into: Activation): void {
+  const frames = framesOfSite(siteOf(frame));
+  let record = frames + 4;
+  for (let outer = load32(frames) - 1; outer > index; outer--) record = nextSiteFrame(record);
+  const copy = copyOptimizedFrame(frame);
+  into.callee = registerAtSite(copy, record, Register.callee);
+  into.offset = load32(record, SiteFrame.current);
+  into.constructs = registerAtSite(copy, record, Register.newTarget) !== UNDEFINED;
+  into.receiver = registerAtSite(copy, record, Register.receiver);
 }
 
 /** Reads the n-th of them, innermost first. @inline */
-function readActivation(frame: i32, _index: i32, into: Activation): void {
+function readActivation(frame: i32, index: i32, into: Activation): void {
+  if (shapeOf(loadAt(frame, Frame.unit)) === Shapes.OptimizedCode) {
+    readInlinedActivation(frame, index, into);
+    return;
+  }
   into.callee = loadAt(frame, Frame.callee);
   into.offset = Math.max(load32(frame, Frame.pc) - 1 - load32(loadAt(frame, Frame.unit), Feedback.start), 0);
   into.constructs = loadAt(frame, Frame.newTarget) !== UNDEFINED;

@@ -54,6 +54,10 @@ export class CompiledCode {
     this.current = undefined;
   }
 
+  onDeoptimized(code: Value, guard: number): void {
+    this.tierUp.onDeoptimized(code, guard);
+  }
+
   instantiate(bytes: Uint8Array<ArrayBuffer>, imports?: WebAssembly.Imports): WebAssembly.Exports {
     const { view, kernel } = this.engine;
     const module = compileFor(view.memory, bytes);

@@ -276,6 +276,10 @@ export class Engine implements KernelClient {
     this.code.onWarm({ feedback, frame, loop });
   }
 
+  deoptimized(code: Value, guard: number): void {
+    this.code.onDeoptimized(code, guard);
+  }
+
   compile(info: Value): Value {
     try {
       this.frontEnd.compileLazily(info);

@@ -14,6 +14,7 @@ export interface KernelClient {
   safepoint(): Value;
   makeRoom(): Value;
   tierUp(feedback: Value, frame: number, loop: number): void;
+  deoptimized(code: Value, guard: number): void;
   compile(info: Value): Value;
   callHost(index: number, address: number, count: number): Value;
 }
@@ -69,6 +70,7 @@ export class KernelLink {
       hostSafepoint: () => this.client!.safepoint(),
       hostMakeRoom: () => this.client!.makeRoom(),
       hostTierUp: (feedback: Value, frame: number, loop: number) => this.client!.tierUp(feedback, frame, loop),
+      hostDeoptimized: (code: Value, guard: number) => this.client!.deoptimized(code, guard),
       hostCompile: (info: Value) => this.client!.compile(info),
       hostCall: (index: number, address: number, count: number) => this.client!.callHost(index, address, count),
     } as HostImports;

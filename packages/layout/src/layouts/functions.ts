@@ -120,6 +120,9 @@ export const OptimizedCode = layout({
     invalidated: "i32",
     /** Its index in the kernel's table. */
     code: "i32",
+    takesOverLoop: "i32",
+    /** How often its loops have let the host in. */
+    safepoints: "i32",
     feedback: "value",
     /** A ByteArray that says, for each site, which interpreter frames an activation stands for. */
     sites: "value",

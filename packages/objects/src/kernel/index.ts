@@ -30,7 +30,7 @@ export * from "./properties/listing.ts";
 export { ABSENT, characterAt, foundValue, ownAttributes, ownValue } from "./properties/lookup.ts";
 export { changePrototype, protect, validityOf, wouldBeCyclic } from "./properties/prototypes.ts";
 export * from "./shapes/access.ts";
-export { assumptionOfField, readField, reserveLocation } from "./shapes/fields.ts";
+export { assumptionOfField, ownBox, readField, reserveLocation } from "./shapes/fields.ts";
 export { createShape, finishSlackTracking } from "./shapes/roots.ts";
 export { childShape, findTransition, tryChildShape } from "./shapes/transitions.ts";
 export * from "./storage.ts";

@@ -1,0 +1,132 @@
+/** Makes the graph of a function from its bytecode and feedback. */
+
+import { Register } from "@flatplane/bytecode";
+import type { Broker, CompileJob, FunctionView } from "@flatplane/interpreter";
+import { Feedback, Frame, JSFunction, Type, UNDEFINED, type Value } from "@flatplane/layout";
+import { joinBlocks } from "../hir/control-flow.ts";
+import { type Activation, Block, Graph, type Node } from "../hir/graph.ts";
+import { Op } from "../hir/ops.ts";
+import { ANY, Kind, typeOfInstance, typeOfNumber } from "../hir/types.ts";
+import type { History } from "../history.ts";
+import { isCall } from "../lir/lifetimes.ts";
+import { Builder } from "./builder.ts";
+import { ENVIRONMENT } from "./fields.ts";
+import { Scope } from "./scope.ts";
+import { walk } from "./walk.ts";
+
+/** A graph is built again when it repeats a guess that failed, or when one answer of the broker spoilt another. */
+const MAX_ATTEMPTS = 8;
+
+export interface Built {
+  readonly graph: Graph;
+  readonly broker: Broker;
+  readonly view: FunctionView;
+  /** How many of the frame's registers hold something on entry. */
+  readonly registerCount: number;
+  /** The end of the deepest interpreter frame that an activation may become. */
+  readonly frameEnd: number;
+  /** For code that takes over a running loop: the slot of its JumpLoop. */
+  readonly loopSlot: number | null;
+}
+
+const valueIn = ({ broker }: Builder, frame: number, register: number): Value =>
+  broker.registerOf(frame, Frame.registers + 4 * register);
+
+function typeOfValue({ broker }: Builder, value: Value): number {
+  const type = broker.typeOf(value);
+  return type < 0 || type === Type.HeapNumber ? typeOfNumber(broker.numberOf(value)) : typeOfInstance(type);
+}
+
+/** Takes a register to hold, on every entry, what it holds now. */
+function specialize(b: Builder, frame: number, register: number): Node {
+  const constant = b.constant(valueIn(b, frame, register));
+  b.check(b.same(b.scope.get(register), constant), "closure");
+  return constant;
+}
+
+function enterFunction(b: Builder, frame: number): void {
+  const { scope } = b;
+  const callee = scope.get(Register.callee);
+  scope.set(Register.environment, b.load(ENVIRONMENT, callee));
+  if (!scope.view.hasOneClosure || b.failed("closure")) return;
+  // The parameter stays in the states, which keeps the frame's own slot good for the kernel to read.
+  const environment = b.broker.load(specialize(b, frame, Register.callee).value as Value, JSFunction.environment);
+  scope.set(Register.environment, b.constant(environment));
+}
+
+/** A function that is still in its first long call has the same scopes for as long as this code matters. */
+function enterLoop(b: Builder, frame: number, header: number): void {
+  const { scope, broker } = b;
+  const { analysis, view } = scope;
+  const isOneCall = view.hasOneClosure && broker.load(view.feedback, Feedback.optimized) === UNDEFINED;
+  const loops = [...analysis.loops].filter(([start, { end }]) => start <= header && header <= end);
+  const specialized: [number, Node][] = [];
+  for (const register of analysis.liveAt(header)) {
+    const value = valueIn(b, frame, register);
+    scope.get(register).detail = typeOfValue(b, value);
+    if (broker.typeOf(value) !== Type.Environment || b.failed("closure")) continue;
+    const isStable = register === Register.environment ? view.hasOneClosure : isOneCall;
+    if (isStable && !loops.some(([, { writes }]) => writes[register])) {
+      specialized.push([register, specialize(b, frame, register)]);
+    }
+  }
+  for (const [register, constant] of specialized) scope.set(register, constant);
+}
+
+function attempt(broker: Broker, history: History, { feedback, frame, loop }: CompileJob): [Builder, Built] | null {
+  const view = broker.functionOf(feedback);
+  const root: Activation = {
+    name: broker.nameOf(view.executable),
+    feedback,
+    isLibrary: view.isLibrary,
+    depth: 0,
+    frameEnd: view.frameBytes,
+    argumentCount: 0,
+    caller: null,
+  };
+  const graph = new Graph(root);
+  const b = new Builder(graph, broker, history, loop !== 0, walk);
+  const analysis = b.analysisOf(view);
+  if (analysis.needsInterpreter) return null;
+  const registers = new Array<Node>(view.registerCount).fill(graph.undefined);
+  b.scope = new Scope(graph, view, analysis, root, registers, null, null);
+  b.frameEnd = view.frameBytes;
+  b.start(new Block());
+  const { at } = b.scope;
+  const loopSlot = loop === 0 ? null : at.seek(loop - view.start).operand("slot");
+  const start = loop === 0 ? 0 : at.operand("target");
+  const registerCount = loop === 0 ? Register.firstParameter + view.parameterCount : view.registerCount;
+  at.seek(start);
+  for (let register = 0; register < registerCount; register++) {
+    if (loop === 0 && register === Register.environment) continue;
+    if (register !== Register.callee && !analysis.isLive(start, register)) continue;
+    registers[register] = b.add(Op.Parameter, [], register);
+    registers[register].type = register === Register.callee ? Kind.Receiver : ANY;
+  }
+  if (loop === 0) {
+    b.receiverWasNullish = (typeOfValue(b, valueIn(b, frame, Register.receiver)) & (Kind.Undefined | Kind.Null)) !== 0;
+    enterFunction(b, frame);
+    b.add(Op.Safepoint, [], 1).state = b.checkpoint ??= b.scope.stateBefore();
+  } else enterLoop(b, frame, start);
+  const entry = graph.blocks[0];
+  const firstSafepoint = entry.nodes.find(({ op }) => op === Op.Safepoint);
+  walk(b, start);
+  // What calls nothing is paid for by its caller.
+  if (!graph.blocks.some(({ nodes }) => nodes.some(isCall))) {
+    entry.nodes = entry.nodes.filter((node) => node !== firstSafepoint);
+  }
+  return [b, { graph, broker, view, registerCount, frameEnd: b.frameEnd, loopSlot }];
+}
+
+/** Null for a function that only the interpreter can run. */
+export function buildGraph(createBroker: () => Broker, history: History, job: CompileJob): Built | null {
+  for (let attempts = 1; attempts <= MAX_ATTEMPTS; attempts++) {
+    const outcome = attempt(createBroker(), history, job);
+    if (outcome === null) return null;
+    const [b, built] = outcome;
+    if (!b.broker.isConsistent || (b.repeatsMistake && attempts < MAX_ATTEMPTS)) continue;
+    joinBlocks(built.graph);
+    return built;
+  }
+  return null;
+}

@@ -1,0 +1,78 @@
+/** Builds a callee's bytecode into its caller's graph. */
+
+import { FunctionFlag, Register } from "@flatplane/bytecode";
+import type { FunctionView } from "@flatplane/interpreter";
+import { Frame } from "@flatplane/layout";
+import { ACCUMULATOR, type Activation, type Node } from "../hir/graph.ts";
+import { Op } from "../hir/ops.ts";
+import type { Builder } from "./builder.ts";
+import type { Invocation } from "./calls.ts";
+import { ENVIRONMENT } from "./fields.ts";
+import { Scope } from "./scope.ts";
+
+/** In bytes of bytecode. A tiny function costs no more than a call of it. */
+const TINY = 70;
+const LARGEST = 800;
+/** What all of a compilation's inlined functions may add up to. Only tiny ones go past it, and at most this often over. */
+const BUDGET = 2400;
+const TINY_OVERDRAFT = 2;
+const MAX_DEPTH = 8;
+const MAX_FRAME_BYTES = 4096;
+const MAX_ARGUMENTS = 32;
+
+function copiesOnStack(b: Builder, view: FunctionView): number {
+  let copies = 0;
+  for (let scope: Scope | null = b.scope; scope !== null; scope = scope.caller) if (scope.view === view) copies++;
+  return copies;
+}
+
+/** Inlining gains most where it lets a callback be inlined in turn, or an allocation go. */
+const passesOwnObject = ({ receiver, values }: Invocation): boolean =>
+  receiver.op === Op.Allocate || values.some(({ op }) => op === Op.Allocate);
+
+export function isWorthInlining(b: Builder, view: FunctionView, call: Invocation): boolean {
+  const { activation } = b.scope;
+  const { size } = view;
+  if (size > LARGEST || activation.depth >= MAX_DEPTH || call.values.length > MAX_ARGUMENTS) return false;
+  if (activation.frameEnd + view.frameBytes > MAX_FRAME_BYTES) return false;
+  if (b.inlinedBytes + size > BUDGET * (size <= TINY ? TINY_OVERDRAFT : 1)) return false;
+  if (copiesOnStack(b, view) > (size <= 2 * TINY || view.isLibrary ? 1 : 0)) return false;
+  if (size > TINY && !view.isWarm && !passesOwnObject(call)) return false;
+  const analysis = b.analysisOf(view);
+  if (analysis.needsInterpreter) return false;
+  // A loop pays for its own call, unless it is the library's, which knows nothing until it is specialized.
+  return analysis.loops.size === 0 || view.isLibrary || size <= LARGEST / 3;
+}
+
+/** Gives the callee's result, or null if it never returns. */
+export function inline(b: Builder, view: FunctionView, { callee, newTarget, receiver, values }: Invocation): Node | null {
+  const { graph, scope: caller } = b;
+  const keptBytes = view.flags & FunctionFlag.KeepsArguments ? Frame.arguments + 4 * values.length : 0;
+  const activation: Activation = {
+    name: b.broker.nameOf(view.executable),
+    feedback: view.feedback,
+    isLibrary: view.isLibrary,
+    depth: caller.activation.depth + 1,
+    frameEnd: caller.activation.frameEnd + keptBytes + view.frameBytes,
+    argumentCount: values.length,
+    caller: caller.origin,
+  };
+  const registers = new Array<Node>(view.registerCount).fill(graph.undefined);
+  registers[Register.callee] = callee;
+  registers[Register.environment] = b.load(ENVIRONMENT, callee);
+  registers[Register.newTarget] = newTarget;
+  registers[Register.receiver] = receiver;
+  for (const [index, value] of values.slice(0, view.parameterCount).entries()) {
+    registers[Register.firstParameter + index] = value;
+  }
+  b.inlinedBytes += view.size;
+  b.frameEnd = Math.max(b.frameEnd, activation.frameEnd);
+  const scope = new Scope(graph, view, b.analysisOf(view), activation, registers, caller, values);
+  const { mayHaveInvalidated, variant } = b;
+  b.mayHaveInvalidated = false;
+  b.scope = scope;
+  b.walk(b, 0);
+  if (scope.returns.length > 0) b.join(scope.returns, [ACCUMULATOR]);
+  Object.assign(b, { scope: caller, mayHaveInvalidated, variant });
+  return scope.returns.length > 0 ? scope.accumulator : null;
+}

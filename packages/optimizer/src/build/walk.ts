@@ -1,0 +1,85 @@
+/** Follows one function's bytecode from an offset to its end. */
+
+import { Op as Bytecode, OPCODE_NAMES } from "@flatplane/bytecode";
+import { Block } from "../hir/graph.ts";
+import { Op } from "../hir/ops.ts";
+import type { Builder, Handler, Handlers } from "./builder.ts";
+import { ARITHMETIC } from "./handlers/arithmetic.ts";
+import { CALLS } from "./handlers/calls.ts";
+import { COMPARISONS } from "./handlers/comparisons.ts";
+import { ITERATION } from "./handlers/iteration.ts";
+import { JUMPS } from "./handlers/jumps.ts";
+import { KEYED } from "./handlers/keyed.ts";
+import { LIBRARY } from "./handlers/library.ts";
+import { LITERALS } from "./handlers/literals.ts";
+import { PROPERTIES } from "./handlers/properties.ts";
+import { VARIABLES } from "./handlers/variables.ts";
+
+/** A loop's back edge charges one unit of the budget, and another for this much bytecode. */
+const BYTES_PER_UNIT = 256;
+
+const BY_NAME: Required<Handlers> = {
+  ...VARIABLES,
+  ...PROPERTIES,
+  ...KEYED,
+  ...ARITHMETIC,
+  ...COMPARISONS,
+  ...JUMPS,
+  ...CALLS,
+  ...LITERALS,
+  ...ITERATION,
+  ...LIBRARY,
+};
+const HANDLERS: readonly Handler[] = OPCODE_NAMES.map((name) => BY_NAME[name]);
+
+function enterLoop(b: Builder, offset: number): void {
+  const { scope } = b;
+  const { end, writes } = scope.analysis.loops.get(offset)!;
+  const origin = { activation: scope.activation, offset: end };
+  const checkpoint = b.add(Op.Checkpoint, [], b.history.doubtAt(origin) === 0 ? 1 : 0);
+  checkpoint.state = scope.stateBefore();
+  checkpoint.origin = origin;
+  const header = new Block();
+  b.goto(b.block!, header);
+  b.start(header);
+  const registers = scope.analysis.liveAt(offset).filter((register) => writes[register] === 1);
+  for (const register of registers) scope.set(register, b.phi([scope.get(register)]));
+  scope.openLoops.set(offset, { header, registers });
+  b.checkpoint = scope.stateBefore();
+  b.add(Op.LoopSafepoint, [], 1 + Math.floor((end - offset) / BYTES_PER_UNIT)).state = b.checkpoint;
+}
+
+function buildInstruction(b: Builder): void {
+  const { scope } = b;
+  b.variant = 0;
+  const result = b.run(() => HANDLERS[scope.at.op](b));
+  if (result) scope.accumulator = result;
+  if (b.mayHaveInvalidated && b.block !== null) {
+    b.checkpoint = scope.stateBefore(scope.at.next);
+    b.guard(Op.CheckValid, [], "invalid");
+  }
+  b.mayHaveInvalidated = false;
+}
+
+export function walk(b: Builder, start: number): void {
+  const { at, analysis, waiting, openLoops } = b.scope;
+  at.seek(start);
+  while (!at.done && (b.block !== null || waiting.size > 0)) {
+    const arriving = waiting.get(at.offset);
+    if (arriving !== undefined) {
+      waiting.delete(at.offset);
+      if (b.block !== null) arriving.push(b.leave());
+      b.join(arriving, analysis.liveAt(at.offset));
+    }
+    if (b.block !== null) {
+      if (analysis.loops.has(at.offset)) enterLoop(b, at.offset);
+      // Code that takes over an inner loop has finished this turn of an outer one, and now enters that at its header.
+      if (at.op === Bytecode.JumpLoop && !openLoops.has(at.operand("target"))) {
+        at.seek(at.operand("target"));
+        continue;
+      }
+      buildInstruction(b);
+    }
+    at.advance();
+  }
+}

@@ -1,0 +1,80 @@
+/** Counts how often optimized code leaves for the interpreter, and drops the code once that costs more than it saves. */
+
+import { invalidate, THREW, type TierHost } from "@flatplane/interpreter";
+import { OptimizedCode, State, type Value } from "@flatplane/layout";
+import type { Compiled } from "./compile.ts";
+import { STRESSED } from "./emit/emit.ts";
+import type { GuardInfo, History, Reason } from "./history.ts";
+import { type Reporter, type Suspect, suspectOf } from "./report.ts";
+
+/** Leaving the code costs about a microsecond, and compiling it again some milliseconds. */
+const TOLERATED_FAILURES = 24;
+/** These also happen once in a while to code that is as good as it can be. */
+const PASSING_REASONS: ReadonlySet<Reason> = new Set(["slow", "elements"]);
+const PASSING_FAILURES = 2;
+/** Under --stress deopt, at most this many guards pass between two that fail. The number varies, to reach every guard. */
+const STRESS_PERIOD = 211;
+
+interface Guard extends GuardInfo {
+  readonly suspect: Suspect | null;
+  failures: number;
+}
+
+interface Watched {
+  readonly code: Value;
+  readonly guards: readonly Guard[];
+  failures: number;
+  throws: number;
+}
+
+export class Failures {
+  /** By table index, which is used again once its code has died. */
+  private readonly watched = new Map<number, Watched>();
+  private stressed = 0;
+
+  constructor(
+    private readonly host: TierHost,
+    private readonly history: History,
+    private readonly reporter: Reporter,
+  ) {}
+
+  watch({ code, index, lir }: Compiled): void {
+    const guards = lir.guards.map((node) => {
+      const { origin, blame, signature } = node;
+      const suspect = this.reporter.wantsCulprits ? suspectOf(node) : null;
+      return { origin: origin!, blame, signature, reason: node.reason as Reason, suspect, failures: 0 };
+    });
+    this.watched.set(index, { code, guards, failures: 0, throws: 0 });
+  }
+
+  onExit(code: Value, number: number): void {
+    const { view, flags } = this.host;
+    const watched = this.watched.get(view.load32(code, OptimizedCode.code));
+    if (watched?.code !== code) return;
+    if (number === STRESSED) {
+      view.store32(State.guardCountdown, 0, (++this.stressed * 37) % STRESS_PERIOD);
+      return;
+    }
+    const guard = number === THREW ? undefined : watched.guards[number];
+    if (guard !== undefined && guard.failures++ === 0) this.reporter.deoptimized(guard, guard.suspect);
+    if (view.load32(code, OptimizedCode.invalidated) !== 0) return;
+    if (guard === undefined || guard.reason === "throw") watched.throws++;
+    // Tests of the tiers expect the first failure to count.
+    const isStrict = flags["allow-natives-syntax"] || flags.stress === "tiers" || flags.stress === "deopt";
+    if (++watched.failures > (isStrict ? 0 : TOLERATED_FAILURES)) this.giveUp(watched);
+  }
+
+  private giveUp({ code, guards, failures, throws }: Watched): void {
+    const { history } = this;
+    const feedback = this.host.view.load(code, OptimizedCode.feedback);
+    let discoveries = 0;
+    for (const guard of guards) {
+      const ignored = PASSING_REASONS.has(guard.reason) ? Math.min(PASSING_FAILURES, failures - 1) : 0;
+      if (guard.failures > ignored) history.noteFailure(guard);
+      if (guard.reason === "unreached") discoveries += guard.failures;
+    }
+    if (discoveries > failures / 2) history.noteDiscovery(feedback);
+    if (throws > failures / 4) history.noteThrowsOften(feedback);
+    invalidate(this.host, code);
+  }
+}

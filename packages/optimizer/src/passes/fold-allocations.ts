@@ -1,0 +1,50 @@
+import { HeapNumber, STATIC_END } from "@flatplane/layout";
+import type { Node } from "../hir/graph.ts";
+import type { Allocation } from "../hir/memory.ts";
+import { Op, Trait } from "../hir/ops.ts";
+import { IMMORTAL, within } from "../hir/types.ts";
+import type { Pass } from "./pass.ts";
+
+const MAX_FOLDED_BYTES = 2048;
+const ALLOCATING = new Set([Op.Box, Op.Kernel, Op.CodeUnit, Op.Character]);
+
+/** With the boxes of its double fields, which follow it. */
+export function totalBytes({ bytes, fields }: Allocation): number {
+  return fields.reduce((total, { storage }) => (storage === "double" ? total + HeapNumber.SIZE : total), bytes);
+}
+
+function mayAllocate(node: Node): boolean {
+  const { op } = node;
+  if (op === Op.Load) return node.field.storage === "mixed";
+  return op === Op.Store ? node.field.storage === "double" : ALLOCATING.has(op);
+}
+
+function needsBarrier({ field, inputs }: Node, young: Set<Node>): boolean {
+  const value = inputs[inputs.length - 1];
+  if (field.held !== "tagged" || young.has(inputs[0]) || within(value.type & field.type, IMMORTAL)) return false;
+  return value.op !== Op.Constant || value.value >= STATIC_END;
+}
+
+/** Makes room once for each run of allocations, and marks the stores that need the write barrier. */
+export const foldAllocations: Pass = {
+  name: "fold-allocations",
+  run({ blocks }) {
+    for (const { nodes } of blocks) {
+      const young = new Set<Node>();
+      let first: Node | null = null;
+      for (const node of nodes) {
+        if (node.op === Op.Store) node.value = needsBarrier(node, young) ? 1 : 0;
+        if (node.op === Op.Allocate) {
+          const bytes = totalBytes(node.allocation);
+          node.value = 0;
+          if (first === null || first.value + bytes > MAX_FOLDED_BYTES) first = node;
+          first!.value += bytes;
+          young.add(node);
+        } else if (node.op.traits & Trait.Safepoint) {
+          young.clear();
+          first = null;
+        } else if (mayAllocate(node)) first = null;
+      }
+    }
+  },
+};

@@ -1,0 +1,165 @@
+/** What the print and trace flags write, and the `tier` and `deopt` events. */
+
+import { Broker, type TierHost } from "@flatplane/interpreter";
+import { Executable, Feedback, JSFunction, Shapes, State, Type, type Value } from "@flatplane/layout";
+import { type ModuleBuilder, printFunction } from "@flatplane/wasm";
+import type { Built } from "./build/build.ts";
+import type { Node, Origin } from "./hir/graph.ts";
+import { Op } from "./hir/ops.ts";
+import { type Describe, printGraph } from "./hir/print.ts";
+import { INT32, Kind, NUMBER, ODDBALL, type Representation, STRING, typeOfInstance, typeOfNumber } from "./hir/types.ts";
+import { type GuardInfo, REASONS, type Reason } from "./history.ts";
+import type { Lir } from "./lir/lir.ts";
+import { printLir } from "./lir/print.ts";
+
+export interface DeoptEvent {
+  readonly function: string;
+  readonly script: string;
+  readonly line: number;
+  readonly column: number;
+  readonly reason: Reason;
+  /** As in "line 12: `p.x` was a small integer, now a string". */
+  readonly message: string;
+}
+
+/** The value that a guard tests for its type. */
+export interface Suspect {
+  readonly expected: number;
+  readonly held: Representation;
+  /** The instruction that loaded it, if one did. */
+  readonly source: Origin | null;
+}
+
+/** One stage of one compilation, for a tool that shows them all. */
+export interface Stage {
+  readonly function: string;
+  /** "build", the name of a pass, "lir" or "wasm". */
+  readonly stage: string;
+  readonly text: string;
+  readonly built: Built;
+  /** The place in a guest's source that a node stands for. */
+  locate(origin: Origin): { script: string; line: number; column: number };
+}
+
+const MAX_EXCERPT = 40;
+
+/** The first that covers a type names it. */
+const TYPE_WORDS: readonly (readonly [type: number, words: string])[] = [
+  [Kind.Smi, "a small integer"],
+  [INT32, "a 32-bit integer"],
+  [Kind.Double, "a fractional or large number"],
+  [NUMBER, "a number"],
+  [Kind.Undefined, "undefined"],
+  [Kind.Null, "null"],
+  [Kind.Boolean, "a boolean"],
+  [NUMBER | ODDBALL, "a number"],
+  [Kind.InternedString, "a constant string"],
+  [STRING, "a string"],
+  [Kind.Symbol, "a symbol"],
+  [Kind.BigInt, "a BigInt"],
+  [Kind.Receiver, "an object"],
+];
+
+const wordsFor = (type: number): string | undefined => TYPE_WORDS.find(([each]) => (type & ~each) === 0)?.[1];
+
+export function suspectOf({ op, inputs, value, reason }: Node): Suspect | null {
+  if (reason !== "type" || (op !== Op.ToInt32 && op !== Op.ToFloat64 && op !== Op.CheckType)) return null;
+  const [input] = inputs;
+  return { expected: value, held: input.representation, source: input.op === Op.Load ? input.origin : null };
+}
+
+/** The library has no source, so its places count as those of its caller. */
+function inGuestCode(origin: Origin): Origin {
+  const { isLibrary, caller } = origin.activation;
+  return isLibrary && caller !== null ? inGuestCode(caller) : origin;
+}
+
+function describerFor(broker: Broker): Describe {
+  return (pointer) => {
+    const value = pointer as Value;
+    const type = broker.typeOf(value);
+    if (type < Type.Symbol) return JSON.stringify(broker.textOf(value).slice(0, MAX_EXCERPT));
+    if (type === Type.JSFunction) return `<function ${broker.nameOf(broker.load(value, JSFunction.executable))}>`;
+    const fixedShape = Object.entries(Shapes).find(([, shape]) => shape === value)?.[0];
+    return fixedShape ?? `<${Object.keys(Type)[type]} 0x${pointer.toString(16)}>`;
+  };
+}
+
+export class Reporter {
+  constructor(
+    private readonly host: TierHost,
+    private readonly onStage?: (stage: Stage) => void,
+  ) {}
+
+  get wantsCulprits(): boolean {
+    return Boolean(this.host.flags["trace-deopt"]) || this.host.isListening("deopt");
+  }
+
+  afterStage(built: Built, stage: string): void {
+    if (this.onStage === undefined) return;
+    this.show(built, stage, () => printGraph(built.graph, { describe: describerFor(built.broker) }));
+  }
+
+  compiled(built: Built, lir: Lir, module: ModuleBuilder, bytes: number): void {
+    const { host } = this;
+    const { name } = built.graph.root;
+    const describe = describerFor(built.broker);
+    this.print("hir", name, () => printGraph(built.graph, { describe }));
+    for (const [stage, text] of [
+      ["lir", () => printLir(lir, describe)],
+      ["wasm", () => printFunction(module.functions[0], module.functionNames)],
+    ] as const) {
+      this.print(stage, name, text);
+      this.show(built, stage, text);
+    }
+    const osr = built.loopSlot !== null;
+    if (host.flags["trace-opt"]) host.print(`[optimizer] ${name}${osr ? ", from a loop" : ""}: ${bytes} bytes`);
+    if (osr && host.flags["trace-osr"]) {
+      const { line } = this.locate(built.graph.blocks[0].nodes[0].origin!);
+      host.print(`[osr] ${name}: optimized code takes over the loop at line ${line}`);
+    }
+    if (host.isListening("tier")) host.emit("tier", { function: name, tier: "optimizer", bytes, osr });
+  }
+
+  deoptimized({ origin, reason }: GuardInfo, suspect: Suspect | null): void {
+    const { host } = this;
+    if (!this.wantsCulprits) return;
+    const [was, now] = suspect === null ? [] : [wordsFor(suspect.expected), wordsFor(this.typeOfCulprit(suspect))];
+    const place = inGuestCode((was && now && suspect?.source) || origin);
+    const { script, line, column, excerpt } = this.locate(place);
+    const subject = excerpt === "" || excerpt.length > MAX_EXCERPT ? "this code" : `\`${excerpt}\``;
+    const operand = suspect?.source ? subject : `an operand of ${subject}`;
+    const what = was && now ? `${operand} was ${was}, now ${now}` : `${subject} ${REASONS[reason]}`;
+    const event: DeoptEvent = { function: place.activation.name, script, line, column, reason, message: `line ${line}: ${what}` };
+    if (host.flags["trace-deopt"]) host.print(`[deopt] ${event.function}, ${event.message.replace(/\s+/g, " ")}`);
+    host.emit("deopt", event);
+  }
+
+  private typeOfCulprit({ held }: Suspect): number {
+    const { view } = this.host;
+    const word = view.load32(State.culprit);
+    if (held === "bit") return Kind.Boolean;
+    if (held !== "tagged") {
+      return typeOfNumber(held === "float64" ? view.loadF64(State.culprit) : held === "uint32" ? word >>> 0 : word);
+    }
+    const broker = new Broker(this.host, 0 as Value);
+    const type = broker.typeOf(word as Value);
+    return type < 0 || type === Type.HeapNumber ? typeOfNumber(broker.numberOf(word as Value)) : typeOfInstance(type);
+  }
+
+  private locate(origin: Origin): ReturnType<TierHost["locate"]> {
+    const { view } = this.host;
+    const { activation, offset } = inGuestCode(origin);
+    const executable = view.load(activation.feedback as Value, Feedback.executable);
+    return this.host.locate(view.load(executable, Executable.info), offset);
+  }
+
+  private print(stage: string, name: string, text: () => string): void {
+    const filter = this.host.flags[`print-${stage}`];
+    if (filter === true || filter === name) this.host.print(`${stage} of ${name}:\n${text()}`);
+  }
+
+  private show(built: Built, stage: string, text: () => string): void {
+    this.onStage?.({ function: built.graph.root.name, stage, text: text(), built, locate: (origin) => this.locate(origin) });
+  }
+}

@@ -1,0 +1,39 @@
+import type { Tier } from "@flatplane/interpreter";
+import { compile } from "./compile.ts";
+import { Failures } from "./failures.ts";
+import { History } from "./history.ts";
+import type { Pass } from "./passes/pass.ts";
+import { defaultPasses } from "./passes/pipeline.ts";
+import { Reporter, type Stage } from "./report.ts";
+
+export interface OptimizerOptions {
+  readonly passes?: readonly Pass[];
+  /** Checks the graph after each pass. The stress modes always do. */
+  readonly verify?: boolean;
+  /** Is shown each function after each stage. */
+  readonly onStage?: (stage: Stage) => void;
+}
+
+export function createOptimizer({ passes = defaultPasses, verify = false, onStage }: OptimizerOptions = {}): Tier {
+  return {
+    name: "optimizer",
+    kind: "optimizing",
+    attach(host) {
+      const history = new History();
+      const reporter = new Reporter(host, onStage);
+      const failures = new Failures(host, history, reporter);
+      const verifies = verify || host.flags.stress === "tiers" || host.flags.stress === "deopt";
+      return {
+        compile(job) {
+          const compiled = compile({ host, history, reporter, passes, verifies }, job);
+          if (compiled !== null) failures.watch(compiled);
+          return compiled !== null;
+        },
+        deoptimized: (code, guard) => failures.onExit(code, guard),
+      };
+    },
+  };
+}
+
+/** Speculates on feedback, inlines, unboxes, and writes wasm. */
+export const optimizer: Tier = createOptimizer();
