@@ -38,8 +38,8 @@ export interface TierHost {
   /** Puts an exported `(frame, room) => Value` in the kernel's table, and gives its index. It stays while the Feedback `owner` lives, which is by default the job's. */
   install(code: WebAssembly.ExportValue, bytes: number, owner?: Value): number;
   readString(string: Value): string;
-  /** The script, line and column of a bytecode offset in a FunctionInfo. */
-  locate(info: Value, offset: number): { script: string; line: number; column: number; source: string };
+  /** Where a bytecode offset in a FunctionInfo came from, with the text of the expression there. */
+  locate(info: Value, offset: number): { script: string; line: number; column: number; excerpt: string };
   print(text: string): void;
   isListening(event: string): boolean;
   emit(event: string, data: object): void;

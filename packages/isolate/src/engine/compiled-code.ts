@@ -124,7 +124,11 @@ export class CompiledCode {
       instantiate: (bytes, imports) => this.instantiate(bytes, imports),
       install: (code, bytes, owner) => this.install(code, bytes, owner),
       readString: (string) => engine.values.readString(string),
-      locate: (info, offset) => engine.sources.locate(info, offset),
+      locate(info, offset) {
+        const { script, line, column, source } = engine.sources.locate(info, offset);
+        const { start = 0, end = 0 } = engine.sources.positionOf(info, offset) ?? {};
+        return { script, line, column, excerpt: source.slice(start, end) };
+      },
       print: (text) => engine.print(text),
       isListening: (event) => engine.events.isListening(event),
       emit: (event, data) => engine.events.emit(event, data),

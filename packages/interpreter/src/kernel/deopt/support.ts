@@ -59,7 +59,8 @@ import { safepoint } from "../exits.ts";
 import { callIntrinsic } from "../host.ts";
 
 /** A callee with any of these takes the general call. */
-const NOT_PLAIN = ExecutableFlag.HasEntry | ExecutableFlag.ClassConstructor | ExecutableFlag.WantsTierUp;
+const NOT_PLAIN = ~ExecutableFlag.KeepsArguments;
+const NEEDS_NOTICE = ExecutableFlag.WantsTierUp | ExecutableFlag.Uncalled;
 /** A store further past the end than this may turn the elements into a dictionary, which is for `setKeyed` to say. */
 const MAX_GAP = 64;
 const FIRST_HANDOVER = 32;
@@ -80,7 +81,7 @@ export function callFromCode(frame: i32, room: i32): Value {
 /** For a callee that is known to have this Executable, and to allow this kind of call. */
 export function callExecutable(executable: Value, frame: i32, room: i32): Value {
   const code = load32(executable, Executable.code);
-  if (code !== 0 && (loadU8(executable, Executable.flags) & ExecutableFlag.WantsTierUp) === 0) {
+  if (code !== 0 && (loadU8(executable, Executable.flags) & NEEDS_NOTICE) === 0) {
     return callCompiled(code, frame, room) as Value;
   }
   store32(Roots.realm, 0, load(executable, Executable.realm));
