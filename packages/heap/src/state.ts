@@ -39,7 +39,7 @@ export const MAX_GUEST_PAGES = MAX_PAGES - 256;
 export const MAX_LIMIT_BYTES = MAX_GUEST_PAGES * PAGE_BYTES;
 
 /** Offsets in the header of an old or fixed page. */
-export const PageHeader = { usedBytes: 0 } as const;
+export const PageHeader = enumerate(["usedBytes", "firstHole", "holeBytes", "lastLink", "nextWithHoles"], 0, 4);
 /** Offsets in the header of a large object's first page. Its slot bitmap follows, and then the object. */
 export const LargeHeader = enumerate(["object", "pages", "bitmapBytes", "chargedBytes", "marked", "scannedTo"], 0, 4);
 
@@ -127,6 +127,9 @@ export const HeapState = enumerate(
     /** What tenured sites have allocated since the last sample, and since their windows were last read. */
     "unsampledBytes",
     "unsettledBytes",
+    "pagesWithHoles",
+    /** How many remembered slots the last scavenge visited. */
+    "scavengedSlots",
   ],
   HEAP_STATE,
   4,
@@ -178,6 +181,7 @@ const threadWords = enumerate(
     "invited",
     "oldTop",
     "oldLimit",
+    "nextHole",
     "fixedTop",
     "fixedLimit",
     "copyTop",

@@ -10,6 +10,8 @@ const OVERFILL_BYTES = 2 ** 20;
 /** Survival is measured again after at most this many collections that did not look. */
 const MAX_TENURE_STREAK = 32;
 const MAX_SURVIVOR_BYTES = 2 * 2 ** 20;
+/** A remembered slot is a miss of the cache, and takes about as long as copying this many bytes. */
+const BYTES_PER_SLOT = 40;
 /** Tenured pages fill no gaps, so tenuring stops while the old pages are emptier than this. */
 const MIN_OCCUPANCY_TO_TENURE = 0.75;
 /** With fewer survivors than this, waking the helpers costs more than they save. */
@@ -20,6 +22,8 @@ export class YoungGeneration {
   private capacity = AREA_BYTES;
   private survivorBytes = 0;
   private survival = 0;
+  /** The work of a scavenge for each byte allocated, in bytes copied. */
+  private cost = 0;
   private tenureStreak = 0;
   private tenuresLeft = 0;
 
@@ -74,6 +78,7 @@ export class YoungGeneration {
     const promoted = heap.get("oldBytes") - oldBefore;
     if (allocated < this.capacity / 2) return;
     this.survival = promoteAll ? promoted / (allocated + survivorsBefore) : this.survivorBytes / allocated;
+    this.cost = this.survival + (heap.get("scavengedSlots") * BYTES_PER_SLOT) / allocated;
   }
 
   /** A scavenge may need as much again as the generation holds. */
@@ -95,7 +100,7 @@ export class YoungGeneration {
 
   private adapt(): void {
     // A pause lasts as long as there are survivors to copy, and where most survive a larger nursery saves little.
-    const most = Math.min(this.maxBytes, MAX_SURVIVOR_BYTES / this.survival);
+    const most = Math.min(this.maxBytes, Math.max(MAX_SURVIVOR_BYTES / this.cost, 2 * AREA_BYTES));
     const isAtMost = this.capacity >= most * 0.75;
     if (this.survival > GROW_ABOVE) this.capacity = Math.min(this.capacity * 2, most);
     else if (this.survival < SHRINK_BELOW) this.capacity = Math.max(this.capacity * 0.9, 2 * AREA_BYTES);

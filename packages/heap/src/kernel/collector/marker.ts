@@ -13,7 +13,7 @@ import {
   store32,
   threadId,
 } from "@flatplane/kernel-compiler/machine";
-import { LAST_FIXED_SHAPE, PAGE_BYTES, Shapes, State, type Value } from "@flatplane/layout";
+import { EphemeronTable, LAST_FIXED_SHAPE, PAGE_BYTES, Shapes, State, type Value } from "@flatplane/layout";
 import { loadAt, shapeOf } from "@flatplane/layout/kernel";
 import {
   BATCH_BYTES,
@@ -30,6 +30,7 @@ import { addressOf, firstValueOffset, sizeOf } from "../extent.ts";
 import { closeOldWindow, isPretenuring } from "../pretenuring.ts";
 import { NO_SLOT, shade, shadeAt } from "../shading.ts";
 import { hasMarkBit } from "../spaces/bitmaps.ts";
+import { dropTakenHoles } from "../spaces/holes.ts";
 import { largeObjectOf, runOf } from "../spaces/large-objects.ts";
 import { retireChunk } from "../spaces/old-spaces.ts";
 import { entryAddress, kindAt, label, pagesEnd, setEntry } from "../spaces/pages.ts";
@@ -40,7 +41,7 @@ import { askForWork } from "./helping.ts";
 import { visitRoots, visitStaticObjects } from "./roots.ts";
 import { isForwardString } from "./scavenger.ts";
 import { settleTenuredObjects } from "./sites.ts";
-import { scanWeakObject, shadeValuesKeyedBy } from "./weak.ts";
+import { scanWeakObject, shadeEphemeronsIn, shadeValuesKeyedBy } from "./weak.ts";
 
 /** A large array is scanned this many bytes at a time. */
 const SLICE_BYTES = 16 * 1024;
@@ -51,6 +52,7 @@ export function startMarking(): void {
   settleTenuredObjects();
   if (isPretenuring()) closeOldWindow(State.allocationTop);
   retireChunk(Spaces.old);
+  dropTakenHoles();
   setWord(HeapState.marking, 1);
   for (let page = 0; page < pagesEnd(); page += PAGE_BYTES) {
     const kind = kindAt(page);
@@ -168,20 +170,25 @@ function scanUnusual(listed: Value): i32 {
     return 4;
   }
   const bytes = isLarge ? sizeOf(object, shape) : countLive(object, shape);
+  if (isLarge && shape === Shapes.EphemeronTable) {
+    if (load32(runOf(object), LargeHeader.scannedTo) === 0) push(Worklists.ephemerons, object);
+    return scanSlice(object, object + EphemeronTable.TAIL, addressOf(object) + bytes, shadeEphemeronsIn);
+  }
   if (isWeakShape(shape)) return scanWeakObject(object, bytes);
   if (firstValueOffset(shape) === 0) return 4;
   const start = addressOf(object) + firstValueOffset(shape);
-  if (isLarge) return scanSlice(object, start, addressOf(object) + bytes);
+  if (isLarge) return scanSlice(object, start, addressOf(object) + bytes, shadeSlots);
   shadeSlots(start, addressOf(object) + bytes);
   return bytes;
 }
 
-function scanSlice(object: Value, start: i32, end: i32): i32 {
+/** @inline */
+function scanSlice(object: Value, start: i32, end: i32, scan: (from: i32, to: i32) => void): i32 {
   const run = runOf(object);
   const from = Math.max(start, load32(run, LargeHeader.scannedTo));
   const to = Math.min(end, from + SLICE_BYTES);
   store32(run, LargeHeader.scannedTo, to);
   if (to < end) push(Worklists.marking, object);
-  shadeSlots(from, to);
+  scan(from, to);
   return SLICE_BYTES;
 }

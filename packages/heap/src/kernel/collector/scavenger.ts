@@ -44,7 +44,7 @@ import {
   prepareOldPage,
   releaseObjectPage,
 } from "../spaces/pages.ts";
-import { dealPages, lock, offerJob, own, takePages, unlock } from "../threads.ts";
+import { addShared, dealPages, lock, offerJob, own, takePages, unlock } from "../threads.ts";
 import { addToWord, isMarking, setWord } from "../words.ts";
 import { closeList, isEmptyAt, openList, pushAt, readyToPop, releaseScratch, setTop, topOf } from "../worklists.ts";
 import { copyObject, isForwarding } from "./copying.ts";
@@ -178,6 +178,7 @@ function scavengeBatch(): void {
   }
   for (let entry = batch; entry < end; entry += 8) scavengeRememberedSlot(load32(entry));
   setWord(own(ThreadState.batchTop), batch);
+  addShared(HeapState.scavengedSlots, (end - batch) >> 3);
 }
 
 /** @inline */
@@ -204,6 +205,7 @@ export function scavenge(promoteAll: boolean, inParallel: boolean): i32 {
       if (kindAt(page) === PageKind.Nursery) label(page, PageKind.Survivor);
     }
   }
+  setWord(HeapState.scavengedSlots, 0);
   const survivorEnd = load32(HeapState.toSpaceTop);
   setWord(HeapState.toSpaceTop, 0);
   setWord(HeapState.toSpaceLimit, 0);

@@ -40,7 +40,11 @@ function pairsEnd(table: Value): i32 {
 }
 
 function scanEphemerons(table: Value): void {
-  for (let pair = table + EphemeronTable.TAIL; pair < pairsEnd(table); pair += 8) {
+  shadeEphemeronsIn(table + EphemeronTable.TAIL, pairsEnd(table));
+}
+
+export function shadeEphemeronsIn(start: i32, end: i32): void {
+  for (let pair = start; pair < end; pair += 8) {
     if (!isUnmarked(loadAt(pair))) shade(pair + 4, loadAt(pair, 4));
     else if (load32(HeapState.ephemeronIndex) !== 0) addToIndex(pair);
   }

@@ -1,9 +1,9 @@
 /** Free chunks by size: one list for each size up to 76 bytes, then one for each power of two. */
 
 import { countTrailingZeros, type i32, load32, store32 } from "@flatplane/kernel-compiler/machine";
-import { FreeChunk, SIZE_CLASSES, Space, Spaces } from "../../state.ts";
+import { FreeChunk, HeapState, SIZE_CLASSES, Space, Spaces } from "../../state.ts";
+import { dropTakenHoles, MIN_HOLE_BYTES } from "./holes.ts";
 
-const MIN_CHUNK_BYTES = 12;
 const EXACT_CLASSES = 20;
 
 /** @inline */
@@ -18,7 +18,7 @@ function firstChunk(space: i32, sizeClass: i32): i32 {
 
 /** @inline */
 export function addFreeChunk(space: i32, chunk: i32, bytes: i32): void {
-  if (bytes < MIN_CHUNK_BYTES) return;
+  if (bytes < MIN_HOLE_BYTES) return;
   const sizeClass = classOf(bytes);
   store32(chunk, FreeChunk.next, firstChunk(space, sizeClass));
   store32(chunk, FreeChunk.bytes, bytes);
@@ -45,6 +45,10 @@ export function takeFreeChunk(space: i32, bytes: i32): i32 {
 }
 
 export function clearFreeLists(space: i32): void {
+  if (space === Spaces.old) {
+    store32(HeapState.pagesWithHoles, 0, 0);
+    dropTakenHoles();
+  }
   store32(space, Space.nonEmptyClasses, 0);
   for (let sizeClass = 0; sizeClass < SIZE_CLASSES; sizeClass++) store32(space + (sizeClass << 2), Space.freeLists, 0);
 }

@@ -6,6 +6,7 @@ import { AREA_BYTES, FreeChunk, HeapState, PageHeader, PageKind, Space, Spaces, 
 import { lock, own, unlock } from "../threads.ts";
 import { addToWord, setWord } from "../words.ts";
 import { addFreeChunk, takeFreeChunk } from "./free-lists.ts";
+import { MAX_HOLE_BYTES, takeHole, takePageWithHoles } from "./holes.ts";
 import { acquireObjectPage, kindAt, pageOf } from "./pages.ts";
 import { sweepNextPage } from "./sweeping.ts";
 
@@ -47,20 +48,42 @@ export function retireChunk(space: i32): void {
 }
 
 function allocateInNewChunk(space: i32, bytes: i32): i32 {
-  lock();
-  retireChunk(space);
-  let chunk = 0;
-  for (let swept = 0; chunk === 0 || kindAt(chunk) === PageKind.Candidate; ) {
-    chunk = takeFreeChunk(space, bytes);
+  const window = windowOf(space);
+  if (space === Spaces.fixed || load32(window, 4) - load32(window) > MAX_HOLE_BYTES) retireChunk(space);
+  const mayUseHole = space === Spaces.old && bytes <= MAX_HOLE_BYTES;
+  let chunk = mayUseHole ? takeHole(bytes) : 0;
+  if (chunk === 0) {
+    lock();
+    chunk = findChunk(space, bytes, mayUseHole);
+    unlock();
+  }
+  store32(window, 0, chunk + bytes);
+  store32(window, 4, chunk + load32(chunk, FreeChunk.bytes));
+  return chunk;
+}
+
+function findChunk(space: i32, bytes: i32, mayUseHole: boolean): i32 {
+  for (let swept = 0; ; ) {
+    const hole = mayUseHole && takeMoreHoles() ? takeHole(bytes) : 0;
+    if (hole !== 0) return hole;
+    let chunk = takeFreeChunk(space, bytes);
     if (chunk === 0 && (swept++ === MAX_PAGES_SWEPT || !sweepNextPage(space))) {
       chunk = acquireObjectPage(load32(space, Space.kind)) + PAGE_HEADER_BYTES;
       store32(chunk, FreeChunk.bytes, AREA_BYTES);
     }
+    if (chunk === 0 || kindAt(chunk) === PageKind.Candidate) continue;
+    countAsUsed(chunk, load32(chunk, FreeChunk.bytes));
+    return chunk;
   }
-  const chunkBytes = load32(chunk, FreeChunk.bytes);
-  countAsUsed(chunk, chunkBytes);
-  unlock();
-  store32(windowOf(space), 0, chunk + bytes);
-  store32(windowOf(space), 4, chunk + chunkBytes);
-  return chunk;
+}
+
+/** If this thread has no holes left, it takes those of a page, which all count as used from then on. @inline */
+function takeMoreHoles(): boolean {
+  if (load32(own(ThreadState.nextHole)) !== 0) return false;
+  let page = takePageWithHoles();
+  while (page !== 0 && kindAt(page) === PageKind.Candidate) page = takePageWithHoles();
+  if (page === 0) return false;
+  setWord(own(ThreadState.nextHole), load32(page, PageHeader.firstHole));
+  countAsUsed(page, load32(page, PageHeader.holeBytes));
+  return true;
 }

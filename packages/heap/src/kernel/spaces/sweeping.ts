@@ -7,14 +7,18 @@ import { AREA_BYTES, BITMAP_BYTES, MARKS_OFFSET, PageEntry, PageKind, Space, Spa
 import { addressOf, sizeOf } from "../extent.ts";
 import { foldMarked } from "./bitmaps.ts";
 import { addFreeChunk } from "./free-lists.ts";
+import { addHole, finishHoles, MAX_HOLE_BYTES, MIN_HOLE_BYTES, startHoles } from "./holes.ts";
 import { areaStart, entryAt, flagsAt, kindAt, pagesEnd, poison, setFlags } from "./pages.ts";
 
 /** A page with less than this free is not worth reading through. */
 const MIN_RECOVERED_BYTES = AREA_BYTES >> 6;
 
 function freeGap(start: i32, end: i32): void {
-  poison(start, end - start);
-  addFreeChunk(kindAt(start) === PageKind.Fixed ? Spaces.fixed : Spaces.old, start, end - start);
+  const bytes = end - start;
+  poison(start, bytes);
+  if (kindAt(start) === PageKind.Fixed) addFreeChunk(Spaces.fixed, start, bytes);
+  else if (bytes > MAX_HOLE_BYTES) addFreeChunk(Spaces.old, start, bytes);
+  else if (bytes >= MIN_HOLE_BYTES) addHole(start, bytes);
 }
 
 /** @inline */
@@ -25,7 +29,9 @@ function freeGapBefore(object: Value, gapStart: i32): i32 {
 
 function sweepPage(page: i32): void {
   if (AREA_BYTES - entryAt(page, PageEntry.liveBytes) >= MIN_RECOVERED_BYTES) {
+    startHoles(page);
     freeGap(foldMarked(page, freeGapBefore, areaStart(page)), page + MARKS_OFFSET);
+    finishHoles(page);
   }
   fillBytes(page + MARKS_OFFSET, 0, BITMAP_BYTES);
   setFlags(page, flagsAt(page) & ~UNSWEPT);
