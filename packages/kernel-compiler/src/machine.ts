@@ -188,6 +188,9 @@ export const multiplyHigh = (left: i32, right: i32): i32 => Number((BigInt(left)
 /** The upper word of the unsigned 64-bit product. */
 export const multiplyHighUnsigned = (left: i32, right: i32): i32 =>
   Number((BigInt(left >>> 0) * BigInt(right >>> 0)) >> 32n) | 0;
+/** The upper word of `left * right + first + second`, all unsigned. */
+export const multiplyAddHigh = (left: i32, right: i32, first: i32, second: i32): i32 =>
+  Number((BigInt(left >>> 0) * BigInt(right >>> 0) + BigInt(first >>> 0) + BigInt(second >>> 0)) >> 32n) | 0;
 
 // An i32 widens to f64 wherever one is wanted. Nothing narrows without one of these.
 export const toF64 = (word: i32): f64 => word;

@@ -76,3 +76,12 @@ export function collate(left: string, right: string, locales: string[] = [], opt
   }
   return collator.compare(left, right);
 }
+
+/** Languages whose collation changes nothing among ASCII's characters, in a tag without extensions. */
+const ROOT_ASCII_ORDER = /^(de|en|es|fr|id|it|ms|nl|pt|ru|sv|sw|uk)(-[A-Z]{2})?$/;
+let hasRootAsciiOrder: boolean | undefined;
+
+export function hostHasRootAsciiOrder(): boolean {
+  hasRootAsciiOrder ??= ROOT_ASCII_ORDER.test(new Intl.Collator().resolvedOptions().locale);
+  return hasRootAsciiOrder;
+}

@@ -1,8 +1,9 @@
 /** Calendar arithmetic. https://tc39.es/ecma262/#sec-overview-of-date-objects-and-definitions-of-abstract-operations */
 
 import { external, type f64, type i32, saturateToI32, toF64 } from "@flatplane/kernel-compiler/machine";
-import { DateField, JSDate, MISS, Type, type Value } from "@flatplane/layout";
-import { charge, hasType, load } from "@flatplane/layout/kernel";
+import { DateField, JSArray, JSDate, MISS, NAN, Type, UNDEFINED, type Value } from "@flatplane/layout";
+import { charge, hasType, load, smi } from "@flatplane/layout/kernel";
+import { loadFastElement, numberValue } from "@flatplane/objects/kernel";
 
 const hostZoneOffset = external<(time: f64) => f64>("hostZoneOffset");
 
@@ -96,4 +97,27 @@ export function universalTime(local: f64): f64 {
 
 export function dateTimeEntry(receiver: Value): Value {
   return hasType(receiver, Type.JSDate) ? load(receiver, JSDate.time) : MISS;
+}
+
+/** A DateField of a Date, or NaN. */
+export function dateField(date: Value, field: i32, local: boolean): Value {
+  const time = numberValue(load(date, JSDate.time));
+  return Number.isNaN(time) ? NAN : smi(timeField(local ? localTime(time) : time, field));
+}
+
+/** The time of seven numbers in the order of DateField. Each one that is undefined is taken from the time `base`. */
+export function composeTime(fields: Value, base: f64): f64 {
+  const day = makeDay(fieldOr(fields, 0, base), fieldOr(fields, 1, base), fieldOr(fields, 2, base));
+  return makeDate(
+    day,
+    fieldOr(fields, 3, base),
+    fieldOr(fields, 4, base),
+    fieldOr(fields, 5, base),
+    fieldOr(fields, 6, base),
+  );
+}
+
+function fieldOr(fields: Value, field: i32, base: f64): f64 {
+  const value = loadFastElement(load(fields, JSArray.elements), field);
+  return value === UNDEFINED ? toF64(timeField(base, field)) : numberValue(value);
 }

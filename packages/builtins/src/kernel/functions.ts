@@ -1,8 +1,20 @@
 import { FunctionFlag } from "@flatplane/bytecode";
 import { store } from "@flatplane/heap/kernel";
+import { prepareExecutable } from "@flatplane/interpreter/kernel";
 import { type i32, lessUnsigned, load32, store32 } from "@flatplane/kernel-compiler/machine";
-import { Executable, FunctionInfo, JSFunction, MISS, Realm, Script, UNDEFINED, type Value } from "@flatplane/layout";
-import { currentRealm, isCallable, isSentinel, lengthOf, load, loadItem } from "@flatplane/layout/kernel";
+import {
+  Executable,
+  Feedback,
+  FunctionInfo,
+  JSFunction,
+  MISS,
+  Realm,
+  Script,
+  TRUE,
+  UNDEFINED,
+  type Value,
+} from "@flatplane/layout";
+import { booleanValue, currentRealm, isCallable, isSentinel, lengthOf, load, loadItem } from "@flatplane/layout/kernel";
 import { codeUnitAt, type FlatString, flatten, type Key, substring } from "@flatplane/objects/kernel";
 
 /** @inline */
@@ -13,6 +25,20 @@ function infoOf(callable: Value): Value {
 /** `flag` is a FunctionFlag. A bound function or a proxy has the flags of a library function. */
 export function hasFunctionFlag(callable: Value, flag: i32): boolean {
   return (load32(infoOf(callable), FunctionInfo.flags) & flag) !== 0;
+}
+
+/** FALSE only if the callable can never see the argument at this index. It may compile it, and give a sentinel. */
+export function mayReadArgument(callable: Value, index: i32): Value {
+  if (hasFunctionFlag(callable, FunctionFlag.Native)) return TRUE;
+  const executable = load(callable, JSFunction.executable);
+  if (load(executable, Executable.feedback) === UNDEFINED) {
+    const outcome = prepareExecutable(executable);
+    if (isSentinel(outcome)) return outcome;
+  }
+  const feedback = load(executable, Executable.feedback);
+  return booleanValue(
+    load32(feedback, Feedback.keepsArguments) !== 0 || load32(feedback, Feedback.parameterCount) > index,
+  );
 }
 
 /** Names a library function's literal. The first of its closures to ask decides. */

@@ -4,6 +4,7 @@ export * from "./bigint/index.ts";
 export * from "./buffers/index.ts";
 export * from "./collections/index.ts";
 export * from "./conversions.ts";
+export * from "./date-text.ts";
 export * from "./dates.ts";
 export * from "./for-in.ts";
 export * from "./functions.ts";

@@ -22,6 +22,7 @@ import {
   stringFromCharacters,
   toF64Value,
   widthOf,
+  writeFixed,
 } from "@flatplane/objects/kernel";
 import { isWhiteSpace } from "./white-space.ts";
 
@@ -163,4 +164,10 @@ export function numberToStringEntry(receiver: Value, radix: Value): Value {
     store8(at, 0, MINUS);
   }
   return stringFromCharacters(at, 0, end - at);
+}
+
+export function toFixedEntry(receiver: Value, decimals: Value): Value {
+  if (!isNumber(receiver) || (!isSmi(decimals) && decimals !== UNDEFINED)) return MISS;
+  const length = writeFixed(numberValue(receiver), isSmi(decimals) ? smiValue(decimals) : 0, SCRATCH);
+  return length === 0 ? MISS : stringFromCharacters(SCRATCH, 0, length);
 }

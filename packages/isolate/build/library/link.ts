@@ -5,6 +5,7 @@ import { FIRST_RECEIVER_TYPE, LAST_RECEIVER_TYPE, Library } from "@flatplane/lay
 import { type Program, parse } from "@flatplane/parser";
 import type { KernelTables } from "../kernel-tables.ts";
 import { Constants, StaticPointer } from "./constants.ts";
+import { inlineHelpers } from "./inline.ts";
 import { assign, identifier, literal, macro, make, mapChildren, type Node } from "./tree.ts";
 
 export interface LinkedLibrary {
@@ -137,8 +138,12 @@ export async function linkLibrary(source: string, tables: KernelTables): Promise
   const statements: Node[] = [];
   for (const statement of program.body) {
     if (statement.type === "FunctionDeclaration") {
-      const expression = { ...statement, type: "FunctionExpression", id: null, expression: false };
-      functions.push(assign(declare(statement.id), linker.rewrite(expression)));
+      declare(statement.id);
+      functions.push({
+        ...statement,
+        params: statement.params.map(linker.rewrite),
+        body: linker.rewrite(statement.body),
+      });
     } else if (statement.type === "VariableDeclaration") {
       for (const { id, init } of statement.declarations) {
         if (constants.isFolded(id.name) && !slots.has(id.name)) continue;
@@ -147,12 +152,16 @@ export async function linkLibrary(source: string, tables: KernelTables): Promise
       }
     } else if (statement.type !== "ImportDeclaration") statements.push(linker.rewrite(statement));
   }
+  inlineHelpers(functions, constants.reassigned);
+  const closures = functions.map((node) =>
+    assign(node.id, { ...node, type: "FunctionExpression", id: null, expression: false }),
+  );
   const pointers = [...linker.pointers].map((pointer) => {
     const value = linker.intrinsic(program, "staticObject", [literal(program, pointer)]);
     return assign(declare(identifier(program, pointerName(pointer))), value);
   });
 
-  const script = make(program, "Program", { sourceType: "script", body: [...pointers, ...functions, ...statements] });
+  const script = make(program, "Program", { sourceType: "script", body: [...pointers, ...closures, ...statements] });
   const slotOf = (name: string): number => {
     if (!slots.has(name)) linker.faults.push(`the library has no ${name}, and no globals`);
     return slots.get(name) ?? 0;

@@ -136,6 +136,13 @@ const INTRINSICS: Record<string, Intrinsic> = {
   countTrailingZeros: plain("w", "i32", Instr.i32Ctz, machine.countTrailingZeros),
   countOnes: plain("w", "i32", Instr.i32Popcnt, machine.countOnes),
   multiplyHigh: highProduct(Instr.i64ExtendI32S),
+  multiplyAddHigh: [
+    "wwww",
+    (left, right, first, second) => {
+      const product = op("i64", Instr.i64Mul, widened(left), widened(right));
+      return upperHalf(op("i64", Instr.i64Add, op("i64", Instr.i64Add, product, widened(first)), widened(second)));
+    },
+  ],
   multiplyHighUnsigned: highProduct(Instr.i64ExtendI32U),
   toF64: ["d", (value) => value],
   unsignedToF64: plain("w", "f64", Instr.f64ConvertI32U, machine.unsignedToF64),

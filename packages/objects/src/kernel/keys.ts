@@ -90,12 +90,13 @@ export function isPrivateName(key: Value): boolean {
   return isSymbol(key) && (load32(key, JSSymbol.flags) & SymbolFlag.PrivateName) !== 0;
 }
 
-/** A positive small integer that this isolate has seldom given before. */
+/** A positive small integer that this isolate has seldom given before. Runs of eight share a line of a table. */
 function nextHash(): i32 {
-  const count = (load32(State.nextHash) + 0x61c88647) | 0;
+  const count = (load32(State.nextHash) + 1) | 0;
   store32(State.nextHash, 0, count);
-  const mixed = Math.imul(count ^ load32(State.hashSeed) ^ (count >>> 15), 0x2c1b3c6d);
-  return ((mixed ^ (mixed >>> 15)) & 0x1fffffff) | 0x20000000;
+  const once = Math.imul((count >> 3) ^ load32(State.hashSeed), 0x61c88647);
+  const twice = Math.imul(once ^ (once >>> 15), 0x2c1b3c6d);
+  return (((twice ^ (twice >>> 15)) + (count & 7)) & 0x1fffffff) | 0x20000000;
 }
 
 export function createSymbol(description: Value, flags: i32 = 0): Value {

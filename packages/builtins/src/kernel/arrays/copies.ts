@@ -6,6 +6,7 @@ import {
   EMPTY_ELEMENTS,
   FALSE,
   FIRST_RECEIVER_TYPE,
+  JSArray,
   LAST_LIBRARY_EXOTIC_TYPE,
   MISS,
   Protectors,
@@ -31,6 +32,7 @@ import {
   lengthOf,
   load,
   loadAt,
+  loadItem,
   shapeOf,
   smiValue,
 } from "@flatplane/layout/kernel";
@@ -103,6 +105,22 @@ export function appendIterableArray(list: Value, iterable: Value): Value {
   return hasHoles(elementsOf(iterable), arrayLength(iterable))
     ? FALSE
     : replaceRange(list, arrayLength(list), 0, iterable);
+}
+
+/**
+ * What `flat` does with a packed array, for a result that ends at `start`. With `looksDeeper`, no element may be an
+ * object. TRUE, FALSE or RETRY.
+ */
+export function appendLeaves(result: Value, start: Value, array: Value, looksDeeper: boolean): Value {
+  if (!isFastArray(result) || load(result, JSArray.length) !== start || !isFastArray(array) || array === result)
+    return FALSE;
+  const elements = elementsOf(array);
+  const count = arrayLength(array);
+  if (hasHoles(elements, count)) return FALSE;
+  if (looksDeeper && shapeOf(elements) === Shapes.FixedArray) {
+    for (let index = 0; index < count; index++) if (isReceiver(loadItem(elements, index))) return FALSE;
+  }
+  return replaceRange(result, smiValue(start), 0, array);
 }
 
 export function arraySpliceEntry(array: Value, from: Value, howMany: Value, item: Value, count: i32): Value {

@@ -3,12 +3,13 @@
 import {
   type f64,
   type i32,
-  lessUnsigned,
-  multiplyHighUnsigned,
+  load32,
+  multiplyAddHigh,
+  store32,
   unsignedToF64,
   wrapToI32,
 } from "@flatplane/kernel-compiler/machine";
-import { UNDEFINED, type Value } from "@flatplane/layout";
+import { JSBigInt, UNDEFINED, type Value } from "@flatplane/layout";
 import { charge, isSentinel, lengthOf } from "@flatplane/layout/kernel";
 import {
   allocateLimbs,
@@ -65,35 +66,20 @@ function subtractMagnitudes(larger: Value, smaller: Value, negative: boolean): V
   return finishLimbs(difference, negative);
 }
 
-/** Adds `source * factor` to the limbs of `target` from `offset`, and gives the limb that is carried out. */
-function addProduct(target: Value, offset: i32, source: Value, factor: i32): i32 {
-  const count = lengthOf(source);
+/**
+ * Adds `source * factor` to the limbs of `target` from `offset`, and gives the limb that is carried out. With a
+ * `complement` of -1 it subtracts, and gives the limb that is borrowed. @inline
+ */
+function accumulateProduct(target: Value, offset: i32, source: Value, factor: i32, complement: i32): i32 {
+  let to = target + (offset << 2);
   let carry = 0;
-  for (let index = 0; index < count; index++) {
-    const limb = limbAt(source, index);
-    const low = (Math.imul(limb, factor) + carry) | 0;
-    const sum = (low + limbAt(target, offset + index)) | 0;
-    carry =
-      (multiplyHighUnsigned(limb, factor) + (lessUnsigned(low, carry) ? 1 : 0) + (lessUnsigned(sum, low) ? 1 : 0)) | 0;
-    setLimb(target, offset + index, sum);
+  for (let from: i32 = source, end = source + (lengthOf(source) << 2); from < end; from += 4, to += 4) {
+    const limb = load32(from, JSBigInt.TAIL);
+    const before = load32(to, JSBigInt.TAIL) ^ complement;
+    store32(to, JSBigInt.TAIL, ((Math.imul(limb, factor) + before + carry) | 0) ^ complement);
+    carry = multiplyAddHigh(limb, factor, before, carry);
   }
   return carry;
-}
-
-/** As `addProduct`, but subtracts, and gives the limb that is borrowed. */
-function subtractProduct(target: Value, offset: i32, source: Value, factor: i32): i32 {
-  const count = lengthOf(source);
-  let borrow = 0;
-  for (let index = 0; index < count; index++) {
-    const limb = limbAt(source, index);
-    const low = (Math.imul(limb, factor) + borrow) | 0;
-    const before = limbAt(target, offset + index);
-    borrow =
-      (multiplyHighUnsigned(limb, factor) + (lessUnsigned(low, borrow) ? 1 : 0) + (lessUnsigned(before, low) ? 1 : 0)) |
-      0;
-    setLimb(target, offset + index, (before - low) | 0);
-  }
-  return borrow;
 }
 
 export function multiplyBigInts(left: Value, right: Value): Value {
@@ -107,7 +93,7 @@ export function multiplyBigInts(left: Value, right: Value): Value {
   charge((count * rows) >> 1);
   for (let index = 0; index < count; index++) setLimb(product, index, 0);
   for (let row = 0; row < rows; row++)
-    setLimb(product, count + row, addProduct(product, row, left, limbAt(right, row)));
+    setLimb(product, count + row, accumulateProduct(product, row, left, limbAt(right, row), 0));
   return finishLimbs(product, isNegativeBigInt(left) !== isNegativeBigInt(right));
 }
 
@@ -137,8 +123,8 @@ export function divideBigInts(dividend: Value, divisor: Value, wantsRemainder: b
     const top = limbAt(rest, step + count);
     const leading = unsignedToF64(top) * LIMB_BASE * LIMB_BASE * LIMB_BASE + leadingValue(rest, step + count - 1);
     let digit = wrapToI32(Math.min(leading * scale + 0.0001, MAX_LIMB));
-    if (subtractProduct(rest, step, divisor, digit) !== top) {
-      addProduct(rest, step, divisor, 1);
+    if (accumulateProduct(rest, step, divisor, digit, -1) !== top) {
+      accumulateProduct(rest, step, divisor, 1, 0);
       digit = (digit - 1) | 0;
     }
     setLimb(rest, step + count, 0);

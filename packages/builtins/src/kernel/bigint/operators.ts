@@ -3,7 +3,7 @@
 import { Op } from "@flatplane/bytecode";
 import { type i32, lessUnsigned } from "@flatplane/kernel-compiler/machine";
 import { MAX_BIGINT_BITS, MISS, Shapes, UNDEFINED, type Value } from "@flatplane/layout";
-import { booleanValue, hasShape, isNumber, isSentinel, isSmi, smi, smiValue } from "@flatplane/layout/kernel";
+import { booleanValue, hasShape, isNumber, isSentinel, isSmi, smiValue } from "@flatplane/layout/kernel";
 import { numberValue } from "@flatplane/objects/kernel";
 import { addBigInts, divideBigInts, multiplyBigInts } from "./arithmetic.ts";
 import { combineBigInts, shiftBigInt, truncateBigInt } from "./bits.ts";
@@ -46,10 +46,6 @@ function resultOrMiss(result: Value): Value {
 
 export function numericOperationEntry(_receiver: Value, left: Value, right: Value, operator: Value): Value {
   return isBigInt(left) && isBigInt(right) ? resultOrMiss(operateOnBigInts(left, right, smiValue(operator))) : MISS;
-}
-
-export function addEntry(receiver: Value, left: Value, right: Value): Value {
-  return numericOperationEntry(receiver, left, right, smi(Op.Add));
 }
 
 export function unaryOperationEntry(_receiver: Value, value: Value, operator: Value): Value {

@@ -26,7 +26,7 @@ import {
   loadAt,
   loadItem,
 } from "@flatplane/layout/kernel";
-import { hashOfKey, scramble } from "./hash.ts";
+import { hashOfKey } from "./hash.ts";
 import { tableOf } from "./ordered-table.ts";
 
 const MIN_PAIRS = 8;
@@ -47,7 +47,7 @@ function itemOf(table: Value, index: i32): Value {
 /** The index of the key, or of the unused pair that ends its search. */
 function probe(table: Value, key: Value): i32 {
   const mask = lengthOf(table) - 1;
-  let index = (scramble(hashOfKey(key)) << 1) & mask;
+  let index = (hashOfKey(key) << 1) & mask;
   while (itemOf(table, index) !== key && itemOf(table, index) !== UNDEFINED) {
     index = (index + 2) & mask;
     charge(1);

@@ -152,3 +152,13 @@ export function mathMinEntry(_receiver: Value, first: Value, second: Value, thir
   const ofTwo = Math.min(numberValue(first), numberValue(second));
   return toF64Value(count > 2 ? Math.min(ofTwo, numberValue(third)) : ofTwo);
 }
+
+/** For two finite numbers, whose sum needs no compensation. */
+export function mathHypotEntry(_receiver: Value, first: Value, second: Value, _third: Value, count: i32): Value {
+  if (count !== 2 || !isNumber(first) || !isNumber(second)) return MISS;
+  const largest = Math.max(Math.abs(numberValue(first)), Math.abs(numberValue(second)));
+  if (!(largest > 0 && largest < Number.POSITIVE_INFINITY)) return MISS;
+  const x = numberValue(first) / largest;
+  const y = numberValue(second) / largest;
+  return toF64Value(Math.sqrt(x * x + y * y) * largest);
+}

@@ -1,9 +1,9 @@
 /** The methods that make a new array from parts of one. */
 
-import { Symbols } from "@flatplane/layout";
+import { Symbols, Type } from "@flatplane/layout";
 import { arrayConcatEntry, arraySliceEntry } from "../../kernel/arrays/copies.ts";
 import { ArrayPrototype } from "../intrinsics.ts";
-import { argumentCount, fastEntry, type GuestValue, IsObject, kernel } from "../macros.ts";
+import { argumentCount, fastEntry, type GuestValue, hasType, IsObject, kernel } from "../macros.ts";
 import {
   LengthOfArrayLike,
   relativeEnd,
@@ -74,7 +74,8 @@ function concat(this: unknown, ...items: unknown[]): unknown {
 
 /** Adds one value, or its elements while `depth` lasts, and gives the next index. */
 export function flattenInto(result: object, start: number, value: unknown, depth: number): number {
-  if (depth > 0 && IsObject(value) && IsArray(value)) {
+  if (depth > 0 && IsObject(value) && (hasType(value, Type.JSArray) || IsArray(value))) {
+    if (kernel.appendLeaves(result, start, value, depth > 1)) return (result as unknown[]).length;
     return FlattenIntoArray(result, value, LengthOfArrayLike(value), start, depth - 1);
   }
   defineElement(result, start, value);

@@ -3,6 +3,7 @@
 import { DateField, JSDate, Symbols, Type } from "@flatplane/layout";
 import type { DateMethod } from "../../host/dates.ts";
 import type { LocaleDateMethod } from "../../host/locales.ts";
+import { toIsoStringEntry } from "../../kernel/date-text.ts";
 import { dateTimeEntry } from "../../kernel/dates.ts";
 import { ObjectPrototype, OrdinaryObjectCreate } from "../intrinsics.ts";
 import { fastEntry, type GuestValue, getField, hasType, host, IsObject, kernel } from "../macros.ts";
@@ -19,7 +20,7 @@ import {
 import { describe, incompatibleReceiver, rangeError, typeError } from "../operations/errors.ts";
 import { Invoke, OrdinaryCreateFromConstructor } from "../operations/functions.ts";
 import { localeList, localeOptions } from "../operations/locales.ts";
-import { defineFields, MakeFullYear, readField, setTimeValue, thisTime, timeOfFields, writeFields } from "./fields.ts";
+import { defineFields, MakeFullYear, readField, setTimeValue, thisTime, writeFields } from "./fields.ts";
 
 const FIELD_COUNT = 7;
 const MS_PER_MINUTE = 60_000;
@@ -48,10 +49,11 @@ function timeOfValue(value: unknown): number {
 }
 
 function timeOfArguments(values: readonly number[]): number {
-  const fields = [NaN, 0, 1, 0, 0, 0, 0];
+  const fields = [0, 0, 1, 0, 0, 0, 0];
+  if (values.length === 0) return NaN;
   for (let index = 0; index < values.length && index < FIELD_COUNT; index++) fields[index] = +values[index];
   fields[0] = MakeFullYear(fields[0]);
-  return timeOfFields(fields);
+  return kernel.composeTime(fields, 0);
 }
 
 function now(): number {
@@ -60,6 +62,8 @@ function now(): number {
 
 function parse(value: unknown): number {
   const text = `${value}`;
+  const time = kernel.parseIsoDate(text);
+  if (!isNaNNumber(time)) return time;
   if (text.length > MAX_DATE_TEXT) return NaN;
   kernel.charge(TEXT_COST + text.length);
   return host.parseDate(text);
@@ -87,6 +91,7 @@ function localeFormatter(method: LocaleDateMethod): unknown {
 }
 
 function toISOString(this: unknown): string {
+  fastEntry(toIsoStringEntry);
   const time = thisTime(this);
   if (isNaNNumber(time)) throw rangeError("Invalid time value");
   return format(time, "toISOString");

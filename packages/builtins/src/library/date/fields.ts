@@ -22,14 +22,8 @@ export function MakeFullYear(year: number): number {
   return year > -1 && year < 100 ? 1900 + kernel.mathTrunc(year) : year;
 }
 
-/** `fields` has a number for each DateField up to the milliseconds. */
-export function timeOfFields(fields: readonly number[]): number {
-  return kernel.makeDate(kernel.makeDay(fields[0], fields[1], fields[2]), fields[3], fields[4], fields[5], fields[6]);
-}
-
 export function readField(receiver: unknown, field: number, local: boolean): number {
-  const time = thisTime(receiver);
-  return isNaNNumber(time) ? NaN : kernel.timeField(local ? kernel.localTime(time) : time, field);
+  return hasType(receiver, Type.JSDate) ? kernel.dateField(receiver, field, local) : thisTime(receiver);
 }
 
 /** Replaces `count` fields from `first`, or as many as there are values but at least one. */
@@ -42,15 +36,12 @@ export function writeFields(
   local: boolean,
 ): number {
   const given = values.length < count ? values.length : count;
-  const fields = [0, 0, 0, 0, 0, 0, 0];
+  const fields: unknown[] = [undefined, undefined, undefined, undefined, undefined, undefined, undefined];
   fields[first] = NaN;
   for (let index = 0; index < given; index++) fields[first + index] = +values[index];
   if (isNaNNumber(time) && first !== DateField.FullYear) return NaN;
   const base = isNaNNumber(time) ? 0 : local ? kernel.localTime(time) : time;
-  for (let field = 0; field <= DateField.Milliseconds; field++) {
-    if (field < first || field >= first + (given || 1)) fields[field] = kernel.timeField(base, field);
-  }
-  const changed = timeOfFields(fields);
+  const changed = kernel.composeTime(fields, base);
   return setTimeValue(receiver, local ? kernel.universalTime(changed) : changed);
 }
 

@@ -69,7 +69,8 @@ function resume(generator: unknown, sent: unknown, how: Mode): unknown {
     if (delegate !== undefined) {
       setField(generator, JSGenerator.resumePoint, getField(runningMark, Cell.value));
       try {
-        const result = forward(delegate, value, mode);
+        const isGenerator = mode === NEXT && delegate.next === GeneratorNext;
+        const result = isGenerator ? resume(delegate.iterator, value, NEXT) : forward(delegate, value, mode);
         if (result !== hole()) {
           if (!result.done) return result;
           value = result.value;
@@ -98,7 +99,32 @@ function resume(generator: unknown, sent: unknown, how: Mode): unknown {
   }
 }
 
-function next(this: unknown, value: unknown): unknown {
+/**
+ * `next` for a loop: the value, or the hole at the end. It makes no result object unless a `yield*` is running.
+ * https://tc39.es/ecma262/#sec-iteratorstepvalue
+ */
+export function stepGenerator(generator: unknown): unknown {
+  const point = hasType(generator, Type.JSGenerator) ? getField(generator, JSGenerator.resumePoint) : Point.Finished;
+  if (point >= Point.Start && getField(generator, JSGenerator.pending) === undefined) {
+    let value: unknown;
+    setField(generator, JSGenerator.resumePoint, getField(runningMark, Cell.value));
+    try {
+      value = Call(getField(generator, JSGenerator.function), hole(), generator, point, undefined, NEXT);
+    } catch (error) {
+      finishActivation(generator);
+      throw error;
+    }
+    if (getField(generator, JSGenerator.resumePoint) < Point.Start) {
+      finishActivation(generator);
+      return hole();
+    }
+    if (getField(generator, JSGenerator.pending) === undefined) return value;
+  }
+  const result: GuestValue = resume(generator, undefined, NEXT);
+  return result.done ? hole() : result.value;
+}
+
+export function GeneratorNext(this: unknown, value: unknown): unknown {
   return resume(this, value, NEXT);
 }
 
@@ -115,5 +141,5 @@ function GeneratorFunction(...texts: unknown[]): unknown {
 }
 
 defineFunctionKind(GeneratorFunction, "GeneratorFunction", GeneratorFunctionPrototype, GeneratorPrototype);
-defineMethods(GeneratorPrototype, { next, return: returnValue, throw: throwError });
+defineMethods(GeneratorPrototype, { next: GeneratorNext, return: returnValue, throw: throwError });
 defineToStringTag(GeneratorPrototype, "Generator");

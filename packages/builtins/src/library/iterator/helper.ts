@@ -41,19 +41,25 @@ function idleHelperOf(object: unknown, method: string): Helper {
   return helper;
 }
 
-/** https://tc39.es/ecma262/#sec-%iteratorhelperprototype%.next */
-function next(this: unknown): unknown {
-  const helper = idleHelperOf(this, "next");
-  let value = hole();
-  if (helper.state !== HelperState.Done) {
-    helper.state = HelperState.Running;
-    try {
-      value = Call(helper.step, undefined);
-    } finally {
-      helper.state = value === hole() ? HelperState.Done : HelperState.Suspended;
-    }
+/** `next` without its result object: the value, or the hole at the end. */
+export function stepHelper(object: unknown): unknown {
+  let helper = hasType(object, Type.JSIteratorHelper) ? getField<Helper>(object, JSRecordHolder.record) : undefined;
+  if (helper === undefined || helper.state === HelperState.Running) helper = idleHelperOf(object, "next");
+  if (helper.state === HelperState.Done) return hole();
+  helper.state = HelperState.Running;
+  try {
+    const value = Call(helper.step, undefined);
+    helper.state = value === hole() ? HelperState.Done : HelperState.Suspended;
+    return value;
+  } catch (error) {
+    helper.state = HelperState.Done;
+    throw error;
   }
-  return resultOfStep(value);
+}
+
+/** https://tc39.es/ecma262/#sec-%iteratorhelperprototype%.next */
+export function IteratorHelperNext(this: unknown): unknown {
+  return resultOfStep(stepHelper(this));
 }
 
 /** https://tc39.es/ecma262/#sec-%iteratorhelperprototype%.return */
@@ -85,5 +91,5 @@ export function openWithCallback(receiver: unknown, method: string, callback: un
   return openReceiver(receiver, method, () => requireCallable(callback));
 }
 
-defineMethods(HelperPrototype, { next, return: finish });
+defineMethods(HelperPrototype, { next: IteratorHelperNext, return: finish });
 defineToStringTag(HelperPrototype, "Iterator Helper");

@@ -67,5 +67,6 @@ export function parse(input: unknown, reviver: unknown): unknown {
   const text = `${input}`;
   const value = ParseJSON(text);
   if (typeof reviver !== "function") return value;
-  return InternalizeJSONProperty({ "": value }, "", reviver, createRecord(value, read(text, true)));
+  const record = kernel.mayReadArgument(reviver, 2) ? createRecord(value, read(text, true)) : undefined;
+  return InternalizeJSONProperty({ "": value }, "", reviver, record);
 }

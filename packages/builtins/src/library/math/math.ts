@@ -1,6 +1,6 @@
 /** https://tc39.es/ecma262/#sec-math-object */
 
-import { mathMaxEntry, mathMinEntry } from "../../kernel/math/elementary.ts";
+import { mathHypotEntry, mathMaxEntry, mathMinEntry } from "../../kernel/math/elementary.ts";
 import { mathRandomEntry } from "../../kernel/math/random.ts";
 import { ObjectPrototype, OrdinaryObjectCreate } from "../intrinsics.ts";
 import { fastEntry, host, kernel } from "../macros.ts";
@@ -63,6 +63,7 @@ function min(...values: number[]): number {
 
 /** Scales by the largest so that no square overflows, and compensates the sum, which gives V8's digits. */
 function hypot(...values: number[]): number {
+  fastEntry(mathHypotEntry);
   let largest = 0;
   for (let index = 0; index < values.length; index++) {
     const magnitude = kernel.mathAbs(+values[index]);

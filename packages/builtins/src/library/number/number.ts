@@ -1,6 +1,6 @@
 /** https://tc39.es/ecma262/#sec-number-objects */
 
-import { numberToStringEntry } from "../../kernel/number-text.ts";
+import { numberToStringEntry, toFixedEntry } from "../../kernel/number-text.ts";
 import {
   numberEntry,
   numberIsFiniteEntry,
@@ -74,6 +74,7 @@ function toExponential(this: unknown, fractionDigits: unknown): string {
 }
 
 function toFixed(this: unknown, fractionDigits: unknown): string {
+  fastEntry(toFixedEntry);
   const value = thisNumber(this, "toFixed");
   const digits = ToIntegerOrInfinity(fractionDigits);
   requireDigits(digits, 0, "toFixed() digits");

@@ -2,6 +2,8 @@
 
 import { Symbols } from "@flatplane/layout";
 import { iteratorStepEntry, stepAppendingEntry } from "../../kernel/iterators.ts";
+import { GeneratorNext, stepGenerator } from "../generator/generator.ts";
+import { IteratorHelperNext, stepHelper } from "../iterator/helper.ts";
 import { Call, fastEntry, type GuestValue, hole, IsObject, kernel } from "../macros.ts";
 import { describe, describeQuoted, typeError } from "./errors.ts";
 import { GetMethod } from "./functions.ts";
@@ -46,6 +48,8 @@ export function requireIteratorResult(result: unknown): GuestValue {
 /** The hole stands for the end. https://tc39.es/ecma262/#sec-iteratorstepvalue */
 export function IteratorStepValue(iterator: unknown, next: unknown): GuestValue {
   fastEntry(iteratorStepEntry);
+  if (next === GeneratorNext) return stepGenerator(iterator);
+  if (next === IteratorHelperNext) return stepHelper(iterator);
   const result: GuestValue = Call(next, iterator);
   if (!IsObject(result as unknown)) requireIteratorResult(result);
   return result.done ? hole() : result.value;

@@ -1,7 +1,7 @@
 /** What the operators' opcodes call when an operand must be converted, or is a BigInt. */
 
 import { Op } from "@flatplane/bytecode";
-import { addEntry, compareEntry, numericOperationEntry, unaryOperationEntry } from "../../kernel/bigint/operators.ts";
+import { compareEntry, numericOperationEntry, unaryOperationEntry } from "../../kernel/bigint/operators.ts";
 import { bigIntOperation } from "../bigint/arithmetic.ts";
 import { StringToBigInt } from "../bigint/text.ts";
 import { fastEntry, type GuestValue, IsObject, kernel } from "../macros.ts";
@@ -10,7 +10,6 @@ import { typeError } from "./errors.ts";
 
 /** https://tc39.es/ecma262/#sec-applystringornumericbinaryoperator */
 export function AddSlow(first: unknown, second: unknown): unknown {
-  fastEntry(addEntry);
   const left = IsObject(first) ? ToPrimitive(first) : first;
   const right = IsObject(second) ? ToPrimitive(second) : second;
   if (typeof left === "string" || typeof right === "string") return ToString(left) + ToString(right);

@@ -1,5 +1,6 @@
 /** The methods that need Unicode's tables or a locale's rules, which the host has. */
 
+import { localeCompareEntry } from "../../kernel/string/collation.ts";
 import { stringToLowerCaseEntry, stringToUpperCaseEntry } from "../../kernel/string/entries.ts";
 import { StringPrototype } from "../intrinsics.ts";
 import { fastEntry, host, kernel } from "../macros.ts";
@@ -74,6 +75,7 @@ function localeCompare(
   locales: unknown = undefined,
   options: unknown = undefined,
 ): number {
+  fastEntry(localeCompareEntry);
   const left = thisText(this, "localeCompare");
   const right = `${that}`;
   const requested = requestedLocales(locales);

@@ -2,7 +2,7 @@
 
 import { Op } from "@flatplane/bytecode";
 import { type f64, type i32, trap } from "@flatplane/kernel-compiler/machine";
-import { Library, Oddball, OperandFeedback, Shapes, type Value } from "@flatplane/layout";
+import { Library, MISS, Oddball, OperandFeedback, Shapes, UNDEFINED, type Value } from "@flatplane/layout";
 import { callLibrary, isNumber, isSentinel, isSmi, isString, load, shapeOf, smi } from "@flatplane/layout/kernel";
 import {
   concatenate,
@@ -17,6 +17,7 @@ import {
   toI32Value,
   toU32Value,
 } from "@flatplane/objects/kernel";
+import { numericOperationEntry } from "../host.ts";
 import { addFeedback, noteNumbers, noteOperands } from "./feedback.ts";
 
 /** Whether `numberValue` can read it: a number or an oddball. @inline */
@@ -66,6 +67,8 @@ function arithmeticOnOthers(operator: i32, left: Value, right: Value, site: i32)
     noteNumbers(site, result, result, result);
     return result;
   }
+  const bigInt = numericOperationEntry(UNDEFINED, left, right, smi(operator));
+  if (bigInt !== MISS) return bigInt;
   if (operator === Op.Add) return callLibrary(Library.AddSlow, left, right);
   return callLibrary(Library.NumericOperationSlow, left, right, smi(operator));
 }

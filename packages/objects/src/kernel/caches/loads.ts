@@ -27,6 +27,7 @@ import {
   isNullish,
   isReceiver,
   isSmi,
+  isString,
   lengthOf,
   load,
   shapeOf,
@@ -94,6 +95,7 @@ export function getFromDictionary(object: Value, name: Key, receiver: Value): Va
 
 /** Of any value but null and undefined. */
 export function getUncached(start: Value, key: Key, receiver: Value): Value {
+  if (key === Names.length && isString(start)) return smi(lengthOf(start));
   return getProperty(isReceiver(start) ? start : prototypeOfPrimitive(cacheShapeOfValue(start)), key, receiver);
 }
 

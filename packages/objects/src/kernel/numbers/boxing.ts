@@ -5,6 +5,7 @@ import {
   type i32,
   lessUnsigned,
   loadF64,
+  lowWord,
   storeF64,
   toF64,
   unsignedToF64,
@@ -13,6 +14,8 @@ import {
 import { HeapNumber, MAX_SMI, Shapes, type Value } from "@flatplane/layout";
 import { fitsSmi, isSmi, smi, smiValue } from "@flatplane/layout/kernel";
 
+/** Adding it leaves a small number, rounded to an integer, in the low word. */
+const ROUNDER: f64 = 2 ** 52 + 2 ** 51;
 const TWO_TO_32: f64 = 2 ** 32;
 const TWO_TO_63: f64 = 2 ** 63;
 
@@ -30,10 +33,8 @@ export function boxNumber(value: f64): Value {
 
 /** The guest's number: a small integer if it can be, and otherwise a box. */
 export function toF64Value(value: f64): Value {
-  if (Math.abs(value) <= 1073741824.0) {
-    const integer = wrapToI32(value);
-    if (toF64(integer) === value && integer <= MAX_SMI && (integer !== 0 || highWord(value) === 0)) return smi(integer);
-  }
+  const integer = lowWord(value + ROUNDER);
+  if (toF64(integer) === value && fitsSmi(integer) && (integer !== 0 || highWord(value) === 0)) return smi(integer);
   return boxNumber(value);
 }
 

@@ -1,6 +1,6 @@
 /** Converts between doubles and decimals where double arithmetic is provably enough. The host does the rest. */
 
-import { type f64, type i32, loadU8, store8, toF64, wrapToI32 } from "@flatplane/kernel-compiler/machine";
+import { type f64, type i32, lessUnsigned, loadU8, store8, toF64, wrapToI32 } from "@flatplane/kernel-compiler/machine";
 
 const ZERO = 0x30;
 /** No two decimals of this many digits are the same double, and no integer of them is rounded. */
@@ -54,7 +54,7 @@ export function composeDecimal(head: f64, tail: f64, tailDigits: i32, exponent: 
 }
 
 /** Writes the last `count` digits of a non-negative integer. @inline */
-function writeDigits(to: i32, count: i32, value: i32): void {
+export function writeDigits(to: i32, count: i32, value: i32): void {
   let rest = value;
   for (let index = count - 1; index >= 0; index--) {
     const quotient = (rest / 10) | 0;
@@ -82,8 +82,32 @@ export function writeShortDecimal(value: f64, to: i32): i32 {
   const point = start + count - decimals;
   let end = start + count;
   while (end > point && loadU8(end - 1) === ZERO) end--;
-  if (end === point) return end - to;
+  return (end === point ? end : insertPoint(point, end)) - to;
+}
+
+/** Writes what `toFixed` gives, if that has at most EXACT_DIGITS digits, and gives its length; or gives 0. */
+export function writeFixed(value: f64, decimals: i32, to: i32): i32 {
+  if (!lessUnsigned(decimals, EXACT_DIGITS)) return 0;
+  const power = powerOfTen(decimals);
+  const scaled = Math.abs(value) * power;
+  if (!(scaled < EXACT_LIMIT - 1)) return 0;
+  let digits = Math.floor(scaled);
+  const excess = scaled - digits - 0.5;
+  if (excess > 0 || (excess === 0 && productError(Math.abs(value), power) >= 0)) digits += 1.0;
+  let count = decimals + 1;
+  for (let limit = power * 10; limit <= digits; limit *= 10) count++;
+  let start = to;
+  if (value < 0) store8(start++, 0, 0x2d);
+  const lowCount = Math.min(count, 8);
+  const upper = wrapToI32(digits / 1e8);
+  writeDigits(start, count - lowCount, upper);
+  writeDigits(start + count - lowCount, lowCount, wrapToI32(digits - toF64(upper) * 1e8));
+  return decimals === 0 ? start + count - to : insertPoint(start + count - decimals, start + count) - to;
+}
+
+/** Gives the new end. */
+function insertPoint(point: i32, end: i32): i32 {
   for (let at = end; at > point; at--) store8(at, 0, loadU8(at - 1));
   store8(point, 0, 0x2e);
-  return end + 1 - to;
+  return end + 1;
 }

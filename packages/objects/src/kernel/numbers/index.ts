@@ -1,4 +1,4 @@
 export * from "./arithmetic.ts";
 export * from "./boxing.ts";
-export { composeDecimal, EXACT_DIGITS } from "./decimal.ts";
+export { composeDecimal, EXACT_DIGITS, writeDigits, writeFixed } from "./decimal.ts";
 export * from "./text.ts";

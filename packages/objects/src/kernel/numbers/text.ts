@@ -1,16 +1,18 @@
-import { external, type f64, type i32, store8, toF64 } from "@flatplane/kernel-compiler/machine";
+import { external, type f64, type i32, lessUnsigned, store8, toF64 } from "@flatplane/kernel-compiler/machine";
 import { Latin1String, SCRATCH, type Value } from "@flatplane/layout";
 import { charge, isSmi, lengthOf, smiValue } from "@flatplane/layout/kernel";
 import { charactersOf, type FlatString, latin1CharacterString, unitAt, widthOf } from "../strings/access.ts";
 import { copyShort } from "../strings/characters.ts";
 import { allocateShortString } from "../strings/create.ts";
 import { numberValue } from "./boxing.ts";
-import { EXACT_DIGITS, writeShortDecimal } from "./decimal.ts";
+import { EXACT_DIGITS, powerOfTen, writeShortDecimal } from "./decimal.ts";
 
 /** Writes the shortest text that reads back as the number, and gives its length. */
 const hostFormatNumber = external<(value: f64, to: i32) => i32>("hostFormatNumber");
 const hostParseNumber = external<(characters: i32, width: i32, length: i32) => f64>("hostParseNumber");
 
+const MINUS = 0x2d;
+const POINT = 0x2e;
 const ZERO = 0x30;
 const MAX_ARRAY_INDEX: f64 = 2 ** 32 - 2;
 
@@ -25,7 +27,7 @@ export function writeNumber(number: Value, to: i32): i32 {
   let rest = smiValue(number);
   let length = 1;
   if (rest < 0) {
-    store8(to, 0, 0x2d);
+    store8(to, 0, MINUS);
     rest = -rest;
     length++;
   }
@@ -60,10 +62,27 @@ function readDigits(characters: i32, width: i32, length: i32): f64 {
   return value;
 }
 
+/** The value of a few digits, with perhaps a minus sign and a point; NaN when there is anything else. */
+function readShortDecimal(characters: i32, width: i32, length: i32): f64 {
+  if (length === 0 || length > EXACT_DIGITS) return Number.NaN;
+  const start = unitAt(characters, width, 0) === MINUS ? 1 : 0;
+  let digits = 0.0;
+  let point = -1;
+  for (let index = start; index < length; index++) {
+    const unit = unitAt(characters, width, index);
+    if (lessUnsigned(unit - ZERO, 10)) digits = digits * 10 + toF64(unit - ZERO);
+    else if (unit === POINT && point < 0) point = index;
+    else return Number.NaN;
+  }
+  if (length - start === (point < 0 ? 0 : 1)) return Number.NaN;
+  const magnitude = point < 0 ? digits : digits / powerOfTen(length - 1 - point);
+  return start === 0 ? magnitude : -magnitude;
+}
+
 /** https://tc39.es/ecma262/#sec-stringtonumber for the characters at an address. */
 export function parseNumber(characters: i32, width: i32, length: i32): f64 {
-  const digits = readDigits(characters, width, length);
-  if (digits >= 0) return digits;
+  const decimal = readShortDecimal(characters, width, length);
+  if (!Number.isNaN(decimal)) return decimal;
   charge(20 + (length >> 2));
   return hostParseNumber(characters, width, length);
 }

@@ -22,6 +22,7 @@ const NAMES_BY_EFFECTS: readonly (readonly [areas: number, names: string])[] = [
     stringCallEntry stringFromCharCodeEntry stringFromCodePointEntry stringValueOfEntry thisTextEntry stringAtEntry
     stringCharAtEntry stringCharCodeAtEntry stringCodePointAtEntry stringSliceEntry stringSubstringEntry
     stringSubstrEntry stringConcatEntry stringTrimEntry stringIndexOfEntry stringLastIndexOfEntry stringIncludesEntry
+    localeCompareEntry toFixedEntry toIsoStringEntry parseIsoDate dateField composeTime
     stringStartsWithEntry stringEndsWithEntry stringToLowerCaseEntry stringToUpperCaseEntry
     isArrayEntry arrayAtEntry arrayIndexOfEntry arrayLastIndexOfEntry arrayIncludesEntry arraySliceEntry
     arrayConcatEntry arraySpeciesCreateEntry arrayValuesEntry mapEntriesEntry setValuesEntry validateTypedArrayEntry`,
@@ -35,7 +36,7 @@ const NAMES_BY_EFFECTS: readonly (readonly [areas: number, names: string])[] = [
   [
     ELEMENT_AREAS,
     `appendEntry defineElementEntry arrayPushEntry arrayPopEntry arrayShiftEntry arrayUnshiftEntry arraySpliceEntry
-    arrayFillEntry arrayReverseEntry`,
+    arrayFillEntry arrayReverseEntry appendLeaves`,
   ],
 ];
 
