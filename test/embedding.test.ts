@@ -92,7 +92,25 @@ describe("copying", () => {
     expect(evaluate("data.buffer.byteLength", { globals: { data: Buffer.from("abc") } })).toBe(3);
   });
 
+  test.each([0, 63, 64, 65, 9000])("keeps text of any kind, after %i characters", (length) => {
+    for (const end of ["a", "é", "\x80", "\xc3\xa9", "\ufeff", "\ufffd", "\udc00", "😀", "\0"]) {
+      for (const text of ["x".repeat(length) + end, end + "x".repeat(length)]) expect(identity(text)).toBe(text);
+    }
+  });
+
+  test("keeps the named properties of a long array", () => {
+    expect(identity(Object.assign(Array(5000).fill(0), { total: 7 })).total).toBe(7);
+  });
+
+  test("survives an object that changes while it is copied", () => {
+    const source = `const error = Object.defineProperty(new Error(), "message", { get() { delete box.b; return "m" } });
+      const box = { error, b: 1.5, c: 2 }; box`;
+    expect(evaluate(source)).toEqual({ error: new Error("m"), c: 2 });
+  });
+
   test("names what it cannot copy", () => {
+    expect(() => evaluate("Symbol.for('never sent in')")).toThrow(DataCloneError);
+    expect(() => identity(1n << 2_000_000n)).toThrow("A BigInt of more than");
     expect(() => evaluate("new WeakMap()")).toThrow(DataCloneError);
     expect(() => identity(new WeakSet())).toThrow("A WeakSet cannot be copied");
   });
@@ -202,6 +220,36 @@ describe("limits", () => {
     expect(caught(() => context.evalSync("swallow(() => { for (;;); }); 1")).limit).toBe("cpu");
   });
 
+  test("count the time of a host function at once", () => {
+    let calls = 0;
+    const slow = () => {
+      calls++;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 30);
+    };
+    expect(caught(() => contextWith({ slow }).evalSync("for (;;) slow()", { limits: { cpuMs: 25 } })).limit).toBe(
+      "cpu",
+    );
+    expect(calls).toBeLessThanOrEqual(1);
+  });
+
+  test("do not count the setting up of a context", () => {
+    const isolate = new Isolate({ limits: { fuel: 100 } });
+    isolate.createContext();
+    const context = isolate.createContext({ globals: { rows: Array(50_000).fill({ n: 1 }) } });
+    expect(context.evalSync("rows.length")).toBe(50_000);
+  });
+
+  test("hold for a promise among the globals, and for whoever waits for it", async () => {
+    const context = contextWith({ ready: sleep(1) }, { limits: { fuel: 1e5 } });
+    await expect(context.eval("ready.then(() => { for (;;); })")).rejects.toMatchObject({ limit: "fuel" });
+  });
+
+  test.each(["thenable", "echo(thenable)"])("hold while the host awaits %s", async (result) => {
+    const context = contextWith({ echo: async (value) => value }, { limits: { fuel: 20_000 } });
+    const source = `const thenable = { then(resolve) { resolve(thenable) } }; ${result}`;
+    await expect(context.eval(source)).rejects.toMatchObject({ limit: "fuel" });
+  });
+
   test("stackDepth counts frames", () => {
     const depth = evaluate("let n = 0; const f = () => { n++; f() }; try { f() } catch {} n", {
       limits: { stackDepth: 100 },
@@ -213,7 +261,9 @@ describe("limits", () => {
     const run = () => {
       const context = contextWith({}, { deterministic: true, limits: { fuel: 2e6 } });
       caught(() => context.evalSync("var n = 0, seen = [Date.now(), Math.random()]; for (;;) n++"));
-      return context.evalSync("[n, seen]");
+      const { fuel } = context.isolate.usage;
+      expect(fuel).toBe(2e6);
+      return [context.evalSync("[n, seen, Array(99).fill(n).map(String)]"), context.isolate.usage.fuel];
     };
     expect(run()).toEqual(run());
   });
@@ -232,6 +282,37 @@ describe("asynchronous calls", () => {
     setTimeout(() => controller.abort(new Error("enough")), 20);
     await expect(context.eval("for (;;);", { signal: controller.signal })).rejects.toThrow("enough");
     expect(await context.eval("2")).toBe(2);
+  });
+
+  test.each([
+    ["promises", "(async () => { for (;;) await tick() })()"],
+    ["blocking calls", "for (;;) wait()"],
+  ])("let the host's loop run between %s that never really wait", async (_, source) => {
+    const context = contextWith({ tick: async () => {}, wait: blocking(async () => {}) });
+    const signal = AbortSignal.timeout(20);
+    await expect(context.eval(source, { signal })).rejects.toMatchObject({ name: "TimeoutError" });
+  });
+
+  test("let a blocking function call what it was given, and nothing else", async () => {
+    const each = blocking(async (rows, visit) => {
+      await sleep(1);
+      expect(() => other()).toThrow("in the middle of an asynchronous call");
+      return rows.map((row) => visit(row));
+    });
+    const context = contextWith({ each }, { limits: { fuel: 1e6 } });
+    const other = context.evalSync("() => {}");
+    expect(await context.eval("const factor = 3; each([1, 2], (n) => n * factor)")).toEqual([3, 6]);
+    await expect(context.eval("each([1], () => { for (;;); })")).rejects.toMatchObject({ limit: "fuel" });
+    expect(context.evalSync("factor")).toBe(3);
+  });
+
+  test("can be aborted while they wait their turn", async () => {
+    const context = contextWith({ wait: blocking(() => sleep(10)) });
+    const controller = new AbortController();
+    const calls = [context.eval("wait(); 1"), context.eval("2", { signal: controller.signal }), context.eval("3")];
+    controller.abort(new Error("enough"));
+    const outcomes = await Promise.allSettled(calls);
+    expect(outcomes.map(({ value, reason }) => value ?? reason.message)).toEqual([1, "enough", 3]);
   });
 
   test("count waiting as wall time, not CPU time", async () => {
@@ -310,7 +391,34 @@ describe("snapshots", () => {
     expect(context.evalSync("[n, api.tag()]")).toEqual([-1, "old"]);
   });
 
+  test("keep the limits and the virtual world", () => {
+    const context = contextWith({}, { deterministic: true, limits: { fuel: 1e4 } });
+    const before = context.evalSync("Date.now()");
+    const [copy] = Isolate.restore(context.isolate.snapshot()).contexts;
+    expect(copy.evalSync("Date.now()")).toBe(before + 1);
+    expect(caught(() => copy.evalSync("for (;;);")).limit).toBe("fuel");
+  });
+
   test("are refused from another build", () => {
     expect(() => Isolate.restore({ ...new Isolate().snapshot(), build: "other" })).toThrow("not a snapshot");
+  });
+});
+
+describe("a memory that is used again", () => {
+  test.each([
+    "secret",
+    "Array.from({ length: 2e4 }, () => [secret]).length",
+    "secret.repeat(1e5).toUpperCase().length",
+    "const down = (n, ...rest) => (n ? down(n - 1, 7, 7, 7) : 0); down(5000)",
+    "Math.max(...Array(5e4).fill(7))",
+  ])("holds nothing of %s", (source) => {
+    // Whatever the pool has is taken first, so that it has room.
+    const others = Array.from({ length: 8 }, () => new Isolate());
+    const context = contextWith({ secret: "swordfish" }, { tiers: [] });
+    context.evalSync(source);
+    const { view } = context.boundary.engine;
+    context.isolate.dispose();
+    expect(view.words.findIndex((word) => word !== 0)).toBe(-1);
+    for (const other of others) other.dispose();
   });
 });

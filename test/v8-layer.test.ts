@@ -4,6 +4,7 @@ import {
   FunctionTemplate,
   HandleScope,
   Isolate,
+  Module,
   ObjectTemplate,
   ObjectValue,
   Persistent,
@@ -68,6 +69,31 @@ test("a weak Persistent lets its value go", async () => {
 test("a Script runs in any context", () => {
   const script = Script.compile(context, "globalThis.n = (globalThis.n ?? 0) + 1");
   expect([script.run().value, script.run().value, script.run(isolate.createContext()).value]).toEqual([1, 2, 1]);
+});
+
+test("a Module is linked by hand", () => {
+  const counter = Module.compile(context, "export let n = 0; export const next = () => ++n", { filename: "counter" });
+  const host = Module.synthetic(context, { double: (n) => n * 2 });
+  const main = Module.compile(
+    context,
+    `import { next } from "counter"; import { double } from "host" with { kind: "native" };
+    export default double(await next())`,
+  );
+  expect([main.status, main.requests]).toEqual(["uninstantiated", ["counter", "host"]]);
+  expect(() => main.evaluate()).toThrow("has not been instantiated");
+  main.instantiate((_, __, { kind }) => (kind === "native" ? host : counter));
+  expect([main.status, main.evaluate().state, main.status]).toEqual(["instantiated", "fulfilled", "evaluated"]);
+  expect([main.namespace.get("default").value, counter.namespace.get("n").value]).toEqual([2, 1]);
+});
+
+test("a Module reports what goes wrong", () => {
+  expect(() => Module.compile(context, "export 1")).toThrow("Unexpected");
+  const importer = Module.compile(context, "import { missing } from 'empty'");
+  expect(() => importer.instantiate(() => undefined)).toThrow('"empty" must resolve to a Module');
+  expect(() => importer.instantiate(() => Module.compile(context, ""))).toThrow("export named 'missing'");
+  const failing = Module.compile(context, "throw 7");
+  failing.instantiate(() => {});
+  expect([failing.evaluate().result.value, failing.status]).toEqual([7, "errored"]);
 });
 
 test("TryCatch keeps the thrown value", () => {

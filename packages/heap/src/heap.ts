@@ -157,6 +157,21 @@ export class Heap {
     if (!this.hasRoomFor(0)) this.set("requested", 1);
   }
 
+  /** For an allocation that cannot be tried again after a collection. The next safepoint enforces the limit. */
+  beyondLimit<Result>(allocate: () => Result): Result {
+    this.set("limitBytes", MAX_LIMIT_BYTES);
+    const result = allocate();
+    this.set("limitBytes", this.limitBytes);
+    if (!this.hasRoomFor(0)) this.set("requested", 1);
+    return result;
+  }
+
+  /** Zeroes all that the heap has written, and the stack up to `stackTop`. Nothing may use the heap afterwards. */
+  wipe(stackTop: number): void {
+    const end = this.get("pageCount") * PAGE_BYTES;
+    this.view.bytes.fill(0, 0, stackTop).fill(0, this.stackEnd, end);
+  }
+
   hasRoomFor(bytes: number): boolean {
     return this.get("committedBytes") + bytes <= this.limitBytes && this.get("pagesInUse") <= MAX_GUEST_PAGES;
   }

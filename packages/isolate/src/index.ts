@@ -11,11 +11,12 @@ export { blocking, borrowing, type HostFunction } from "./boundary/host-function
 export type { CallOptions } from "./boundary/runner.ts";
 export { type Interpreter, wasmInterpreter } from "./engine/build.ts";
 export { kernelBytes } from "./engine/default-build.ts";
-export { DEFAULT_LIMITS, type LimitName, type Limits } from "./engine/limits.ts";
+export { DEFAULT_LIMITS, type LimitName, type Limits, type Usage } from "./engine/limits.ts";
 export * from "./inspection/index.ts";
 export type { CallInfo, FunctionCallback } from "./v8/callbacks.ts";
 export { EscapableHandleScope, HandleScope, Local } from "./v8/handle-scope.ts";
 export type { Interceptor, InterceptorInfo } from "./v8/interceptors.ts";
+export { Module, type ModuleStatus, type ResolveModule } from "./v8/module.ts";
 export { Persistent } from "./v8/persistent.ts";
 export { Script } from "./v8/script.ts";
 export { type Accessor, FunctionTemplate, type FunctionTemplateOptions, ObjectTemplate } from "./v8/templates.ts";

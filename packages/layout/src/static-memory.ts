@@ -53,7 +53,9 @@ export const State = words([
   "unspentBudget",
   /** The top frame, as of the last exit to the host. */
   "frame",
+  /** It starts low, and rises to `lastStackLimit` when it is reached. So the host knows how much was never written. */
   "stackLimit",
+  "lastStackLimit",
   /** From the dispatch loop to its driver: the frame that stopped, and the instruction that it stopped at. */
   "stoppedFrame",
   "stoppedPc",

@@ -1,4 +1,4 @@
-import { lineEnd } from "./scanner/characters.ts";
+import { Char, isLineTerminator, lineEnd } from "./scanner/characters.ts";
 
 /** Both count from 1, as in a stack trace. Columns count UTF-16 code units. */
 export interface LineColumn {
@@ -7,32 +7,51 @@ export interface LineColumn {
 }
 
 const MAX_FRAME_WIDTH = 120;
+const STRIDE = 256;
 
-/** The offset at which each line starts. Keep it to look up many offsets in one source. */
-export function lineStarts(source: string): number[] {
-  const starts = [0];
-  for (let end = lineEnd(source, 0); end < source.length; end = lineEnd(source, end)) {
-    end += source.startsWith("\r\n", end) ? 2 : 1;
-    starts.push(end);
+/** Finds the lines of offsets in one source. It reads only as far as it is asked, and its size is not set by the lines. */
+export class LineIndex {
+  private readonly source: string;
+  /** For each multiple of STRIDE so far: its line, and where that starts. */
+  private readonly lines = [1];
+  private readonly starts = [0];
+
+  constructor(source: string) {
+    this.source = source;
   }
-  return starts;
+
+  locate(offset: number): LineColumn {
+    const { source, lines, starts } = this;
+    const stop = Math.min(offset, source.length);
+    const mark = Math.min(Math.floor(stop / STRIDE), lines.length - 1);
+    let line = lines[mark];
+    let start = starts[mark];
+    for (let at = mark * STRIDE; at < stop; ) {
+      const code = source.charCodeAt(at++);
+      if (isLineTerminator(code) && (code !== Char.Return || source.charCodeAt(at) !== Char.LineFeed)) {
+        line++;
+        start = at;
+      }
+      if (at === lines.length * STRIDE) {
+        lines.push(line);
+        starts.push(start);
+      }
+    }
+    return { line, column: offset - start + 1 };
+  }
 }
 
-export function lineColumn(source: string, offset: number, starts: readonly number[] = lineStarts(source)): LineColumn {
-  let low = 0;
-  let high = starts.length - 1;
-  while (low < high) {
-    const middle = (low + high + 1) >> 1;
-    if (starts[middle] <= offset) low = middle;
-    else high = middle - 1;
-  }
-  return { line: low + 1, column: offset - starts[low] + 1 };
+export function lineColumn(source: string, offset: number): LineColumn {
+  return new LineIndex(source).locate(offset);
 }
 
 /** The line that holds `start`, with carets under the range. A long line is cut to the part around it. */
 export function codeFrame(source: string, start: number, end: number = start + 1): string {
-  const lineStart = start - (lineColumn(source, start).column - 1);
-  const stop = lineEnd(source, start);
+  // Either end of the line matters only if it is near.
+  let lineStart = start;
+  while (lineStart > 0 && start - lineStart <= MAX_FRAME_WIDTH && !isLineTerminator(source.charCodeAt(lineStart - 1)))
+    lineStart--;
+  const stop = start + lineEnd(source.slice(start, start + MAX_FRAME_WIDTH + 1), 0);
   const from = stop - lineStart > MAX_FRAME_WIDTH ? Math.max(lineStart, start - MAX_FRAME_WIDTH / 2) : lineStart;
   const to = Math.min(stop, from + MAX_FRAME_WIDTH);
   const before = (from > lineStart ? "…" : "") + printable(source.slice(from, start));

@@ -57,6 +57,8 @@ export interface Label {
 
 export const DEFAULT_MAX_DEPTH = 400;
 const POLL_INTERVAL_IN_CHARACTERS = 16_384;
+const ESCAPES_PER_POLL = 4096;
+const ESCAPES_PER_NODE = 4;
 const NO_NAME = createName("");
 
 /** One parse. The scanner, the scopes and the grammar each keep to their own group of fields. */
@@ -119,8 +121,9 @@ export interface State {
   depthLeft: number;
   /** Tokens whose nodes are still kept. */
   nodeCount: number;
-  /** The size of the summaries, in nodes. */
+  /** The size of the summaries, and of strings with escapes, in nodes. */
   summaryWeight: number;
+  escapeCount: number;
   nextCheckpoint: number;
   /** Sees each token as it is left. */
   onToken: ((p: State) => void) | null;
@@ -162,6 +165,7 @@ export function createState(source: string, start: number, end: number, options:
     depthLeft: Math.min(options.maxDepth ?? DEFAULT_MAX_DEPTH, 1e6) * Depth.Level,
     nodeCount: 0,
     summaryWeight: 0,
+    escapeCount: 0,
     nextCheckpoint: start + POLL_INTERVAL_IN_CHARACTERS,
     onToken: null,
   };
@@ -170,6 +174,13 @@ export function createState(source: string, start: number, end: number, options:
 export function checkpoint(p: State): void {
   if (p.onToken !== null) p.onToken(p);
   else p.nextCheckpoint = p.end + POLL_INTERVAL_IN_CHARACTERS;
+  p.options.poll?.(p.nodeCount + p.summaryWeight);
+}
+
+/** For an escape, or another character that is slow to scan or adds a piece to a string. A token may have any number. */
+export function countEscape(p: State): void {
+  if (++p.escapeCount % ESCAPES_PER_POLL !== 0) return;
+  p.summaryWeight += ESCAPES_PER_POLL / ESCAPES_PER_NODE;
   p.options.poll?.(p.nodeCount + p.summaryWeight);
 }
 

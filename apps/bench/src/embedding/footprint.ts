@@ -1,6 +1,6 @@
 /** What the host's process holds for isolates that are idle, dropped or long in use. */
 
-import { flatplane } from "./jobs.ts";
+import { flatplane } from "../flatplane.ts";
 
 const { Isolate } = flatplane;
 const IDLE_ISOLATES = 500;

@@ -3,8 +3,8 @@
 import { readFileSync } from "node:fs";
 import { getQuickJS } from "quickjs-emscripten";
 import { QuickJS } from "quickjs-wasi";
-import type * as Flatplane from "../../../../src/index.ts";
 import { readPackageFile } from "../files.ts";
+import { flatplane } from "../flatplane.ts";
 
 /** Does `units` of the job, and gives a result that both engines must agree on. */
 export type Action = () => unknown;
@@ -16,8 +16,6 @@ export interface Job {
   prepare(): Promise<{ flatplane: Action; peer: Action }>;
 }
 
-/** The built package, as users get it. */
-export const flatplane: typeof Flatplane = await import(new URL("../../../../dist/index.js", import.meta.url).href);
 const { evaluate, Isolate } = flatplane;
 const quickjs = await getQuickJS();
 

@@ -76,20 +76,25 @@ export class Context {
 
   /** Copies the properties of `globals` into the global object. */
   setGlobals(globals: object): void {
+    this.boundary.runner.with(this.realm, () => this.copyGlobals(globals));
+  }
+
+  /** @internal */
+  copyGlobals(globals: object): void {
+    if (typeof globals !== "object") throw new TypeError(`The globals must be an object, not ${typeof globals}`);
     const { boundary } = this;
-    const { handles } = boundary.engine;
-    boundary.runner.with(this.realm, () => {
-      const [copy] = copyAllIn(boundary, [globals], true);
-      const handle = handles.add(copy);
-      boundary.perform("assignGlobals", this.globalObject, handles.get(handle));
-    });
+    const [copy] = copyAllIn(boundary, [globals ?? {}], true);
+    boundary.perform("assignGlobals", this.globalObject, copy);
   }
 
   /** Says where imports come from. Modules that are loaded already stay. */
   setModules(modules: Modules): void {
-    const { boundary } = this;
-    const settings = settingsOf(modules);
-    boundary.runner.with(this.realm, () => boundary.perform("setModules", copyAllIn(boundary, [settings], true)[0]));
+    this.boundary.runner.with(this.realm, () => this.installModules(modules));
+  }
+
+  /** @internal */
+  installModules(modules: Modules): void {
+    this.boundary.perform("setModules", copyAllIn(this.boundary, [settingsOf(modules)], true)[0]);
   }
 
   /** Loads and runs a module, unless that is done already, and gives a copy of its exports. */

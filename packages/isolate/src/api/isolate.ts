@@ -3,6 +3,7 @@ import { State } from "@flatplane/layout";
 import { Boundary, heldValues } from "../boundary/boundary.ts";
 import { defaultBuild, startupImage } from "../engine/default-build.ts";
 import { Engine, type EngineOptions } from "../engine/engine.ts";
+import { resolveLimits, type Usage } from "../engine/limits.ts";
 import { checked } from "../engine/values.ts";
 import { type CpuProfile, startCpuProfile } from "../inspection/cpu-profiler.ts";
 import { reportFunction } from "../inspection/function-report.ts";
@@ -60,7 +61,7 @@ export class Isolate {
     }
   }
 
-  /** A new isolate that starts where the snapshot's was. */
+  /** A new isolate that starts where the snapshot's was, with its limits unless others are given. */
   static restore<Kind extends Isolate>(
     this: new (
       options: IsolateOptions,
@@ -72,6 +73,8 @@ export class Isolate {
     const { globals, modules } = options;
     return new this({
       ...options,
+      limits: resolveLimits(options.limits, snapshot.limits),
+      deterministic: options.deterministic ?? snapshot.world !== undefined,
       restoring: { snapshot, globals: modules ? { ...globals, ...settingsOf(modules) } : globals },
     });
   }
@@ -83,6 +86,12 @@ export class Isolate {
       this.#contexts.map(({ slot }) => slot),
       this.#spareRealm,
     );
+  }
+
+  /** What the latest call has spent, with the jobs that it queued. */
+  get usage(): Usage {
+    const { cpuMs = 0, fuel = 0 } = this.boundary.runner.lastAllowance ?? {};
+    return { cpuMs, fuel };
   }
 
   heapStatistics(): HeapStatistics {
@@ -112,7 +121,7 @@ export class Isolate {
   /** Frees all that is unreachable. */
   collectGarbage(): void {
     const { engine, runner } = this.boundary;
-    runner.with(engine.realm, () => {
+    runner.setUp(engine.realm, () => {
       engine.heap.collect();
       this.boundary.releaseDropped();
     });
@@ -150,19 +159,22 @@ export class Isolate {
 
   createContext(options: ContextOptions = {}): Context {
     const { engine, persistents, runner } = this.boundary;
-    runner.requireUsable();
-    const slot = this.#spareRealm ?? runner.with(engine.realm, () => persistents.add(checked(engine.createRealm())));
-    this.#spareRealm = undefined;
-    const context = new Context(this, slot);
-    this.#contexts.push(context);
-    try {
-      if (options.globals) context.setGlobals(options.globals);
-      if (options.modules !== undefined) context.setModules(options.modules);
-    } catch (error) {
-      context.dispose();
-      throw error;
-    }
-    return context;
+    const { globals, modules } = options;
+    return runner.setUp(engine.realm, () => {
+      const slot = this.#spareRealm ?? persistents.add(checked(engine.createRealm()));
+      this.#spareRealm = undefined;
+      const context = new Context(this, slot);
+      this.#contexts.push(context);
+      engine.realm = context.realm;
+      try {
+        if (globals !== undefined) context.copyGlobals(globals);
+        if (modules !== undefined) context.installModules(modules);
+      } catch (error) {
+        context.dispose();
+        throw error;
+      }
+      return context;
+    });
   }
 
   /** Gives a function that stops listening. */

@@ -11,16 +11,21 @@ export interface SnapshotCacheOptions {
 
 const DIGEST_BYTES = 32;
 
+/** By a computed name, so that a browser's bundler has nothing to resolve. */
+function nodeModule<Exports>(name: string): Promise<Exports> {
+  const specifier = `node:${name}`;
+  return import(/* webpackIgnore: true */ /* @vite-ignore */ specifier);
+}
+
 /**
  * In Node: the snapshot in a cache file, or else a new one, which is then saved there. A file that is damaged, or that
  * another build or another key made, is made again.
  */
 export async function cachedSnapshot({ path, key, create }: SnapshotCacheOptions): Promise<Snapshot> {
-  // Not imports, so that a browser's bundler has nothing to resolve.
-  const { mkdir, readFile, rename, rm, writeFile } = process.getBuiltinModule("node:fs/promises");
-  const { dirname } = process.getBuiltinModule("node:path");
-  const { createHash, randomUUID } = process.getBuiltinModule("node:crypto");
-  const { deserialize, serialize } = process.getBuiltinModule("node:v8");
+  const { mkdir, readFile, rename, rm, writeFile } = await nodeModule<typeof import("node:fs/promises")>("fs/promises");
+  const { dirname } = await nodeModule<typeof import("node:path")>("path");
+  const { createHash, randomUUID } = await nodeModule<typeof import("node:crypto")>("crypto");
+  const { deserialize, serialize } = await nodeModule<typeof import("node:v8")>("v8");
   const digestOf = (body: Uint8Array): Buffer =>
     createHash("sha256")
       .update(JSON.stringify([BUILD_ID, key]))

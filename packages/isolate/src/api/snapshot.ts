@@ -4,12 +4,19 @@ import type { Attachment } from "../boundary/attachments.ts";
 import type { Boundary } from "../boundary/boundary.ts";
 import { type Callback, CopyingCallback, type HostFunction } from "../boundary/host-functions.ts";
 import { BUILD_ID } from "../engine/default-build.ts";
+import type { Limits } from "../engine/limits.ts";
+import type { VirtualState } from "../engine/world.ts";
 
 /** A fork of an isolate. It is plain data, so it can be posted to a worker, but only this build can read it. */
 export interface Snapshot {
   readonly build: string;
   /** @internal */
   readonly image: HeapImage;
+  readonly limits: Limits;
+  /** @internal Where a deterministic isolate's clock and seeds stood. */
+  readonly world: VirtualState | undefined;
+  /** @internal The keys of the registered symbols that the host had sent in. */
+  readonly symbols: readonly string[];
   /** @internal Pairs of address and word to store in a copy. */
   readonly writes: readonly number[];
   /** @internal The persistent slots of the contexts' realms. */
@@ -33,6 +40,9 @@ export function takeSnapshot(boundary: Boundary, contexts: number[], spareRealm:
   return {
     build: BUILD_ID,
     image,
+    limits: { ...engine.limits.limits },
+    world: engine.world.virtual && { ...engine.world.virtual },
+    symbols: [...boundary.sentSymbols.keys()],
     writes: engine.code.forgettingWrites(),
     contexts,
     spareRealm,
@@ -66,6 +76,9 @@ function bindAgain(boundary: Boundary, realm: Value, path: readonly string[], gl
 /** Makes the host's side of an engine that was started from a snapshot's image. */
 export function adoptSnapshot(boundary: Boundary, snapshot: Snapshot, globals: object | undefined): void {
   const { writes, contexts, spareRealm } = snapshot;
+  const { virtual } = boundary.engine.world;
+  if (virtual) Object.assign(virtual, snapshot.world);
+  for (const key of snapshot.symbols) boundary.sentSymbols.set(key, Symbol.for(key));
   for (let at = 0; at < writes.length; at += 2) boundary.engine.view.store32(writes[at], 0, writes[at + 1]);
   boundary.persistents.adopt(new Set(spareRealm === undefined ? contexts : [...contexts, spareRealm]));
   const attachments = new Map<number, Attachment>();

@@ -32,6 +32,8 @@ export class Boundary {
   readonly hostFunctions: HostFunctions;
   readonly guestFunctions: GuestFunctions;
   readonly rejections: Rejections;
+  /** The registered symbols that the host has sent in, which alone may come out. */
+  readonly sentSymbols = new Map<string, symbol>();
   isReferenced = false;
   /** All that leads to the memory. */
   private parts: { engine: Engine; persistents: SlotTable; attachments: Attachments } | undefined;

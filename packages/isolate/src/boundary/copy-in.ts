@@ -1,18 +1,29 @@
 /** Structured clone, from the host into a guest. It keeps its own work list, so any depth will do. */
 
-import { Attribute, JSArrayBuffer, Symbols, UNDEFINED, type Value, WELL_KNOWN_SYMBOLS } from "@flatplane/layout";
+import {
+  Attribute,
+  JSArrayBuffer,
+  MAX_BIGINT_BITS,
+  Symbols,
+  UNDEFINED,
+  type Value,
+  WELL_KNOWN_SYMBOLS,
+} from "@flatplane/layout";
 import { DataCloneError, GuestError } from "../api/errors.ts";
 import type { Engine } from "../engine/engine.ts";
-import type { LeafValue } from "../engine/values.ts";
+import { isSentinel, type LeafValue } from "../engine/values.ts";
 import { type Boundary, heldValues } from "./boundary.ts";
 import type { HostFunction } from "./host-functions.ts";
 import { promiseIn } from "./promises.ts";
 
+const CHECK_INTERVAL = 1024;
 const HIDDEN = Attribute.Writable | Attribute.Configurable;
 const UNCLONEABLE = new Set(["WeakMap", "WeakSet", "WeakRef", "FinalizationRegistry", "Generator", "AsyncGenerator"]);
 const WRAPPERS = new Set(["Boolean", "Number", "String", "BigInt"]);
 
 const tagOf = (value: object): string => Object.prototype.toString.call(value).slice(8, -1);
+const isPlainObject = (value: object): boolean =>
+  typeof value === "object" && Object.getPrototypeOf(value) === Object.prototype && !heldValues.has(value);
 const isPlainPrimitive = (value: unknown): value is LeafValue =>
   value === null || (typeof value !== "object" && typeof value !== "function" && typeof value !== "symbol");
 
@@ -21,6 +32,8 @@ interface Unfilled {
   readonly source: object;
   readonly handle: number;
   readonly kind: "object" | "array" | "collection" | "error";
+  /** Of an object. */
+  readonly names: readonly string[] | undefined;
   readonly parent: Unfilled | undefined;
   readonly key: string | undefined;
 }
@@ -56,17 +69,24 @@ class Importer {
   /** Objects may move. */
   private valueFor(value: unknown, parent: Unfilled | undefined, key: string | undefined): Value {
     const { engine } = this;
-    if (isPlainPrimitive(value)) return engine.write(value);
+    if (isPlainPrimitive(value)) return this.primitiveFor(value);
     const known = this.seen.get(value);
     if (known !== undefined) return engine.handles.get(known);
     const source = value as object;
-    const isPlain = Object.getPrototypeOf(source) === Object.prototype;
-    const kind = isPlain ? "object" : Array.isArray(source) ? "array" : this.kindOf(source);
-    const made = kind ? this.createEmpty(source, kind) : this.createWhole(source, parent, key);
+    const kind = Array.isArray(source) ? "array" : isPlainObject(source) ? "object" : this.kindOf(source);
+    const names = kind === "object" ? Object.keys(source) : undefined;
+    let made: Value;
+    if (names) made = engine.kernel.createPlainObject(names.length);
+    else made = kind ? this.createEmpty(source, kind) : this.createWhole(source, parent, key);
     const handle = engine.handles.add(made);
     this.seen.set(value, handle);
-    if (kind) this.unfilled.push({ source, handle, kind, parent, key });
+    if (kind) this.unfilled.push({ source, handle, kind, names, parent, key });
     return made;
+  }
+
+  private primitiveFor(value: LeafValue): Value {
+    this.engine.kernel.charge(typeof value === "string" ? 1 + (value.length >> 4) : 1);
+    return this.engine.write(requireSize(value));
   }
 
   /** How its contents follow, or undefined for what is made in one step. */
@@ -81,9 +101,7 @@ class Importer {
   }
 
   private createEmpty(source: object, kind: Unfilled["kind"]): Value {
-    const { kernel } = this.engine;
-    if (kind === "object") return kernel.createPlainObject(INITIAL_ROOM);
-    if (kind === "array") return kernel.createArray(0);
+    if (kind === "array") return this.engine.kernel.createArray(0);
     if (kind === "collection") return this.create(tagOf(source));
     const { name, message } = source as Error;
     const guestName = source instanceof GuestError ? source.guestName : name;
@@ -113,6 +131,7 @@ class Importer {
     if (wellKnown) return Symbols[wellKnown];
     const key = Symbol.keyFor(symbol);
     if (key === undefined) throw new DataCloneError(symbol.toString());
+    this.boundary.sentSymbols.set(key, symbol);
     return this.boundary.perform("symbolFor", this.engine.write(key));
   }
 
@@ -152,36 +171,55 @@ class Importer {
   }
 
   private fill(object: Unfilled): void {
-    const { source, kind } = object;
-    if (kind === "array") this.fillArray(object, source as unknown[]);
+    const { source, kind, names } = object;
+    if (names) this.defineAll(object, names);
+    else if (kind === "array") this.fillArray(object, source as unknown[]);
     else if (kind === "collection") this.fillCollection(object);
-    else if (kind === "error") this.fillError(object);
-    else for (const key of Object.keys(source)) this.define(object, key, Attribute.Default);
+    else this.fillError(object);
+  }
+
+  private defineAll(object: Unfilled, names: readonly string[]): void {
+    for (let index = 0; index < names.length; index++) {
+      this.define(object, names[index], Attribute.Default);
+      if (index % CHECK_INTERVAL === CHECK_INTERVAL - 1) this.engine.checkpoint();
+    }
   }
 
   private fillArray(array: Unfilled, source: unknown[]): void {
     const { engine } = this;
     const { length } = source;
     let dense = 0;
-    for (; dense < length && dense in source; dense++) {
-      const item = this.valueFor(source[dense], array, this.namesFunctions ? `${dense}` : undefined);
-      engine.withValue(item, (value) => engine.kernel.append(engine.handles.get(array.handle), value));
-      if ((dense & 0xfff) === 0xfff) engine.checkpoint();
+    for (; dense < length; dense++) {
+      const value = source[dense];
+      if (value === undefined && !(dense in source)) break;
+      this.append(array.handle, this.valueFor(value, array, this.namesFunctions ? `${dense}` : undefined));
+      if (dense % CHECK_INTERVAL === CHECK_INTERVAL - 1) engine.checkpoint();
     }
-    // Listing the keys of a long array costs more than copying it, so only short or sparse ones keep named properties.
-    if (dense < length || length <= MAX_ARRAY_WITH_NAMES) {
-      for (const key of Object.keys(source).slice(dense)) this.define(array, key, Attribute.Default);
-    }
+    // Counting the values is the quick way to learn of named properties: listing the keys spells out every index.
+    if (dense < length || Object.values(source).length > length)
+      this.defineAll(array, Object.keys(source).slice(dense));
     if (dense < length) this.boundary.perform("set", ...this.copyNow(source, "length", length));
+  }
+
+  private append(array: number, item: Value): void {
+    const { engine } = this;
+    const result = engine.kernel.append(engine.handles.get(array), item);
+    if (isSentinel(result)) this.append(array, engine.afterRefusal(result, item));
   }
 
   private fillCollection(collection: Unfilled): void {
     const { engine } = this;
     const source = collection.source as Map<unknown, unknown>;
-    const items = tagOf(source) === "Map" ? [...source].flat() : [...source];
-    const made = items.map((item) => engine.handles.add(this.valueFor(item, undefined, undefined)));
-    const list = engine.withRoom(() => engine.values.array(made.map((handle) => engine.handles.get(handle))));
-    this.boundary.perform("addEntries", engine.handles.get(collection.handle), list);
+    const isMap = tagOf(source) === "Map";
+    const list = engine.handles.add(engine.kernel.createArray(0));
+    let count = 0;
+    source.forEach((value, key) => {
+      if (isMap) this.append(list, this.valueFor(key, undefined, undefined));
+      this.append(list, this.valueFor(value, undefined, undefined));
+      if (++count % CHECK_INTERVAL === 0) engine.checkpoint();
+    });
+    this.boundary.perform("addEntries", engine.handles.get(collection.handle), engine.handles.get(list));
+    engine.handles.set(list, UNDEFINED);
   }
 
   /** Its stack never crosses, and nor do its other properties, which often hold the host's paths and settings. */
@@ -193,11 +231,13 @@ class Importer {
   private define(object: Unfilled, name: string, attributes: number): void {
     const { engine } = this;
     const key = this.keyFor(name);
-    const item = this.valueFor(Reflect.get(object.source, name), object, name);
-    engine.withValue(item, (value) => {
-      const index = key === UNDEFINED ? engine.values.number(Number(name)) : key;
-      return engine.kernel.defineOwn(engine.handles.get(object.handle), index, value, attributes);
-    });
+    let item = this.valueFor((object.source as Record<string, unknown>)[name], object, name);
+    for (;;) {
+      const nameOrIndex = key === UNDEFINED ? engine.values.number(Number(name)) : key;
+      const result = engine.kernel.defineOwn(engine.handles.get(object.handle), nameOrIndex, item, attributes);
+      if (!isSentinel(result)) return;
+      item = engine.afterRefusal(result, item);
+    }
   }
 
   /** Undefined for an array index. */
@@ -213,8 +253,11 @@ class Importer {
   }
 }
 
-const INITIAL_ROOM = 6;
-const MAX_ARRAY_WITH_NAMES = 1024;
+function requireSize(value: LeafValue): LeafValue {
+  const isTooLarge = typeof value === "bigint" && BigInt.asIntN(MAX_BIGINT_BITS, value) !== value;
+  if (isTooLarge) throw new DataCloneError(`A BigInt of more than ${MAX_BIGINT_BITS} bits`);
+  return value;
+}
 
 /** Objects may move. The copies share what the originals share. */
 export function copyAllIn(boundary: Boundary, values: readonly unknown[], namesFunctions = false): Value[] {
@@ -227,5 +270,5 @@ const isImmediate = (value: unknown): boolean =>
   value === undefined || value === null || typeof value === "number" || typeof value === "boolean";
 
 export function copyIn(boundary: Boundary, value: unknown): Value {
-  return isPlainPrimitive(value) ? boundary.engine.write(value) : copyAllIn(boundary, [value])[0];
+  return isPlainPrimitive(value) ? boundary.engine.write(requireSize(value)) : copyAllIn(boundary, [value])[0];
 }

@@ -7,14 +7,12 @@ import {
   FixedArray,
   HOLE,
   JSArray,
-  JSArrayBuffer,
   JSDate,
   JSSymbol,
   JSView,
   JSWrapper,
   LAST_STRING_TYPE,
   MISS,
-  SymbolFlag,
   Symbols,
   TRUE,
   Type,
@@ -26,53 +24,51 @@ import { DataCloneError } from "../api/errors.ts";
 import type { Engine } from "../engine/engine.ts";
 import { nameOfFunction } from "../exits/stack.ts";
 import type { Boundary } from "./boundary.ts";
+import { hide, hostBuffer, hostError, hostRegExp, hostView, type Spend, uncloneable } from "./host-objects.ts";
+import { Identities } from "./identities.ts";
 import { promiseOut } from "./promises.ts";
 
-const TYPE_NAMES = Object.keys(Type);
-const ERROR_NAMES = new Set(["EvalError", "RangeError", "ReferenceError", "SyntaxError", "TypeError", "URIError"]);
 /** These are copied as their own enumerable properties. */
-const PLAIN_TYPES = new Set<number>([
-  Type.JSObject,
-  Type.JSGlobalObject,
-  Type.JSArguments,
-  Type.JSProxy,
-  Type.JSModuleNamespace,
-]);
+const PLAIN_TYPES = new Set<number>([Type.JSGlobalObject, Type.JSArguments, Type.JSProxy, Type.JSModuleNamespace]);
 
-/** What the host spends on an object, and on one of its properties. */
-const OBJECT_BYTES = 64;
-const PROPERTY_BYTES = 8;
-const POLL_BYTES = 128 * 1024;
+/** About what the host spends on each. */
+const Bytes = { object: 64, item: 8, entry: 48, error: 1024, live: 1024 } as const;
+const POLL_BYTES = 32 * 1024;
+/** The host takes time over each use of a longer key. */
+const LONG_KEY = 1024;
+/** An array that is given a length this far past its last element must first be made sparse. */
+const MAX_TRAILING_HOLES = 1024;
+const NO_HOLDER = -1;
 
 /** "data" leaves out functions and promises, which would tie the copy to the isolate. */
 export type CopyMode = "live" | "data";
 
-interface Copy {
-  readonly handle: number;
-  readonly target: unknown;
-  /** Another object with the same identity hash. */
-  readonly rival: Copy | undefined;
+/** The enumerable properties of the objects with one shape. */
+interface Fields {
+  readonly keys: readonly string[];
+  readonly fields: readonly Value[];
 }
 
-function assign(target: object, key: string, value: unknown): void {
-  if (key === "__proto__")
-    Object.defineProperty(target, key, { value, writable: true, enumerable: true, configurable: true });
-  else (target as Record<string, unknown>)[key] = value;
+function setLength(target: unknown[], length: number): void {
+  if (length > target.length + MAX_TRAILING_HOLES) {
+    target[length - 1] = undefined;
+    delete target[length - 1];
+  }
+  if (target.length !== length) target.length = length;
 }
 
-function hide(target: object, key: string, value: unknown): void {
-  Object.defineProperty(target, key, { value, writable: true, enumerable: false, configurable: true });
-}
-
+/** Guest objects go by their numbers in `identities`. Objects may move in any method. */
 class Exporter {
   private readonly boundary: Boundary;
   private readonly engine: Engine;
   private readonly mode: CopyMode;
-  private readonly seen = new Map<number, Copy>();
-  private readonly unfilled: Copy[] = [];
-  /** Interned strings, by address. An address may be used again after a full collection. */
+  private readonly identities: Identities;
+  private readonly copies: unknown[] = [];
+  private readonly unfilled: number[] = [];
+  /** By the addresses of interned strings and of shapes, which may be used again after a full collection. */
   private readonly names = new Map<Value, string>();
-  private namesCollection = 0;
+  private readonly shapes = new Map<Value, Fields | null>();
+  private collections: number;
   private bytes = 0;
   private nextPoll = POLL_BYTES;
 
@@ -80,13 +76,15 @@ class Exporter {
     this.boundary = boundary;
     this.engine = boundary.engine;
     this.mode = mode;
+    this.identities = new Identities(this.engine);
+    this.collections = this.engine.heap.majorCollections;
   }
 
   copy(value: Value): unknown {
     const { handles } = this.engine;
     const mark = handles.mark;
-    const root = this.valueFor(value, -1);
-    for (let next = this.unfilled.pop(); next; next = this.unfilled.pop()) {
+    const root = this.valueFor(value, NO_HOLDER);
+    for (let next = this.unfilled.pop(); next !== undefined; next = this.unfilled.pop()) {
       this.fill(next);
       this.engine.checkpoint();
     }
@@ -94,173 +92,211 @@ class Exporter {
     return root;
   }
 
-  private spend(bytes: number): void {
+  private readonly spend: Spend = (bytes) => {
     this.bytes += bytes;
-    if (this.bytes < this.nextPoll) return;
+    if (this.bytes >= this.nextPoll) this.poll();
+  };
+
+  private poll(): void {
     this.nextPoll = this.bytes + POLL_BYTES;
     this.engine.limits.pollFromHost(this.bytes / 2);
   }
 
-  /** Objects may move. `holder` is the handle of the object that it is a property of, or -1. */
+  private forgetFreedAddresses(): void {
+    const collections = this.engine.heap.majorCollections;
+    if (collections === this.collections) return;
+    this.collections = collections;
+    this.names.clear();
+    this.shapes.clear();
+  }
+
+  /** `holder` is the object that it is a property of. */
   private valueFor(value: Value, holder: number): unknown {
     if ((value & 1) === 0) return value >> 1;
-    const { engine } = this;
+    const { engine, copies } = this;
     const type = engine.view.typeOf(value);
     if (type <= LAST_STRING_TYPE) return this.stringFor(value, type);
     if (type === Type.Symbol) return this.symbolFor(value);
     if (type === Type.BigInt) this.spend(8 * engine.view.load32(value, FixedArray.length));
     if (type < FIRST_RECEIVER_TYPE) return engine.values.read(value);
 
-    const hash = engine.kernel.identityHash(value);
-    const rival = this.seen.get(hash);
-    for (let known = rival; known; known = known.rival)
-      if (engine.handles.get(known.handle) === value) return known.target;
-    const handle = engine.handles.add(value);
-    this.spend(OBJECT_BYTES);
-    const empty = this.createEmpty(handle, type);
-    const copy = { handle, target: empty ?? this.createWhole(handle, type, holder), rival: this.seen.get(hash) };
-    this.seen.set(hash, copy);
-    if (empty) this.unfilled.push(copy);
-    return copy.target;
+    const number = this.identities.numberOf(value);
+    if (number < copies.length) return copies[number];
+    copies.push(undefined);
+    this.spend(Bytes.object);
+    const empty = this.createEmpty(number, type);
+    if (empty) this.unfilled.push(number);
+    copies[number] = empty ?? this.createWhole(number, type, holder);
+    return copies[number];
   }
 
   private stringFor(string: Value, type: number): string {
     const { engine, names } = this;
     const isInterned = type <= Type.InternedUtf16;
     if (isInterned) {
-      if (this.namesCollection !== engine.heap.majorCollections) names.clear();
-      this.namesCollection = engine.heap.majorCollections;
+      this.forgetFreedAddresses();
       const known = names.get(string);
       if (known !== undefined) return known;
     }
     this.spend(engine.view.load32(string, AnyString.length) << (type & 1));
-    const text = engine.values.readString(engine.withValue(string, engine.kernel.flatten));
+    const isFlat = type <= Type.SliceUtf16;
+    const text = engine.values.readString(isFlat ? string : engine.withValue(string, engine.kernel.flatten));
     if (isInterned) names.set(string, text);
     return text;
   }
 
   private symbolFor(symbol: Value): symbol {
-    const { view, values } = this.engine;
+    const { view, kernel } = this.engine;
     const wellKnown = WELL_KNOWN_SYMBOLS.find((name) => Symbols[name] === symbol);
     if (wellKnown) return Symbol[wellKnown];
-    const description = values.read(view.load(symbol, JSSymbol.description)) as string | undefined;
-    if (view.load32(symbol, JSSymbol.flags) & SymbolFlag.Registered) return Symbol.for(description!);
-    throw new DataCloneError(`Symbol(${description ?? ""})`);
+    const description = this.valueFor(view.load(symbol, JSSymbol.description), NO_HOLDER) as string | undefined;
+    // The host never frees a registered symbol, so a guest may not register new ones there.
+    const known = kernel.isRegisteredSymbol(symbol) ? this.boundary.sentSymbols.get(description!) : undefined;
+    if (!known) throw new DataCloneError(`Symbol(${description?.slice(0, 100) ?? ""})`);
+    return known;
   }
 
   /** The start of a copy whose contents follow; undefined for what is made in one step. */
-  private createEmpty(handle: number, type: number): object | undefined {
-    const { boundary, engine } = this;
+  private createEmpty(number: number, type: number): object | undefined {
     if (type === Type.JSObject) return {};
     if (type === Type.JSArray) return [];
     if (type === Type.JSMap) return new Map();
     if (type === Type.JSSet) return new Set();
-    if (type === Type.JSError) return this.createError(handle);
-    if (!PLAIN_TYPES.has(type) || engine.kernel.isCallable(engine.handles.get(handle))) return undefined;
-    return boundary.perform("isArray", engine.handles.get(handle)) === TRUE ? [] : {};
-  }
-
-  private createError(handle: number): Error {
-    const described = this.boundary.perform("describeThrown", this.engine.handles.get(handle));
-    const [name = "Error", message, stack] = this.engine.values.read(described) as (string | undefined)[];
-    this.spend(2 * (name.length + (message?.length ?? 0) + (stack?.length ?? 0)));
-    const Constructor: ErrorConstructor = ERROR_NAMES.has(name) ? Reflect.get(globalThis, name) : Error;
-    const error = name === "AggregateError" ? new AggregateError([], message) : new Constructor(message);
-    if (error.name !== name) hide(error, "name", name);
-    hide(error, "stack", stack);
-    return error;
-  }
-
-  private createWhole(handle: number, type: number, holder: number): unknown {
     const { boundary, engine } = this;
+    const object = this.identities.objectAt(number);
+    if (type === Type.JSError) {
+      const [name, message, stack] = this.textsFor(boundary.perform("describeThrown", object));
+      this.spend(Bytes.error);
+      return hostError(name ?? "Error", message, stack);
+    }
+    if (!PLAIN_TYPES.has(type) || engine.kernel.isCallable(object)) return undefined;
+    return boundary.perform("isArray", object) === TRUE ? [] : {};
+  }
+
+  private textsFor(list: Value): (string | undefined)[] {
+    const { handles, values } = this.engine;
+    const held = values.readArray(list).map((item) => handles.add(item));
+    return held.map((handle) => this.valueFor(handles.get(handle), NO_HOLDER) as string | undefined);
+  }
+
+  private createWhole(number: number, type: number, holder: number): unknown {
+    const { boundary, engine, identities } = this;
     const { view } = engine;
-    const object = engine.handles.get(handle);
-    if (engine.kernel.isCallable(object)) return this.mode === "data" ? undefined : this.createFunction(handle, holder);
-    if (type === Type.JSPromise) return this.mode === "data" ? undefined : promiseOut(boundary, object);
+    const object = identities.objectAt(number);
+    if (type === Type.JSPromise || engine.kernel.isCallable(object)) {
+      if (this.mode === "data") return undefined;
+      this.spend(Bytes.live);
+      return type === Type.JSPromise ? promiseOut(boundary, object) : this.createFunction(number, holder);
+    }
     if (type === Type.JSDate) return new Date(engine.values.read(view.load(object, JSDate.time)) as number);
     if (type === Type.JSWrapper || type === Type.JSStringWrapper)
-      return Object(this.valueFor(view.load(object, JSWrapper.value), -1));
-    if (type === Type.JSArrayBuffer || type === Type.JSSharedArrayBuffer) return this.createBuffer(object);
-    if (type >= FIRST_TYPED_ARRAY_TYPE && type <= Type.JSDataView) return this.createView(handle, type);
-    if (type !== Type.JSRegExp) throw new DataCloneError(`A ${TYPE_NAMES[type].replace(/^JS/, "")}`);
-    // Making one compiles nothing and matches nothing.
-    const [source, flags] = engine.values.read(boundary.perform("describeRegExp", object)) as string[];
-    this.spend(2 * source.length);
-    return new RegExp(source, flags);
+      return Object(this.valueFor(view.load(object, JSWrapper.value), NO_HOLDER));
+    if (type === Type.JSArrayBuffer || type === Type.JSSharedArrayBuffer) return hostBuffer(engine, object, this.spend);
+    if (type >= FIRST_TYPED_ARRAY_TYPE && type <= Type.JSDataView) {
+      const buffer = this.valueFor(view.load(object, JSView.buffer), NO_HOLDER) as ArrayBuffer;
+      return hostView(engine, identities.objectAt(number), buffer);
+    }
+    if (type !== Type.JSRegExp) throw uncloneable(type);
+    const [source, flags] = this.textsFor(boundary.perform("describeRegExp", object));
+    return hostRegExp(source!, flags!, this.spend);
   }
 
-  private createFunction(handle: number, holder: number): unknown {
-    const { boundary, engine } = this;
-    const { handles } = engine;
-    this.spend(8 * OBJECT_BYTES);
-    const original = boundary.hostFunctions.unwrap(handles.get(handle));
+  private createFunction(number: number, holder: number): unknown {
+    const { boundary, engine, identities } = this;
+    const original = boundary.hostFunctions.unwrap(identities.objectAt(number));
     if (original) return original;
-    const callee = handles.get(handle);
-    return boundary.guestFunctions.wrap(
-      callee,
-      holder < 0 ? UNDEFINED : handles.get(holder),
-      nameOfFunction(engine, callee),
+    const callee = identities.objectAt(number);
+    const name = nameOfFunction(engine, callee);
+    this.spend(name.length);
+    return boundary.guestFunctions.wrap(callee, holder === NO_HOLDER ? UNDEFINED : identities.objectAt(holder), name);
+  }
+
+  private assign(target: object, key: string, value: unknown): void {
+    if (key.length > LONG_KEY) this.poll();
+    if (typeof value === "function" && key === "then") this.boundary.guestFunctions.noteThen(value);
+    if (key !== "__proto__") (target as Record<string, unknown>)[key] = value;
+    else Object.defineProperty(target, key, { value, writable: true, enumerable: true, configurable: true });
+  }
+
+  private fill(number: number): void {
+    const { engine } = this;
+    const target = this.copies[number] as object;
+    const object = this.identities.objectAt(number);
+    const type = engine.view.typeOf(object);
+    const fields = type === Type.JSObject && !engine.kernel.hasIndices(object) ? this.fieldsOf(object) : null;
+    if (fields) this.fillFields(number, target, fields);
+    else if (type === Type.JSArray && engine.kernel.isCopyableArray(object))
+      this.fillArray(number, target as unknown[]);
+    else if (type === Type.JSMap || type === Type.JSSet) this.fillCollection(number, target as Map<unknown, unknown>);
+    else this.fillByKeys(number, target);
+  }
+
+  /** Null unless all of them are data in fields. Nothing moves. */
+  private fieldsOf(object: Value): Fields | null {
+    const { view, kernel, values } = this.engine;
+    const shape = view.shapeOf(object);
+    this.forgetFreedAddresses();
+    let known = this.shapes.get(shape);
+    if (known === undefined) {
+      const list = kernel.listCopyableFields(shape);
+      const fields = list === UNDEFINED ? undefined : values.readArray(list);
+      const keys = fields?.map((field) => this.valueFor(kernel.fieldKey(field), NO_HOLDER) as string);
+      known = fields && keys ? { keys, fields } : null;
+      this.shapes.set(shape, known);
+    }
+    return known;
+  }
+
+  private fillFields(number: number, target: object, { keys, fields }: Fields): void {
+    const { identities } = this;
+    const { view, kernel } = this.engine;
+    const shape = view.shapeOf(identities.objectAt(number));
+    this.spend(keys.length * Bytes.item);
+    for (let index = 0; index < keys.length; index++) {
+      const object = identities.objectAt(number);
+      // Copying an error or a promise runs guest code, which may have changed the object.
+      if (view.shapeOf(object) !== shape) {
+        this.fillByKeys(number, target);
+        return;
+      }
+      this.assign(target, keys[index], this.valueFor(kernel.readField(object, fields[index]), number));
+    }
+  }
+
+  private fillArray(number: number, target: unknown[]): void {
+    const { identities, engine } = this;
+    const { view, kernel } = engine;
+    const length = view.load(identities.objectAt(number), JSArray.length) >> 1;
+    for (let index = 0; index < length; index++) {
+      const item = kernel.loadFastElement(view.load(identities.objectAt(number), JSArray.elements), index);
+      this.spend(Bytes.item);
+      if (item !== HOLE && item !== MISS) target[index] = this.valueFor(item, NO_HOLDER);
+      if ((index & 0xfff) === 0xfff) engine.checkpoint();
+    }
+    setLength(target, length);
+  }
+
+  private fillCollection(number: number, target: Map<unknown, unknown> | Set<unknown>): void {
+    const entries = this.boundary.perform("collectionEntries", this.identities.objectAt(number));
+    this.eachPair(entries, NO_HOLDER, (key, value) =>
+      target instanceof Map ? target.set(key, value) : target.add(key),
     );
   }
 
-  private createBuffer(buffer: Value): ArrayBuffer {
-    const { view, values } = this.engine;
-    const byteLength = view.load(buffer, JSArrayBuffer.byteLength) >> 1;
-    if (byteLength < 0) throw new DataCloneError("A detached ArrayBuffer");
-    this.spend(byteLength);
-    const maxByteLength = values.read(view.load(buffer, JSArrayBuffer.maxByteLength));
-    const isResizable = typeof maxByteLength === "number" && maxByteLength >= byteLength;
-    const copy = new ArrayBuffer(byteLength, isResizable ? { maxByteLength } : undefined);
-    new Uint8Array(copy).set(values.readBytes(view.load(buffer, JSArrayBuffer.data)).subarray(0, byteLength));
-    return copy;
-  }
-
-  private createView(handle: number, type: number): unknown {
-    const { view, handles } = this.engine;
-    const name = TYPE_NAMES[type].replace(/^JS/, "");
-    const Constructor = Reflect.get(globalThis, name);
-    if (!Constructor) throw new DataCloneError(`On this host, a ${name}`);
-    const buffer = this.valueFor(view.load(handles.get(handle), JSView.buffer), -1) as ArrayBuffer;
-    const source = handles.get(handle);
-    if (view.load(source, JSView.byteEnd) >> 1 > buffer.byteLength) throw new DataCloneError("An out-of-bounds view");
-    const length = view.load(source, JSView.tracksLength) === TRUE ? undefined : view.load(source, JSView.length) >> 1;
-    return new Constructor(buffer, view.load(source, JSView.byteOffset) >> 1, length);
-  }
-
-  private fill({ handle, target }: Copy): void {
-    const { boundary, engine } = this;
-    const object = engine.handles.get(handle);
-    if (target instanceof Map || target instanceof Set) {
-      const add = (key: unknown, value: unknown) => (target instanceof Map ? target.set(key, value) : target.add(key));
-      this.eachPair(boundary.perform("collectionEntries", object), -1, add);
-      return;
-    }
-    const filled = target as object;
-    if (Array.isArray(target) && engine.kernel.isCopyableArray(object)) {
-      this.fillArray(handle, target);
-      return;
-    }
+  /** The general way, which runs getters and traps. */
+  private fillByKeys(number: number, target: object): void {
+    const { boundary, engine, identities } = this;
     if (target instanceof Error) {
-      this.eachPair(boundary.perform("errorEntries", object), -1, (key, value) => hide(filled, key as string, value));
+      const hidden = boundary.perform("errorEntries", identities.objectAt(number));
+      this.eachPair(hidden, NO_HOLDER, (key, value) => hide(target, key as string, value));
     }
-    let entries = engine.withValue(engine.handles.get(handle), engine.kernel.plainEntries);
-    if (entries === UNDEFINED) entries = boundary.perform("objectEntries", engine.handles.get(handle));
-    this.eachPair(entries, Array.isArray(target) ? -1 : handle, (key, value) => assign(filled, key as string, value));
-    if (Array.isArray(target)) {
-      const length = boundary.perform("get", engine.handles.get(handle), engine.values.name("length"));
-      target.length = Number(engine.values.read(length)) >>> 0;
-    }
-  }
-
-  private fillArray(handle: number, target: unknown[]): void {
-    const { view, kernel, handles } = this.engine;
-    const length = view.load(handles.get(handle), JSArray.length) >> 1;
-    this.spend(length * PROPERTY_BYTES);
-    for (let index = 0; index < length; index++) {
-      const item = kernel.loadFastElement(view.load(handles.get(handle), JSArray.elements), index);
-      if (item !== HOLE && item !== MISS) target[index] = this.valueFor(item, -1);
-    }
-    target.length = length;
+    const entries = boundary.perform("objectEntries", identities.objectAt(number));
+    const isArray = Array.isArray(target);
+    this.eachPair(entries, isArray ? NO_HOLDER : number, (key, value) => {
+      if (!isArray || key !== "length") this.assign(target, key as string, value);
+    });
+    if (isArray)
+      setLength(target, engine.values.read(boundary.perform("lengthOf", identities.objectAt(number))) as number);
   }
 
   /** Goes through a guest array of keys and values. */
@@ -268,10 +304,10 @@ class Exporter {
     const { view, kernel, handles } = this.engine;
     const length = view.load(list, JSArray.length) >> 1;
     const elements = handles.add(view.load(list, JSArray.elements));
-    this.spend(length * PROPERTY_BYTES);
     for (let index = 0; index < length; index += 2) {
-      const key = this.valueFor(kernel.loadFastElement(handles.get(elements), index), -1);
+      const key = this.valueFor(kernel.loadFastElement(handles.get(elements), index), NO_HOLDER);
       visit(key, this.valueFor(kernel.loadFastElement(handles.get(elements), index + 1), holder));
+      this.spend(typeof key === "string" && key.length > LONG_KEY ? POLL_BYTES : Bytes.entry);
     }
     handles.set(elements, UNDEFINED);
   }
@@ -279,7 +315,9 @@ class Exporter {
 
 /** Objects may move, and getters may run. */
 export function copyOut(boundary: Boundary, value: Value, mode: CopyMode = "live"): unknown {
-  const type = boundary.engine.view.typeOf(value);
-  const isSimple = type < 0 || (type >= Type.HeapNumber && type < FIRST_RECEIVER_TYPE);
-  return isSimple ? boundary.engine.values.read(value) : new Exporter(boundary, mode).copy(value);
+  const { view, values } = boundary.engine;
+  const type = view.typeOf(value);
+  const isShortText = type >= 0 && type <= Type.SliceUtf16 && view.load32(value, AnyString.length) < POLL_BYTES;
+  const isSimple = isShortText || type < 0 || (type >= Type.HeapNumber && type < FIRST_RECEIVER_TYPE);
+  return isSimple ? values.read(value) : new Exporter(boundary, mode).copy(value);
 }

@@ -4,6 +4,7 @@ import { copyAllIn } from "./copy-in.ts";
 import { copyOut } from "./copy-out.ts";
 import type { HostFunction } from "./host-functions.ts";
 import type { Job } from "./runner.ts";
+import type { Task } from "./task.ts";
 
 interface Wrapped {
   readonly wrapper: WeakRef<HostFunction>;
@@ -14,6 +15,9 @@ interface Wrapped {
 /** The guest object that a wrapped function was found on, and gets as `this`. */
 const receivers = new WeakMap<object, Held>();
 
+/** For a wrapped function that is some object's `then`: the task that it crossed in. */
+const thenTasks = new WeakMap<object, Task>();
+
 /** A call of a wrapped function or a reference, with copies of the arguments and of the result. */
 export function callJob(holder: object, values: readonly unknown[], receiver?: unknown): Job<unknown> {
   const callee = heldValues.get(holder);
@@ -22,8 +26,10 @@ export function callJob(holder: object, values: readonly unknown[], receiver?: u
   const bound = receivers.get(holder);
   return {
     realm,
+    wrapper: holder,
     prepare() {
-      const [given, ...rest] = copyAllIn(boundary, [receiver, ...values]);
+      const rest = copyAllIn(boundary, receiver === undefined ? values : [...values, receiver]);
+      const given = receiver === undefined ? UNDEFINED : rest.pop()!;
       const thisValue = bound && receiver === undefined ? boundary.valueOf(bound) : given;
       return { callee: boundary.valueOf(callee), receiver: thisValue, values: rest };
     },
@@ -36,20 +42,47 @@ export class GuestFunctions {
   private readonly boundary: Boundary;
   /** By identity hash, so that one guest function is one host function each time it crosses. */
   private readonly wrapped = new Map<number, Wrapped>();
+  private listed: Set<object> | undefined;
 
   constructor(boundary: Boundary) {
     this.boundary = boundary;
   }
 
+  /** Also gives the functions that were wrapped meanwhile. */
+  listing<Result>(action: () => Result): [Result, ReadonlySet<object>] {
+    const outer = this.listed;
+    const listed = new Set<object>();
+    this.listed = listed;
+    try {
+      return [action(), listed];
+    } finally {
+      this.listed = outer;
+    }
+  }
+
   wrap(callee: Value, receiver: Value, name: string): HostFunction {
+    const wrapper = this.findOrCreate(callee, receiver, name);
+    this.listed?.add(wrapper);
+    return wrapper;
+  }
+
+  /** The host's promises call a `then` unasked, and again if it gives another. Those calls get no new limits. */
+  noteThen(wrapper: object): void {
+    thenTasks.set(wrapper, this.boundary.runner.task!);
+  }
+
+  private findOrCreate(callee: Value, receiver: Value, name: string): HostFunction {
     const { boundary } = this;
     const hash = boundary.engine.kernel.identityHash(callee);
     const known = this.wrapped.get(hash);
     const existing = known?.wrapper.deref();
-    if (known && existing && boundary.valueOf(known.callee) === callee) {
+    if (known && existing && known.callee.slot >= 0 && boundary.valueOf(known.callee) === callee) {
       if ((known.receiver ? boundary.valueOf(known.receiver) : UNDEFINED) === receiver) return existing;
     }
-    const wrapper = (...values: unknown[]): unknown => boundary.runner.run(callJob(wrapper, values));
+    const wrapper = (...values: unknown[]): unknown => {
+      const isAwaited = values.length === 2 && typeof values[0] === "function" && typeof values[1] === "function";
+      return boundary.runner.run(callJob(wrapper, values), undefined, isAwaited ? thenTasks.get(wrapper) : undefined);
+    };
     Object.defineProperty(wrapper, "name", { value: name });
     const heldReceiver = receiver === UNDEFINED ? undefined : boundary.hold(wrapper, receiver);
     if (heldReceiver) receivers.set(wrapper, heldReceiver);

@@ -62,18 +62,31 @@ export class CopyingCallback implements Callback {
 
   invoke(_receiver: Value, values: Value): Value {
     const { boundary } = this;
-    const { runner } = boundary;
-    if (this.blocks && !runner.canPause) {
+    if (this.blocks) return this.invokeBlocking(values);
+    const copies = copyArguments(boundary, values, this.borrows);
+    const result = Reflect.apply(this.target, this.holder, copies);
+    return boundary.engine.limits.reached ? abandon(result) : copyIn(boundary, result);
+  }
+
+  private invokeBlocking(values: Value): Value {
+    const { boundary } = this;
+    const { runner, hostFunctions } = boundary;
+    if (!runner.canPause) {
       throw new Error("A blocking host function needs an asynchronous call, such as context.eval, to pause");
     }
-    const result = Reflect.apply(this.target, this.holder, copyArguments(boundary, values, this.borrows));
-    if (boundary.engine.limits.reached) return EXCEPTION;
-    if (!this.blocks) return copyIn(boundary, result);
-    const { hostFunctions } = boundary;
+    const [copies, lent] = boundary.guestFunctions.listing(() => copyArguments(boundary, values, this.borrows));
+    const result = Reflect.apply(this.target, this.holder, copies);
+    if (boundary.engine.limits.reached) return abandon(result);
     const onValue = (value: unknown) => () => hostFunctions.guarded(() => copyIn(boundary, value));
     const onError = (error: unknown) => () => runner.thrown.throwInGuest(error);
-    return runner.pauseFor(Promise.resolve(result).then(onValue, onError));
+    return runner.pauseFor(Promise.resolve(result).then(onValue, onError), lent);
   }
+}
+
+/** The guest was to handle this result. A rejection that nobody handles would end a Node process. */
+function abandon(result: unknown): Value {
+  if (result instanceof Promise) result.catch(() => {});
+  return EXCEPTION;
 }
 
 /** The guest's functions that run host code. */
@@ -103,7 +116,7 @@ export class HostFunctions {
     const callback = new CopyingCallback(this.boundary, engine.realm, target, holder, path);
     const id = attachments.add(callback);
     this.wrapped.set(target, { id, callback });
-    return this.createWithId(id, target.name || name, target.length, false);
+    return this.createWithId(id, target.name || name, target.length & 0xffff, false);
   }
 
   /** The embedder's function that a guest function wraps, if it does. Objects may move. */
@@ -124,7 +137,7 @@ export class HostFunctions {
 
   private createWithId(id: number, name: string, length: number, constructs: boolean): Value {
     const { boundary } = this;
-    const guestName = boundary.engine.values.string(`${name}`);
+    const guestName = boundary.engine.write(`${name}`);
     const made = boundary.perform("createHostFunction", smi(id), guestName, smi(length), constructs ? TRUE : FALSE);
     boundary.attachments.setOwner(id, made);
     return made;
@@ -135,7 +148,6 @@ export class HostFunctions {
     const mark = engine.handles.mark;
     try {
       const result = (attachments.get(id) as Callback).invoke(receiver, values, newTarget);
-      // The host may have taken long, and the budget knows nothing of that.
       engine.kernel.charge(HOST_CALL_COST);
       return engine.limits.reached ? EXCEPTION : result;
     } catch (error) {
@@ -154,4 +166,4 @@ export class HostFunctions {
   }
 }
 
-const HOST_CALL_COST = 500;
+const HOST_CALL_COST = 10;

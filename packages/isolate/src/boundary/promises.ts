@@ -6,7 +6,7 @@ import type { Callback } from "./host-functions.ts";
 import type { Job } from "./runner.ts";
 
 /** What a pending host promise is charged to the guest's memory, so that a guest cannot start them without end. */
-const PENDING_BYTES = 512;
+const BALLAST = new Uint8Array(1024);
 
 /** A guest promise that follows a host one. What its reactions do is charged to the call that is running now. */
 export function promiseIn(boundary: Boundary, promise: PromiseLike<unknown>): Value {
@@ -14,8 +14,10 @@ export function promiseIn(boundary: Boundary, promise: PromiseLike<unknown>): Va
   const { realm, values } = engine;
   const task = runner.task!;
   boundary.isReferenced = true;
+  // In case a limit comes first: a rejection that nobody handles would end a Node process.
+  promise.then(undefined, () => {});
   const [made, resolve, reject] = values.readArray(boundary.perform("createPromise"));
-  const slot = persistents.add(values.array([resolve, reject, values.bytes(new Uint8Array(PENDING_BYTES))]));
+  const slot = persistents.add(values.array([resolve, reject, values.bytes(BALLAST)]));
 
   function settle(fulfilled: boolean, outcome: unknown): void {
     const job: Job<void> = {
@@ -34,13 +36,7 @@ export function promiseIn(boundary: Boundary, promise: PromiseLike<unknown>): Va
       },
       finish() {},
     };
-    runner
-      .continueTask(job, task)
-      .catch((error) => {
-        task.fail(error);
-        if (!runner.isDisposed) engine.events.emit("error", error);
-      })
-      .finally(() => runner.isDisposed || persistents.remove(slot));
+    void runner.continueTask(job, task).finally(() => runner.isDisposed || persistents.remove(slot));
   }
 
   promise.then(

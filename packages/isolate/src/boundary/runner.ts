@@ -1,9 +1,11 @@
 import { EXCEPTION, Library, PAUSED, RETRY, Roots, State, UNDEFINED, type Value } from "@flatplane/layout";
 import { LimitError } from "../api/errors.ts";
-import { Allowance, type Limits, resolveLimits } from "../engine/limits.ts";
+import { type Allowance, type Limits, resolveLimits, UNTIMED } from "../engine/limits.ts";
 import { Refusal } from "../engine/values.ts";
 import type { Boundary } from "./boundary.ts";
+import { Task, type TaskKind } from "./task.ts";
 import { ThrownValues } from "./thrown.ts";
+import { Line, nextTurn } from "./turns.ts";
 
 /** A call whose parts are ready. Nothing may move between making one and making the call. */
 export interface GuestCall {
@@ -16,6 +18,8 @@ export interface GuestCall {
 /** One entry into the isolate. */
 export interface Job<Result> {
   readonly realm: Value;
+  /** The host's stand-in for the guest function that it calls, if there is one. */
+  readonly wrapper?: object;
   /** Gives the call to make, which can be paused; or a value, if there is nothing more to run. */
   prepare(): GuestCall | Value;
   /** Runs after the guest's queued jobs. */
@@ -29,31 +33,6 @@ export interface CallOptions {
   readonly limits?: Partial<Pick<Limits, "cpuMs" | "wallMs" | "fuel">>;
 }
 
-/** One call in, with the work that it leads to after host promises settle. */
-export class Task {
-  readonly allowance: Allowance;
-  /** Why it was stopped, once it has been. */
-  failure: { readonly reason: unknown } | undefined;
-  private listeners: Set<(reason: unknown) => void> | undefined;
-
-  constructor(limits: Limits) {
-    this.allowance = new Allowance(limits);
-  }
-
-  /** Gives a function that stops listening. */
-  onFailure(listener: (reason: unknown) => void): () => void {
-    this.listeners ??= new Set();
-    this.listeners.add(listener);
-    return () => void this.listeners!.delete(listener);
-  }
-
-  fail(reason: unknown): void {
-    if (this.failure) return;
-    this.failure = { reason };
-    for (const listener of this.listeners ?? []) listener(reason);
-  }
-}
-
 /** What a paused guest waits for. It gives a function that makes the value to go on with. */
 export type Wait = Promise<() => Value>;
 
@@ -62,29 +41,24 @@ const SLICE_MS = 4;
 const SLICE_SAFEPOINTS = 50;
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
-/** Lets timers and I/O run, without a timer's least delay. */
-function nextTurn(): Promise<void> {
-  const { port1, port2 } = new MessageChannel();
-  return new Promise((resolve) => {
-    port1.onmessage = () => {
-      port1.close();
-      resolve();
-    };
-    port2.postMessage(null);
-  });
-}
-
 /** Admits one caller at a time, counts its limits, runs the jobs that it queues, and pauses it when it may be. */
 export class Runner {
   isDisposed = false;
   /** The task that is running or paused. */
   task: Task | undefined;
+  /** Of the task that ran last. */
+  lastAllowance: Allowance | undefined;
   readonly thrown: ThrownValues;
   private readonly boundary: Boundary;
   private isPaused = false;
   private wait: Wait | undefined;
-  private readonly queue: (() => void)[] = [];
+  /** The guest functions that a blocking host function was given, and so may call while the guest waits for it. */
+  private lent: ReadonlySet<object> | undefined;
+  private readonly line = new Line();
+  /** The asynchronous calls that have not settled, oldest first. */
   private readonly openTasks = new Set<Task>();
+  /** How long asynchronous work has run since the host's loop was last given a turn. */
+  private busyMs = 0;
 
   constructor(boundary: Boundary) {
     this.boundary = boundary;
@@ -98,8 +72,9 @@ export class Runner {
   }
 
   /** For a host function to return: the guest waits, and then goes on with the value. */
-  pauseFor(wait: Wait): Value {
+  pauseFor(wait: Wait, lent: ReadonlySet<object>): Value {
     this.wait = wait;
+    this.lent = lent;
     return PAUSED;
   }
 
@@ -125,23 +100,29 @@ export class Runner {
   }
 
   /** Runs host code that uses the heap. */
-  with<Result>(realm: Value, action: () => Result): Result {
+  with<Result>(realm: Value, action: () => Result, task?: Task): Result {
     let result: Result;
     const prepare = (): Value => {
       result = action();
       return UNDEFINED;
     };
-    return this.run({ realm, prepare, finish: () => result });
+    return this.run({ realm, prepare, finish: () => result }, undefined, task);
   }
 
-  run<Result>(job: Job<Result>, options?: CallOptions): Result {
+  /** As `with`, for work that runs no code of a guest's. Only the memory limit applies. */
+  setUp<Result>(realm: Value, action: () => Result): Result {
     this.requireUsable();
-    if (this.isPaused) {
-      throw new Error("The isolate is in the middle of an asynchronous call. Await it, or use an asynchronous call.");
-    }
+    return this.with(realm, action, new Task("set-up", UNTIMED));
+  }
+
+  /** With a `task`, the job is more of that, and has no limits of its own. */
+  run<Result>(job: Job<Result>, options?: CallOptions, task?: Task): Result {
+    this.requireUsable();
+    if (this.isPaused) return this.runWhilePaused(job);
     options?.signal?.throwIfAborted();
     if (this.task) return this.runNested(job);
-    return this.steps(job, this.createTask(options), false).next().value as Result;
+    if (task?.failure) throw task.failure.reason;
+    return this.steps(job, task ?? this.createTask("synchronous", options), false).next().value as Result;
   }
 
   /** As `run`, but it waits its turn, yields to the host's loop, and awaits a promise that the job gives. */
@@ -149,7 +130,7 @@ export class Runner {
     this.requireUsable();
     const signal = options?.signal;
     signal?.throwIfAborted();
-    const task = this.createTask(options);
+    const task = this.createTask("asynchronous", options);
     const abort = (): void => (this.task === task ? this.interrupt(signal!.reason) : task.fail(signal!.reason));
     const wallMs = task.allowance.wallDeadline - performance.now();
     const timer = wallMs <= MAX_TIMER_MS ? setTimeout(() => task.fail(new LimitError("wall")), wallMs) : undefined;
@@ -157,8 +138,12 @@ export class Runner {
     this.openTasks.add(task);
     try {
       // Wrapped, so that the isolate is free again before a promise result is awaited.
-      const { result } = await this.continueTask({ ...job, finish: (value) => ({ result: job.finish(value) }) }, task);
-      return await this.unlessFailed(task, result);
+      const { result } = await this.takeTurn(
+        { ...job, finish: (value) => ({ result: job.finish(value) }) },
+        task,
+        true,
+      );
+      return await task.unlessFailed(result);
     } finally {
       clearTimeout(timer);
       signal?.removeEventListener("abort", abort);
@@ -166,31 +151,75 @@ export class Runner {
     }
   }
 
-  /** Runs more of a task, when its turn comes. */
-  async continueTask<Result>(job: Job<Result>, task: Task): Promise<Result> {
-    while (this.task) await this.unlessFailed(task, new Promise<void>((resolve) => this.queue.push(resolve)));
-    if (task.failure) throw task.failure.reason;
-    this.requireUsable();
-    const steps = this.steps(job, task, true);
-    for (let step = steps.next(); ; ) {
-      if (step.done) return step.value;
-      this.isPaused = true;
-      const proceed = await this.unlessFailed(task, step.value ?? nextTurn()).catch(() => undefined);
-      this.isPaused = false;
-      step = steps.next(proceed ?? undefined);
+  /** Runs what a host promise leads to. `starter` is the task that gave the guest that promise. */
+  async continueTask(job: Job<void>, starter: Task): Promise<void> {
+    if (starter.failure || this.isDisposed) return;
+    const task = this.payerFor(starter);
+    try {
+      await this.takeTurn(job, task, false);
+    } catch (error) {
+      const isHeard = this.isDisposed || this.openTasks.has(task) || task.isAwaited;
+      task.fail(error);
+      if (!isHeard) this.boundary.engine.events.emit("error", error as Error);
     }
   }
 
-  private unlessFailed<Result>(task: Task, awaited: Result): Promise<Awaited<Result>> {
-    return new Promise((resolve, reject) => {
-      if (task.failure) return reject(task.failure.reason);
-      const stopListening = task.onFailure(reject);
-      Promise.resolve(awaited).then(resolve, reject).finally(stopListening);
-    });
+  /** A call that has returned leaves its promises to the newest open one, which may be waiting for them. */
+  private payerFor(starter: Task): Task {
+    if (this.openTasks.has(starter) || starter.isAwaited) return starter;
+    return [...this.openTasks].at(-1) ?? (starter.kind === "set-up" ? this.createTask("synchronous") : starter);
   }
 
-  private createTask(options: CallOptions | undefined): Task {
-    return new Task(resolveLimits(options?.limits, this.boundary.engine.limits.limits));
+  private async takeTurn<Result>(job: Job<Result>, task: Task, isFirst: boolean): Promise<Result> {
+    const place = this.line.join();
+    try {
+      // A synchronous call that is running now will have returned by the next microtask.
+      if (place.ready || this.task) await (isFirst ? task.unlessFailed(place.ready) : place.ready);
+      // Promises that are settled already would otherwise keep the host in its microtasks.
+      if (!isFirst && this.busyMs >= SLICE_MS) await this.yieldToHost();
+      if (task.failure) throw task.failure.reason;
+      this.requireUsable();
+      const steps = this.steps(job, task, task.kind === "asynchronous");
+      for (let proceed: (() => Value) | undefined; ; ) {
+        const start = performance.now();
+        const step = steps.next(proceed);
+        this.busyMs += performance.now() - start;
+        if (step.done) return step.value;
+        this.isPaused = true;
+        proceed = step.value && (await task.unlessFailed(step.value).catch(() => undefined));
+        this.lent = undefined;
+        if (!task.failure && (!step.value || this.busyMs >= SLICE_MS)) await this.yieldToHost();
+        this.isPaused = false;
+      }
+    } finally {
+      place.leave();
+    }
+  }
+
+  private yieldToHost(): Promise<void> {
+    this.busyMs = 0;
+    return nextTurn();
+  }
+
+  private createTask(kind: TaskKind, options?: CallOptions): Task {
+    return new Task(kind, resolveLimits(options?.limits, this.boundary.engine.limits.limits));
+  }
+
+  private runWhilePaused<Result>(job: Job<Result>): Result {
+    if (!job.wrapper || !this.lent?.has(job.wrapper)) {
+      throw new Error("The isolate is in the middle of an asynchronous call. Await it, or use an asynchronous call.");
+    }
+    const { failure, allowance } = this.task!;
+    if (failure) throw failure.reason;
+    const { limits } = this.boundary.engine;
+    limits.start(allowance);
+    this.isPaused = false;
+    try {
+      return this.runNested(job);
+    } finally {
+      this.isPaused = true;
+      limits.check();
+    }
   }
 
   /** A call from a host function shares its caller's limits, and leaves queued jobs to it. */
@@ -199,6 +228,8 @@ export class Runner {
     const { realm } = engine;
     const mark = engine.handles.mark;
     engine.realm = job.realm;
+    if (this.task!.kind === "set-up" && !engine.limits.reached)
+      engine.limits.start(this.createTask("synchronous").allowance);
     try {
       if (engine.limits.reached) throw new Refusal(EXCEPTION);
       const result = this.begin(job);
@@ -242,7 +273,7 @@ export class Runner {
       if (this.hasJobs()) yield* this.runJobs(task, bottom, pauses);
       const finished = job.finish(engine.handles.get(handle));
       if (this.hasJobs()) yield* this.runJobs(task, bottom, pauses);
-      this.boundary.rejections.report();
+      if (task.kind !== "set-up") this.boundary.rejections.report();
       engine.checkpoint();
       return finished;
     } catch (error) {
@@ -253,17 +284,18 @@ export class Runner {
       engine.limits.check();
       engine.handles.release(mark);
       engine.view.store32(Roots.accumulator, 0, UNDEFINED);
+      if (task.kind !== "set-up") this.lastAllowance = task.allowance;
       this.task = undefined;
-      for (const wake of this.queue.splice(0)) wake();
       if (this.isDisposed) this.boundary.free();
     }
   }
 
   private hasJobs(): boolean {
     const { engine } = this.boundary;
+    if (engine.limits.reached || this.task!.kind === "set-up") return false;
     const has = (root: number): boolean => engine.view.loadAt(root) !== UNDEFINED;
     // Draining the queue also lets go of what WeakRefs kept, and runs finalizers.
-    return !engine.limits.reached && (has(Roots.microtasks) || has(Roots.keptObjects) || has(Roots.clearedWeakCells));
+    return has(Roots.microtasks) || has(Roots.keptObjects) || has(Roots.clearedWeakCells);
   }
 
   private *runJobs(task: Task, bottom: number, pauses: boolean): Steps<void> {
@@ -279,7 +311,7 @@ export class Runner {
     const { limits, world } = this.boundary.engine;
     const end = limits.now + SLICE_MS;
     let safepoints = 0;
-    return world.isVirtual ? () => ++safepoints >= SLICE_SAFEPOINTS : () => limits.now >= end;
+    return world.virtual ? () => ++safepoints >= SLICE_SAFEPOINTS : () => limits.now >= end;
   }
 
   private *waitAndResume(task: Task, bottom: number): Steps<Value> {

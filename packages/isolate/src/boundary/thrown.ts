@@ -1,5 +1,6 @@
 import { LeafError } from "@flatplane/builtins";
 import {
+  AnyString,
   CALL_OUT,
   EXCEPTION,
   FunctionInfo,
@@ -59,10 +60,10 @@ export class ThrownValues {
   /** `wasThrown` is false for a rejection's reason, which the last throw says nothing about. */
   describe(thrown: Value, wasThrown: boolean): GuestError {
     const { boundary } = this;
-    const { handles, values } = boundary.engine;
+    const { handles } = boundary.engine;
     const handle = handles.add(thrown);
     const location = this.locate(thrown, wasThrown);
-    const [guestName, message, guestStack] = values.read(boundary.perform("describeThrown", thrown)) as string[];
+    const [guestName, message, guestStack] = copyOut(boundary, boundary.perform("describeThrown", thrown)) as string[];
     const value = this.tryCopy(handles.get(handle));
     const error = new GuestError(message, { guestName: guestName ?? "Error", guestStack, location, value });
     this.forget();
@@ -118,8 +119,9 @@ export class ThrownValues {
       if (callee === UNDEFINED) continue;
       const info = infoOf(engine, callee);
       if (view.load(info, FunctionInfo.script) === UNDEFINED) continue;
-      const { script, source, position } = engine.sources.locate(info, offset);
-      if (!script.startsWith(RUNTIME_SCRIPT_PREFIX)) return locationIn(script, source, position, position + 1);
+      const { script, source, position, line, column } = engine.sources.locate(info, offset);
+      if (!script.startsWith(RUNTIME_SCRIPT_PREFIX))
+        return { script, line, column, codeFrame: codeFrame(source, position) };
     }
     return undefined;
   }
@@ -128,6 +130,7 @@ export class ThrownValues {
     const { view, kernel, values } = this.boundary.engine;
     if (view.typeOf(thrown) !== Type.JSError) return false;
     const own = kernel.ownValue(thrown, values.name("message"));
-    return (own & 1) === 1 && view.typeOf(own) <= LAST_STRING_TYPE && values.readString(own) === message;
+    const isText = (own & 1) === 1 && view.typeOf(own) <= LAST_STRING_TYPE;
+    return isText && view.load32(own, AnyString.length) === message.length && values.readString(own) === message;
   }
 }

@@ -38,7 +38,7 @@ import { type KernelClient, KernelLink } from "./kernel-link.ts";
 import { type Limits, Meter, resolveLimits } from "./limits.ts";
 import { RegExpCode } from "./regexp-code.ts";
 import { Sources } from "./sources.ts";
-import { checked, type LeafValue, Refusal, Values } from "./values.ts";
+import { checked, isSentinel, type LeafValue, Refusal, Values } from "./values.ts";
 import { realWorld, virtualWorld, type World } from "./world.ts";
 
 export interface EngineOptions {
@@ -68,6 +68,7 @@ const BYTES_PER_REENTRY = 2500;
 /** The guest's stack has room for `stackDepth` frames of this size, and for the optimized frames on the native stack. */
 const BYTES_PER_FRAME = 256;
 const MAX_STACK_BYTES = 64 * 2 ** 20;
+const FIRST_STACK_BYTES = 32 * 1024;
 const MAX_FRAMES = 2 ** 30;
 
 /** One memory, one instance of the kernel, and the host's side of both. It deals in raw Values. */
@@ -138,7 +139,7 @@ export class Engine implements KernelClient {
     view.bytes.fill(0, RANDOM_STATE, RANDOM_STATE + 16);
 
     this.values = new Values(view, kernel);
-    this.handles = new Handles(view, kernel, this.values);
+    this.handles = new Handles(this);
     this.installer = new Installer(view, kernel, this.values);
     this.sources = new Sources(view, this.values, (info) => this.frontEnd.recoverPositions(info));
     this.limits = new Meter(view, limits);
@@ -181,7 +182,7 @@ export class Engine implements KernelClient {
     const { view } = this;
     const room = this.depth === 0 ? NATIVE_STACK_BYTES : view.load32(State.nativeRoom) - BYTES_PER_REENTRY;
     const frame = this.kernel.beginHostCall(callee, newTarget, receiver, values.length);
-    if (room < -REENTRY_STACK_BYTES || frame + 4 * values.length > view.load32(State.stackLimit)) {
+    if (room < -REENTRY_STACK_BYTES || !this.kernel.isBelowStackLimit(frame + 4 * values.length)) {
       view.store32(frame, Frame.argumentCount, 0);
       view.store32(frame, Frame.framesLeft, -1);
     } else {
@@ -207,25 +208,33 @@ export class Engine implements KernelClient {
     try {
       return action();
     } catch (error) {
-      if (!(error instanceof Refusal) || error.sentinel !== RETRY) throw error;
+      this.makeRoomAfter(error);
+      return this.withRoom(action);
     }
-    checked(this.makeRoom());
-    return this.withRoom(action);
   }
 
   /** As `withRoom`, for a kernel function of one value, which a collection would move. */
   withValue(value: Value, action: (value: Value) => Value): Value {
     const result = action(value);
-    if (result !== RETRY) return checked(result);
-    const handle = this.handles.add(value);
+    return isSentinel(result) ? this.withValue(this.afterRefusal(result, value), action) : result;
+  }
+
+  /** Collects after a RETRY, and gives `kept` where it then is. Throws any other sentinel. */
+  afterRefusal(sentinel: Value, kept: Value): Value {
+    if (sentinel !== RETRY) throw new Refusal(sentinel);
+    const handle = this.handles.add(kept);
     checked(this.makeRoom());
-    return this.withValue(this.handles.get(handle), action);
+    return this.handles.get(handle);
   }
 
   /** Makes a primitive, after a collection if it needs one. */
   write(value: LeafValue): Value {
-    const mayBeLarge = typeof value === "string" || typeof value === "bigint";
-    return mayBeLarge ? this.withRoom(() => this.values.write(value)) : this.values.write(value);
+    try {
+      return this.values.write(value);
+    } catch (error) {
+      this.makeRoomAfter(error);
+      return this.write(value);
+    }
   }
 
   /** Termination skips `finally` in the library too, so what spans calls is put right here. */
@@ -253,7 +262,9 @@ export class Engine implements KernelClient {
   /** Nothing may use it afterwards. */
   dispose(): void {
     this.events.close();
-    if (!this.poisoned && this.code.isEmpty) this.link.release();
+    if (this.poisoned || !this.code.isEmpty || !this.link.isWorthKeeping) return;
+    this.heap.wipe(this.view.load32(State.stackLimit) + STACK_SLACK);
+    this.link.release();
   }
 
   pollLimits(): boolean {
@@ -274,6 +285,7 @@ export class Engine implements KernelClient {
 
   tierUp(feedback: Value, frame: number, loop: number): void {
     this.code.onWarm({ feedback, frame, loop });
+    this.limits.glance();
   }
 
   deoptimized(code: Value, guard: number): void {
@@ -286,6 +298,8 @@ export class Engine implements KernelClient {
       return OK;
     } catch (error) {
       return sentinelFor(this, error);
+    } finally {
+      this.limits.glance();
     }
   }
 
@@ -297,8 +311,14 @@ export class Engine implements KernelClient {
     } catch (error) {
       return sentinelFor(this, error);
     } finally {
+      this.limits.glance();
       this.profiler?.tick();
     }
+  }
+
+  private makeRoomAfter(error: unknown): void {
+    if (!(error instanceof Refusal) || error.sentinel !== RETRY) throw error;
+    checked(this.makeRoom());
   }
 
   private collectAndCheck(): Value {
@@ -334,6 +354,7 @@ export class Engine implements KernelClient {
     view.store32(bottom, Frame.framesLeft, Math.min(stackDepth, MAX_FRAMES));
     view.store32(bottom, Frame.unit, BOTTOM_UNIT);
     view.store32(State.frame, 0, bottom);
-    view.store32(State.stackLimit, 0, heap.stackEnd - STACK_SLACK);
+    view.store32(State.stackLimit, 0, bottom + FIRST_STACK_BYTES);
+    view.store32(State.lastStackLimit, 0, heap.stackEnd - STACK_SLACK);
   }
 }

@@ -43,6 +43,8 @@ export class SourceError extends LeafError {
 
 /** The host memory that one syntax node takes, with what the generator keeps for it. */
 const BYTES_PER_NODE = 120;
+/** Counted for each character of a source. It also bounds the scan of one token, which cannot be interrupted. */
+const BYTES_PER_CHARACTER = 4;
 /** Below this length a preparse saves less than parsing a second time costs. */
 const MIN_LAZY_LENGTH = 256;
 
@@ -62,10 +64,17 @@ export class FrontEnd {
     this.poll = (nodeCount) => engine.limits.pollFromHost(nodeCount * BYTES_PER_NODE);
   }
 
+  /** Stops the guest if it has no room for a source of this length. */
+  admit(length: number): void {
+    const { limits } = this.engine;
+    if (length * BYTES_PER_CHARACTER > limits.memoryBytes) limits.pollFromHost(length * BYTES_PER_CHARACTER);
+  }
+
   compile(source: string, options: CompileOptions): Value {
     const { installer, values, sources, flags } = this.engine;
     const { kind, name } = options;
     const { poll } = this;
+    this.admit(source.length);
     const outerScope = installer.begin(options.scope ?? UNDEFINED);
     const summaries = new Map();
     // Another generator would not understand the cache's scopes.

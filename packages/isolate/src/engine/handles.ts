@@ -1,21 +1,20 @@
-import { FixedArray, type MemoryView, Roots, UNDEFINED, type Value } from "@flatplane/layout";
+import { FixedArray, type MemoryView, Roots, Shapes, UNDEFINED, type Value } from "@flatplane/layout";
 import type { Kernel } from "./build.ts";
-import type { Values } from "./values.ts";
-
-const FIRST_CAPACITY = 64;
+import type { Engine } from "./engine.ts";
+import { growTableAt } from "./root-tables.ts";
 
 /** The roots that the host holds across a collection, as a stack. A handle is an index in it. */
 export class Handles {
   /** Set it back to drop the handles made since. */
   private size = 0;
+  private readonly engine: Engine;
   private readonly view: MemoryView;
   private readonly kernel: Kernel;
-  private readonly values: Values;
 
-  constructor(view: MemoryView, kernel: Kernel, values: Values) {
-    this.view = view;
-    this.kernel = kernel;
-    this.values = values;
+  constructor(engine: Engine) {
+    this.engine = engine;
+    this.view = engine.view;
+    this.kernel = engine.kernel;
   }
 
   get mark(): number {
@@ -24,7 +23,8 @@ export class Handles {
 
   add(value: Value): number {
     const table = this.view.loadAt(Roots.handles);
-    if (table === UNDEFINED || this.size === this.view.load32(table, FixedArray.length)) this.grow();
+    if (table === UNDEFINED || this.size === this.view.load32(table, FixedArray.length))
+      growTableAt(this.engine, Roots.handles, Shapes.FixedArray);
     this.set(this.size, value);
     return this.size++;
   }
@@ -41,11 +41,5 @@ export class Handles {
   release(mark: number): void {
     const first = (this.view.loadAt(Roots.handles) + FixedArray.TAIL) >> 2;
     while (this.size > mark) this.view.words[first + --this.size] = UNDEFINED;
-  }
-
-  private grow(): void {
-    const length = Math.max(FIRST_CAPACITY, 2 * this.size);
-    const items = Array.from({ length }, (_, handle) => (handle < this.size ? this.get(handle) : UNDEFINED));
-    this.view.store32(Roots.handles, 0, this.values.fixedArray(items));
   }
 }

@@ -47,13 +47,16 @@ export class KernelLink {
     this.table = table;
   }
 
+  get isWorthKeeping(): boolean {
+    // A helper thread may still be looking at a shared memory.
+    if (!(this.view.memory.buffer instanceof ArrayBuffer)) return false;
+    return (pools.get(this.interpreter)?.length ?? 0) < MAX_POOLED && this.view.bytes.length <= MAX_POOLED_BYTES;
+  }
+
+  /** Hands it to a later isolate. The memory must be all zero again. */
   release(): void {
     this.client = undefined;
-    // A helper thread may still be looking at a shared memory.
-    if (!(this.view.memory.buffer instanceof ArrayBuffer)) return;
-    const pool = pools.get(this.interpreter) ?? [];
-    pools.set(this.interpreter, pool);
-    if (pool.length < MAX_POOLED && this.view.bytes.length <= MAX_POOLED_BYTES) pool.push(this);
+    if (!pools.get(this.interpreter)?.push(this)) pools.set(this.interpreter, [this]);
   }
 
   private imports(): HostImports {

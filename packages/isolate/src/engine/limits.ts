@@ -22,11 +22,20 @@ export const DEFAULT_LIMITS: Limits = {
   stackDepth: 12_000,
 };
 
+export const UNTIMED: Limits = { ...DEFAULT_LIMITS, cpuMs: Number.POSITIVE_INFINITY };
+
+/** What a call has spent. */
+export interface Usage {
+  readonly cpuMs: number;
+  readonly fuel: number;
+}
+
 const LEAST: Limits = { memoryMb: 2, cpuMs: 0, wallMs: 0, fuel: 0, stackDepth: 16 };
 
 /** A misspelt or senseless limit must not leave a guest with more than was meant. */
 export function resolveLimits(given: Partial<Limits> | undefined, defaults: Limits = DEFAULT_LIMITS): Limits {
-  if (!given) return defaults;
+  if (given === undefined || given === null) return defaults;
+  if (typeof given !== "object") throw new TypeError(`The limits must be an object, not ${typeof given}`);
   const limits = { ...defaults };
   for (const [name, value] of Object.entries(given) as [keyof Limits, unknown][]) {
     if (!Object.hasOwn(LEAST, name))
@@ -42,15 +51,16 @@ export function resolveLimits(given: Partial<Limits> | undefined, defaults: Limi
 /** The budget between two looks at the clock. */
 const SLICE = 10_000;
 
-/** What one call in from the host has left. The work that it leads to later draws on it too. */
-export class Allowance {
-  cpuMs: number;
-  fuel: number;
+/** What one call in from the host may spend, and has spent. The work that it leads to later draws on it too. */
+export class Allowance implements Usage {
+  cpuMs = 0;
+  fuel = 0;
+  readonly limits: Limits;
   readonly wallDeadline: number;
 
-  constructor({ cpuMs, fuel, wallMs }: Limits) {
-    this.cpuMs = cpuMs;
-    this.fuel = fuel;
+  constructor(limits: Limits) {
+    const { wallMs } = limits;
+    this.limits = limits;
     this.wallDeadline = wallMs === Number.POSITIVE_INFINITY ? wallMs : performance.now() + wallMs;
   }
 }
@@ -58,15 +68,19 @@ export class Allowance {
 /** Hands out the budget, and terminates the guest when a limit is reached. */
 export class Meter {
   readonly limits: Limits;
+  readonly memoryBytes: number;
   /** Why the guest is being terminated. */
   reached: LimitName | "interrupt" | undefined;
   private readonly view: MemoryView;
   private granted = 0;
   private allowance: Allowance;
   private lastCheck = 0;
+  /** When the CPU time or the wall time will run out, unless the guest is paused first. */
+  private deadline = Number.POSITIVE_INFINITY;
 
   constructor(view: MemoryView, limits: Limits) {
     this.view = view;
+    this.memoryBytes = limits.memoryMb * 2 ** 20;
     this.limits = limits;
     this.allowance = new Allowance(limits);
   }
@@ -80,6 +94,7 @@ export class Meter {
   start(allowance: Allowance): void {
     this.allowance = allowance;
     this.lastCheck = performance.now();
+    this.deadline = Math.min(this.lastCheck + allowance.limits.cpuMs - allowance.cpuMs, allowance.wallDeadline);
     this.reached = undefined;
     this.view.store32(State.terminating, 0, 0);
     this.refill();
@@ -88,19 +103,24 @@ export class Meter {
   /** Counts what was spent and checks the limits. The budget stays empty, so a safepoint is still to come. */
   check(): boolean {
     const { view, allowance } = this;
-    allowance.fuel -= this.granted - view.load32(State.budget) - view.load32(State.unspentBudget);
+    allowance.fuel += this.granted - view.load32(State.budget) - view.load32(State.unspentBudget);
     this.grant(0);
     const now = performance.now();
-    allowance.cpuMs -= now - this.lastCheck;
+    allowance.cpuMs += now - this.lastCheck;
     this.lastCheck = now;
-    if (allowance.fuel <= 0) this.terminate("fuel");
-    else if (allowance.cpuMs <= 0) this.terminate("cpu");
+    if (allowance.fuel >= allowance.limits.fuel) this.terminate("fuel");
+    else if (allowance.cpuMs >= allowance.limits.cpuMs) this.terminate("cpu");
     else if (now >= allowance.wallDeadline) this.terminate("wall");
     return this.reached !== undefined;
   }
 
+  /** After host code, whose time the budget knows nothing of. A safepoint is due if the time is up. */
+  glance(): void {
+    if (performance.now() >= this.deadline) this.check();
+  }
+
   refill(): void {
-    this.grant(Math.min(SLICE, this.allowance.fuel));
+    this.grant(Math.min(SLICE, Math.ceil(this.allowance.limits.fuel - this.allowance.fuel)));
   }
 
   terminate(limit: LimitName | "interrupt"): void {
@@ -110,7 +130,7 @@ export class Meter {
 
   /** For host code that works for the guest, and has taken this much of the host's memory so far. */
   pollFromHost(hostBytes: number): void {
-    if (hostBytes > this.limits.memoryMb * 2 ** 20) this.terminate("memory");
+    if (hostBytes > this.memoryBytes) this.terminate("memory");
     if (this.check()) throw new Refusal(EXCEPTION);
   }
 

@@ -1,7 +1,6 @@
 import { FixedArray, HOLE, Shapes, UNDEFINED, type Value } from "@flatplane/layout";
 import type { Engine } from "./engine.ts";
-
-const FIRST_CAPACITY = 32;
+import { growTableAt } from "./root-tables.ts";
 
 /** Guest values that the host keeps by number, in an array at a root. A weak table lets them die. */
 export class SlotTable {
@@ -58,14 +57,6 @@ export class SlotTable {
 
   /** Doubles the table, whether or not it is full. */
   grow(): void {
-    const { engine } = this;
-    const old = engine.view.loadAt(this.root);
-    const length = old === UNDEFINED ? FIRST_CAPACITY : 2 * engine.view.load32(old, FixedArray.length);
-    const items = Array.from({ length }, (_, slot) => (slot < this.size ? this.get(slot) : UNDEFINED));
-    engine.view.store32(
-      this.root,
-      0,
-      engine.values.fixedArray(items, this.isWeak ? Shapes.WeakArray : Shapes.FixedArray),
-    );
+    growTableAt(this.engine, this.root, this.isWeak ? Shapes.WeakArray : Shapes.FixedArray);
   }
 }

@@ -1,6 +1,6 @@
 import { type CodeCache, findPosition, type SourcePosition } from "@flatplane/bytecode";
 import { CompiledBody, FunctionInfo, type MemoryView, Script, UNDEFINED, type Value } from "@flatplane/layout";
-import { lineColumn, lineStarts, type SummaryCache } from "@flatplane/parser";
+import { LineIndex, type SummaryCache } from "@flatplane/parser";
 import type { Values } from "./values.ts";
 
 /** The host's copy of a script. It can be dropped, and read again from the heap. */
@@ -8,7 +8,7 @@ export interface Source {
   readonly text: string;
   readonly summaries: SummaryCache;
   codeCache?: CodeCache;
-  lineStarts?: readonly number[];
+  lines?: LineIndex;
 }
 
 export interface Location {
@@ -22,7 +22,7 @@ export interface Location {
 
 const MAX_CACHED_CHARACTERS = 32_000_000;
 /** What even an empty script counts as. */
-const ENTRY_CHARACTERS = 4000;
+const ENTRY_CHARACTERS = 16_000;
 
 export class Sources {
   private readonly view: MemoryView;
@@ -44,11 +44,7 @@ export class Sources {
 
   add(script: Value, text: string, summaries: SummaryCache = new Map()): Source {
     this.cachedCharacters += text.length + ENTRY_CHARACTERS;
-    for (const [id, oldest] of this.cache) {
-      if (this.cachedCharacters <= MAX_CACHED_CHARACTERS) break;
-      this.cache.delete(id);
-      this.cachedCharacters -= oldest.text.length + ENTRY_CHARACTERS;
-    }
+    if (this.cachedCharacters > MAX_CACHED_CHARACTERS) this.dropOldest();
     const source = { text, summaries };
     this.cache.set(this.view.load32(script, Script.id), source);
     return source;
@@ -69,8 +65,17 @@ export class Sources {
 
   locateIn(script: Value, position: number): Location {
     const source = this.of(script);
-    source.lineStarts ??= lineStarts(source.text);
+    source.lines ??= new LineIndex(source.text);
     const name = this.values.readString(this.view.load(script, Script.name));
-    return { script: name, source: source.text, position, ...lineColumn(source.text, position, source.lineStarts) };
+    return { script: name, source: source.text, position, ...source.lines.locate(position) };
+  }
+
+  /** Many at once, since a Map is slow to find its first entry after deletions. */
+  private dropOldest(): void {
+    for (const [id, oldest] of this.cache) {
+      if (this.cachedCharacters <= MAX_CACHED_CHARACTERS * 0.75) break;
+      this.cache.delete(id);
+      this.cachedCharacters -= oldest.text.length + ENTRY_CHARACTERS;
+    }
   }
 }

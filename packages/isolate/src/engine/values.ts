@@ -46,6 +46,14 @@ export function checked(result: Value): Value {
 // biome-ignore lint/suspicious/noControlCharactersInRegex: it is the range of Latin-1.
 const BEYOND_LATIN1 = /[^\x00-\xff]/;
 const LIMB_DIGITS = 8;
+const SHORT_TEXT = 32;
+
+function widthOf(text: string): number {
+  if (text.length > SHORT_TEXT) return BEYOND_LATIN1.test(text) ? 1 : 0;
+  let bits = 0;
+  for (let index = 0; index < text.length; index++) bits |= text.charCodeAt(index);
+  return bits > 0xff ? 1 : 0;
+}
 
 /** Makes and reads guest values. Nothing here collects, so raw Values stay good; any of it may throw a Refusal. */
 export class Values {
@@ -59,7 +67,7 @@ export class Values {
 
   string(text: string): Value {
     if (text.length < 2) return this.name(text);
-    const width = BEYOND_LATIN1.test(text) ? 1 : 0;
+    const width = widthOf(text);
     const string = checked(this.kernel.tryAllocateString(text.length, width));
     writeCharacters(this.view, string + Latin1String.TAIL, width, text);
     return string;
@@ -93,7 +101,7 @@ export class Values {
   bytes(content: Uint8Array, neverMoves = false): Value {
     const size = (ByteArray.SIZE + content.length + 3) & ~3;
     const array = checked(
-      (neverMoves ? this.kernel.tryAllocateFixed : this.kernel.tryAllocate)(Shapes.ByteArray, size),
+      (neverMoves ? this.kernel.tryAllocateFixed : this.kernel.allocateSized)(Shapes.ByteArray, size),
     );
     this.view.store32(array, ByteArray.length, content.length);
     this.view.bytes.set(content, array + ByteArray.TAIL);
@@ -101,7 +109,7 @@ export class Values {
   }
 
   fixedArray(items: readonly Value[], shape: Value = Shapes.FixedArray): Value {
-    const array = checked(this.kernel.tryAllocate(shape, FixedArray.SIZE + 4 * items.length));
+    const array = checked(this.kernel.allocateSized(shape, FixedArray.SIZE + 4 * items.length));
     const { words } = this.view;
     const first = (array + FixedArray.TAIL) >> 2;
     words[first - 1] = items.length;

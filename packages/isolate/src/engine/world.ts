@@ -1,15 +1,21 @@
 import { MAX_SMI } from "@flatplane/layout";
 
+/** How often a virtual world's clock has been read, and a seed drawn. */
+export interface VirtualState {
+  readings: number;
+  seeds: number;
+}
+
 /** All that a guest learns of the outside, unless the embedder tells it more. */
 export interface World {
-  readonly isVirtual: boolean;
+  /** Absent in the real one. */
+  readonly virtual?: VirtualState;
   now(): number;
   /** Thirty bits. */
   seed(): number;
 }
 
 export const realWorld: World = {
-  isVirtual: false,
   now: () => Date.now(),
   seed: () => Math.floor(Math.random() * MAX_SMI),
 };
@@ -18,11 +24,10 @@ const VIRTUAL_EPOCH = Date.UTC(2000, 0, 1);
 
 /** Its clock gains a millisecond each time it is read, so that a loop which waits on it ends. */
 export function virtualWorld(): World {
-  let readings = 0;
-  let seeds = 0;
+  const virtual = { readings: 0, seeds: 0 };
   return {
-    isVirtual: true,
-    now: () => VIRTUAL_EPOCH + readings++,
-    seed: () => Math.imul(++seeds, 0x2c1b3c6d) >>> 2,
+    virtual,
+    now: () => VIRTUAL_EPOCH + virtual.readings++,
+    seed: () => Math.imul(++virtual.seeds, 0x2c1b3c6d) >>> 2,
   };
 }

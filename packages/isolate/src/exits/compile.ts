@@ -1,7 +1,7 @@
 /** Compiles code for a guest that is running. Nothing moves here: short of memory, the exit is called again. */
 
 import { FunctionFlag } from "@flatplane/bytecode";
-import { FixedArray, FunctionInfo, Script, UNDEFINED, type Value } from "@flatplane/layout";
+import { AnyString, FixedArray, FunctionInfo, Script, UNDEFINED, type Value } from "@flatplane/layout";
 import { dynamicFunctionSource } from "@flatplane/parser";
 import type { Engine } from "../engine/engine.ts";
 import { type CompileOptions, SourceError } from "../engine/front-end.ts";
@@ -22,6 +22,13 @@ function findCaller(engine: Engine): [info: Value, offset: number] | undefined {
     return [info, view.load(frames, FixedArray.TAIL, at + 1) >> 1];
   }
   return undefined;
+}
+
+function readSource(engine: Engine, source: Value): string {
+  const length = engine.view.load32(source, AnyString.length);
+  engine.frontEnd.admit(length);
+  engine.kernel.charge(length);
+  return engine.values.readString(source);
 }
 
 function closureOf(engine: Engine, source: string, options: CompileOptions, environment: Value): Value {
@@ -48,7 +55,7 @@ function closureForCaller(
 
 export function compileEval(engine: Engine, source: Value, scope: Value, environment: Value): Value {
   const options = { kind: "eval", guestSource: source, scope } as const;
-  return closureForCaller(engine, engine.values.readString(source), options, environment);
+  return closureForCaller(engine, readSource(engine, source), options, environment);
 }
 
 export function compileDynamicFunction(engine: Engine, keyword: Value, parameters: Value, body: Value): Value {
@@ -56,8 +63,8 @@ export function compileDynamicFunction(engine: Engine, keyword: Value, parameter
   const prefix = values.readString(keyword) as Parameters<typeof dynamicFunctionSource>[0];
   const { source, parametersEnd } = dynamicFunctionSource(
     prefix,
-    values.readString(parameters),
-    values.readString(body),
+    readSource(engine, parameters),
+    readSource(engine, body),
   );
   return closureForCaller(engine, source, { kind: "function", parseOptions: { parametersEnd } }, UNDEFINED);
 }
@@ -66,7 +73,7 @@ export function compileModule(engine: Engine, source: Value, name: Value): Value
   const { values, frontEnd } = engine;
   const options = { kind: "module", name: values.readString(name), guestSource: source } as const;
   try {
-    return closureOf(engine, values.readString(source), options, UNDEFINED);
+    return closureOf(engine, readSource(engine, source), options, UNDEFINED);
   } catch (error) {
     if (error instanceof SourceError) frontEnd.failedModule = error;
     throw error;

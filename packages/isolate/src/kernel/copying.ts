@@ -1,15 +1,19 @@
 /** What the host's structured clone can read without running guest code. */
 
-import { Attribute, Shapes, Type, UNDEFINED, type Value } from "@flatplane/layout";
-import { charge, initializeItem, isSentinel, lengthOf, loadItem, typeOf } from "@flatplane/layout/kernel";
+import { load32 } from "@flatplane/kernel-compiler/machine";
+import { Attribute, JSSymbol, ShapeFlag, Shapes, SymbolFlag, UNDEFINED, type Value } from "@flatplane/layout";
+import { charge, initializeItem, isSentinel, lengthOf } from "@flatplane/layout/kernel";
 import {
   allocateElements,
   createArrayWith,
   enumerableNames,
-  foundValue,
-  hasIndices,
+  fieldAt,
+  fieldAttributes,
+  fieldKey,
+  hasShapeFlag,
   isFastArray,
-  ownAttributes,
+  isSymbol,
+  propertyCount,
 } from "@flatplane/objects/kernel";
 
 /** Whether its elements are all that it has. */
@@ -19,20 +23,22 @@ export function isCopyableArray(object: Value): boolean {
   return !isSentinel(names) && lengthOf(names) === 0;
 }
 
-/** An array of an ordinary object's enumerable names and their values, in turn; undefined if it is not that simple. */
-export function plainEntries(object: Value): Value {
-  if (typeOf(object) !== Type.JSObject || hasIndices(object)) return UNDEFINED;
-  const names = enumerableNames(object);
-  if (isSentinel(names)) return names;
-  const count = lengthOf(names);
-  const entries = allocateElements(Shapes.FixedArray, 2 * count);
-  if (isSentinel(entries)) return entries;
-  charge(count);
-  for (let index = 0; index < count; index++) {
-    const name = loadItem(names, index);
-    if ((ownAttributes(object, name) & Attribute.Accessor) !== 0) return UNDEFINED;
-    initializeItem(entries, 2 * index, name);
-    initializeItem(entries, 2 * index + 1, foundValue(object));
+/** An array of a shape's enumerable fields that have names; undefined if it has a getter, or a dictionary instead. */
+export function listCopyableFields(shape: Value): Value {
+  if (hasShapeFlag(shape, ShapeFlag.Dictionary)) return UNDEFINED;
+  const fields = allocateElements(Shapes.FixedArray, propertyCount(shape));
+  if (isSentinel(fields)) return UNDEFINED;
+  charge(propertyCount(shape));
+  let count = 0;
+  for (let index = 0; index < propertyCount(shape); index++) {
+    const field = fieldAt(shape, index);
+    if ((fieldAttributes(field) & Attribute.Enumerable) === 0 || isSymbol(fieldKey(field))) continue;
+    if ((fieldAttributes(field) & Attribute.Accessor) !== 0) return UNDEFINED;
+    initializeItem(fields, count++, field);
   }
-  return createArrayWith(entries, 2 * count);
+  return createArrayWith(fields, count);
+}
+
+export function isRegisteredSymbol(symbol: Value): boolean {
+  return (load32(symbol, JSSymbol.flags) & SymbolFlag.Registered) !== 0;
 }

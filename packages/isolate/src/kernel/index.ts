@@ -4,6 +4,7 @@ import type { i32 } from "@flatplane/kernel-compiler/machine";
 import type { Value } from "@flatplane/layout";
 
 export * from "./copying.ts";
+export * from "./tables.ts";
 
 /** How the library gets hold of an object that has a fixed address. */
 export function staticObject(pointer: i32): Value {

@@ -47,10 +47,14 @@ export class Persistent<Kind extends Value = Value> {
   }
 
   reset(): void {
-    const { attachments, runner } = this.#boundary;
-    if (this.#strong) this.#boundary.release(this.#strong);
-    if (this.#weak && !runner.isDisposed && attachments.get(this.#weak.id) === this.#weak.attachment) {
-      attachments.remove(this.#weak.id);
+    const boundary = this.#boundary;
+    if (this.#strong) boundary.release(this.#strong);
+    if (
+      this.#weak &&
+      !boundary.runner.isDisposed &&
+      boundary.attachments.get(this.#weak.id) === this.#weak.attachment
+    ) {
+      boundary.attachments.remove(this.#weak.id);
     }
     this.#strong = this.#weak = undefined;
   }

@@ -1,4 +1,4 @@
-import { fail, type State } from "../state.ts";
+import { countEscape, fail, type State } from "../state.ts";
 import type { TemplateElement } from "../types.ts";
 import { Char, digitValue, isDigit, isIdentifierPart, isLineTerminator, LOWER_CASE_BIT } from "./characters.ts";
 import { Token } from "./tokens.ts";
@@ -80,6 +80,7 @@ function scanDigits(p: State, radix: number, required: boolean): void {
   for (; ; p.end++) {
     const code = source.charCodeAt(p.end);
     if (code === Char.Underscore && p.end > first) {
+      countEscape(p);
       const after = source.charCodeAt(p.end + 1);
       if (after === Char.Underscore) fail("Only one underscore is allowed as numeric separator", p.end, p.end + 2);
       if (digitValue(after) >= radix)
@@ -127,6 +128,7 @@ function invalidEscape(p: State, message: string): null {
 function scanEscape(p: State, inTemplate: boolean): string | null {
   const source = p.source;
   const code = source.charCodeAt(p.end++);
+  countEscape(p);
   switch (code) {
     case Char.N:
       return "\n";
@@ -209,7 +211,8 @@ export function scanTemplateElement(p: State, tagged: boolean): TemplateElement 
       if (escaped === null) cooked = null;
       else if (cooked !== null) cooked += normalizeLineEnds(source.slice(chunkStart, position)) + escaped;
       chunkStart = p.end;
-    } else if (tail || (code === Char.Dollar && source.charCodeAt(p.end) === Char.LeftBrace)) {
+    } else if (code === Char.Return) countEscape(p);
+    else if (tail || (code === Char.Dollar && source.charCodeAt(p.end) === Char.LeftBrace)) {
       if (!tail) p.end++;
       const raw = normalizeLineEnds(source.slice(start, position));
       if (cooked !== null) cooked += chunkStart === start ? raw : normalizeLineEnds(source.slice(chunkStart, position));

@@ -1,4 +1,4 @@
-import { checkpoint, fail, type State } from "../state.ts";
+import { checkpoint, countEscape, fail, type State } from "../state.ts";
 import {
   asciiWordPart,
   Char,
@@ -227,6 +227,7 @@ function scanWordText(p: State, start: number): string {
     const position = p.end;
     const isValid = position === start ? isIdentifierStart : isIdentifierPart;
     const codePoint = source.codePointAt(position)!;
+    countEscape(p);
     if (codePoint === Char.Backslash) {
       p.end++;
       const escaped = take(p, Char.U) ? scanUnicodeEscape(p) : -1;

@@ -222,6 +222,8 @@ function takeTurn(reader: Value, text: FlatString, width: i32): Value {
 }
 
 function finishReading(reader: Value, status: i32, result: Value): Value {
+  // For the last token, or the space after it, however long that was.
+  charge(lengthOf(load(reader, JsonReader.text)) >> 4);
   store(reader, JsonReader.result, result);
   return smi(status);
 }

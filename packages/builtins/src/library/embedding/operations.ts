@@ -12,10 +12,15 @@ import {
   IsObject,
   kernel,
 } from "../macros.ts";
+import { Evaluate } from "../module/evaluate.ts";
 import { importModule } from "../module/import.ts";
+import { Link } from "../module/link.ts";
+import { compileModule } from "../module/load.ts";
+import { GetModuleNamespace } from "../module/namespace.ts";
 import { constructorNameOf, describe } from "../operations/errors.ts";
 import { append } from "../operations/lists.ts";
 import { createInternals } from "./internals.ts";
+import { moduleOf, moduleRequests, moduleResolve, moduleStatus } from "./module-records.ts";
 import { setModules } from "./modules.ts";
 
 const globals = getField(kernel.currentRealm(), Realm.globalObject);
@@ -245,6 +250,15 @@ export const HostOperations = {
   importModule,
   instanceOf: (value: GuestValue, target: GuestValue): boolean => value instanceof target,
   isArray: globals.Array.isArray,
+  lengthOf: (list: GuestValue): number => list.length >>> 0,
+  moduleCompile: compileModule,
+  moduleEvaluate: Evaluate,
+  moduleLink: Link,
+  moduleNamespace: GetModuleNamespace,
+  moduleOf,
+  moduleRequests,
+  moduleResolve,
+  moduleStatus,
   objectEntries,
   objectKeys,
   ownKeysAnd,

@@ -2,14 +2,16 @@
 
 import { MAX_REGISTER_LIST } from "@flatplane/bytecode";
 import { copy16, type i32, load32, store32 } from "@flatplane/kernel-compiler/machine";
-import { CallOut, Frame, HOLE, JSArray, MISS, State, UNDEFINED, type Value } from "@flatplane/layout";
+import { CallOut, Frame, HOLE, JSArray, MISS, UNDEFINED, type Value } from "@flatplane/layout";
 import { callFunction, charge, isSentinel, load, loadAt } from "@flatplane/layout/kernel";
 import { loadFastElement } from "@flatplane/objects/kernel";
 import { listLength } from "./arguments.ts";
-import { endOfFrame, writeCallHeader } from "./frames.ts";
+import { endOfFrame, isBelowStackLimit, writeCallHeader } from "./frames.ts";
 
 /** As CallOut.count: `first` is the list and `second` is new.target. */
 const FROM_LIST = -1;
+/** More than any stack holds, and few enough that their bytes can be counted. */
+const MAX_STACK_WORDS = 1 << 25;
 
 export function callWithArray(callee: Value, receiver: Value, array: Value): Value {
   return callFunction(callee, receiver, FROM_LIST, array, UNDEFINED);
@@ -38,7 +40,7 @@ export function writeCallOut(caller: i32): i32 {
   }
   const list = loadAt(CallOut.first);
   const length = listLength(list);
-  if (length > (load32(State.stackLimit) - frame) >> 2 && length > MAX_REGISTER_LIST) {
+  if (length > MAX_REGISTER_LIST && !isBelowStackLimit(frame + (Math.min(length, MAX_STACK_WORDS) << 2))) {
     writeCallHeader(frame, caller, callee, UNDEFINED, UNDEFINED, 0);
     store32(frame, Frame.framesLeft, -1);
     return frame;

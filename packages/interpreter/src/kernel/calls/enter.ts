@@ -48,7 +48,7 @@ import { ENTERED } from "../signals.ts";
 import { unbindCall } from "./bound.ts";
 import { writeCallOut } from "./call-out.ts";
 import { tryEntry } from "./entries.ts";
-import { moveAboveArguments, pastArguments, setUpFrame, writeCallHeader } from "./frames.ts";
+import { isBelowStackLimit, moveAboveArguments, pastArguments, setUpFrame, writeCallHeader } from "./frames.ts";
 import { prepareReceiver } from "./receiver.ts";
 
 /** The frames that make a stack overflow's error count down from here, which tells them from those that overflowed. */
@@ -88,7 +88,7 @@ export function prepareExecutable(executable: Value): Value {
 
 /** Answers a RETRY for a call that has not begun, and so is not yet on the stack that the collector walks. */
 function makeRoomForCall(frame: i32, room: i32): Value {
-  if (pastArguments(frame) > load32(State.stackLimit)) return overflow(frame);
+  if (!isBelowStackLimit(pastArguments(frame))) return overflow(frame);
   const waiting = moveAboveArguments(frame, 0);
   const needsReceiver = isSentinel(loadAt(frame, Frame.receiver));
   store32(waiting, Frame.unit, WAITING_UNIT);
@@ -108,8 +108,8 @@ function isMakingOverflowError(frame: i32): boolean {
 
 function hasStackFor(frame: i32, end: i32): boolean {
   const framesLeft = load32(frame, Frame.framesLeft);
-  if (!isMakingOverflowError(frame)) return framesLeft >= 0 && end <= load32(State.stackLimit);
-  return framesLeft > OVERFLOW_FRAMES_LEFT - MAX_OVERFLOW_FRAMES && end <= load32(State.stackLimit) + OVERFLOW_BYTES;
+  if (!isMakingOverflowError(frame)) return framesLeft >= 0 && isBelowStackLimit(end);
+  return framesLeft > OVERFLOW_FRAMES_LEFT - MAX_OVERFLOW_FRAMES && isBelowStackLimit(end - OVERFLOW_BYTES);
 }
 
 /** Turns a call into one that throws the RangeError. Zero, or EXCEPTION if even that has no room. */

@@ -30,6 +30,12 @@ export function fitsOnStack(frame: i32, feedback: Value): boolean {
   return (spare | load32(frame, Frame.framesLeft)) >= 0;
 }
 
+/** For slow paths, before they say that the stack is full. */
+export function isBelowStackLimit(end: i32): boolean {
+  if (end > load32(State.stackLimit)) store32(State.stackLimit, 0, load32(State.lastStackLimit));
+  return end <= load32(State.stackLimit);
+}
+
 /** The callee's part of an interpreter frame. @inline */
 export function setUpFrame(frame: i32, feedback: Value): void {
   store32(frame, Frame.unit, feedback);

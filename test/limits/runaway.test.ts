@@ -1,0 +1,20 @@
+import { expect, test } from "vitest";
+import { Isolate } from "../../src/index.ts";
+import { endingOf, runaways } from "./programs.ts";
+
+// How soon each ends, and in how much of the host's memory, is measured by `pnpm bench:limits`.
+test.each(runaways)("$name ends as it may, and leaves its isolate usable", ({ source, ends }) => {
+  const isolate = new Isolate({ limits: { memoryMb: 64 } });
+  const context = isolate.createContext();
+  const limits = ends.includes("cpu") ? { cpuMs: 100 } : {};
+  expect(ends).toContain(endingOf(() => context.evalSync(source, { limits })));
+  expect(context.evalSync("[1, 2].map((n) => n * 2).join()")).toBe("2,4");
+  isolate.dispose();
+});
+
+test.each(["cpu", "memory"])("a guest that starts host promises without end reaches its %s limit", async (limit) => {
+  const limits = limit === "cpu" ? { cpuMs: 50 } : { memoryMb: 8 };
+  const context = new Isolate({ limits }).createContext({ globals: { fail: () => Promise.reject(new Error("no")) } });
+  await expect(context.eval("for (;;) fail()")).rejects.toMatchObject({ limit });
+  expect(await context.eval("1", { limits: { cpuMs: 10_000 } })).toBe(1);
+});
