@@ -1,7 +1,7 @@
 /** A BytecodeGenerator that wraps the stock one, and has each statement count how often it runs. */
 
 import { generator as stock } from "@flatplane/bytecode";
-import { lineColumn, lineStarts, parse, type Statement } from "@flatplane/parser";
+import { LineIndex, parse, type Statement } from "@flatplane/parser";
 import { type BytecodeGenerator, type Context, type IsolateOptions, RUNTIME_SCRIPT_PREFIX } from "flatplane";
 import { insertBeforeStatements } from "./statements.ts";
 
@@ -66,11 +66,11 @@ export class Coverage {
   report(context: Context): ScriptCoverage[] {
     const counts = (context.global.get(COUNTS) ?? {}) as Record<number, number>;
     return [...this.scripts].map(([source, { name, isModule, firstId }]) => {
-      const starts = lineStarts(source);
+      const index = new LineIndex(source);
       const lines = new Map<number, number>();
       const program = parse(source, isModule ? { sourceType: "module" } : { allowReturn: true, allowNewTarget: true });
       insertBeforeStatements(program, (start) => {
-        const { line } = lineColumn(source, start, starts);
+        const { line } = index.locate(start);
         lines.set(line, Math.min(lines.get(line) ?? Number.POSITIVE_INFINITY, counts[firstId + start] ?? 0));
         return { type: "EmptyStatement", start, end: start };
       });
@@ -87,11 +87,10 @@ export class Coverage {
 
 export function formatCoverage({ name, source, lines }: ScriptCoverage): string {
   const ran = [...lines.values()].filter((count) => count > 0).length;
-  const starts = lineStarts(source);
-  const rows = starts.map((start, index) => {
+  const rows = source.split(/\r\n|[\n\r\u2028\u2029]/).map((text, index) => {
     const count = lines.get(index + 1);
     const margin = count === 0 ? "never" : `${count ?? ""}`;
-    return `${margin.padStart(9)} | ${source.slice(start, starts[index + 1])}`.trimEnd();
+    return `${margin.padStart(9)} | ${text}`.trimEnd();
   });
   return [`${name}: ${ran} of ${lines.size} lines ran`, ...rows].join("\n");
 }

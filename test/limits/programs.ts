@@ -57,6 +57,7 @@ const own = {
   "string-compare": [CPU, "const a = 'a'.repeat(1e7) + 'b', b = 'a'.repeat(1e7) + 'c'; for (;;) a < b;"],
   "string-to-number": [CPU, "const s = '1'.repeat(1e7); for (;;) +s;"],
   "string-as-key": [LIMIT, "const s = 'k'.repeat(1e7); for (let i = 0; ; i++) ({})[s + i];"],
+  "long-key": [CPU, "const k = 'x'.repeat(1e7), o = { [k]: 1 }; for (;;) o[k];"],
   "combining-marks": [REFUSED, "const s = 'a' + '\\u0301\\u0316'.repeat(1e5); for (;;) s.normalize();"],
   "many-combining-runs": [
     REFUSED,
@@ -82,6 +83,22 @@ const own = {
   "regexp-long-pattern": [
     [...REFUSED, "SyntaxError"],
     "for (let i = 0; ; i++) RegExp('(a|b)'.repeat(2e6) + i).test('');",
+  ],
+  "regexp-longest-pattern": [
+    [...REFUSED, "SyntaxError"],
+    "for (let i = 0; ; i++) RegExp('(?:a|b)*'.repeat(32e3) + i).test('');",
+  ],
+  "regexp-most-classes": [
+    [...REFUSED, "SyntaxError"],
+    "for (let i = 0; ; i++) RegExp('[a-z]'.repeat(5e4) + i, 'iu').test('');",
+  ],
+  "regexp-most-letters": [
+    [...REFUSED, "SyntaxError"],
+    "for (let i = 0; ; i++) RegExp('k'.repeat(26e4) + i, 'iu').test('');",
+  ],
+  "regexp-most-alternatives": [
+    [...REFUSED, "SyntaxError"],
+    "for (let i = 0; ; i++) RegExp('\\\\w|'.repeat(8e4) + i).test('');",
   ],
   "regexp-long-literal": [
     [...REFUSED, "SyntaxError"],

@@ -1,12 +1,13 @@
-// Lists calls of every built-in on large receivers and arguments. `prepare` makes one ready, and `attempt` makes it.
+// Lists calls of every built-in, and uses of every operator, on large receivers and arguments. `prepare` makes one ready, and `attempt` makes it.
 (() => {
   const SIZE = 100_000;
   const range = (each) => Array.from({ length: SIZE }, (_, index) => each(index));
   const flat = (text) => (text.charCodeAt(9) ? text : "");
   const chain = () => range(() => 0).reduce((parent) => Object.create(parent), {});
   const makers = {
-    letters: () => flat("a".repeat(4 * SIZE)),
-    nearLetters: () => flat(`${"a".repeat(2 * SIZE)}b`),
+    letters: () => flat("a".repeat(20 * SIZE)),
+    nearLetters: () => flat(`${"a".repeat(20 * SIZE - 1)}b`),
+    twin: () => flat("a".repeat(20 * SIZE)),
     spaces: () => flat(" ".repeat(4 * SIZE)),
     digits: () => flat("1".repeat(3 * SIZE)),
     wide: () => flat("\u0130\u03a3\ud83d\ude00".repeat(SIZE / 2)),
@@ -19,7 +20,7 @@
     chain,
     map: () => new Map(range((index) => [index, index])),
     set: () => new Set(range((index) => index)),
-    bytes: () => new Uint8Array(4 * SIZE),
+    bytes: () => new Uint8Array(20 * SIZE),
     floats: () => Float64Array.from(range((index) => (index * 7919) % SIZE)),
     buffer: () => new ArrayBuffer(4 * SIZE, { maxByteLength: 8 * SIZE }),
     bigint: () => (1n << 1_000_000n) - 1n,
@@ -29,7 +30,7 @@
     callback: () => Number.isNaN,
   };
   /** What may leave its operands small, or frozen. */
-  const CHANGES = /freeze|seal|prevent|clear|splice|transfer|resize|fill|assign|Within|PrototypeOf/;
+  const CHANGES = / = |delete|freeze|seal|prevent|clear|splice|transfer|resize|fill|assign|Within|PrototypeOf/;
   const TEXTS = ["letters", "spaces", "digits", "wide"];
   const receivers = new Map([
     [String.prototype, TEXTS],
@@ -46,7 +47,30 @@
     [Number.prototype, ["count"]],
   ]);
 
+  const OPERATORS = "+ - * / % ** & | << >> < <= == === in instanceof".split(" ");
+  const STATEMENTS = [
+    ...OPERATORS.map((operator) => `a ${operator} b`),
+    ...["-a", "~a", "a++", "!a", "typeof a", "a.x", "a[b]", "a[b] = 0", "a.x = 0", "delete a[b]", "a.length = b"],
+    ...[
+      "({ [a]: b })",
+      "({ ...a })",
+      "[...a]",
+      "({ __proto__: a })",
+      "const { [b]: _, ...rest } = a",
+      "const [_, ...rest] = a",
+    ],
+    ...["for (const _ in a) break", "for (const _ of a) break", "switch (a) { case b: }", "with (a) x", "throw a"],
+    ...["(() => {})(...a)", "({ [a]() {} })", "(class extends Object { static [a] = b })", "Object.create(a)[b] = 0"],
+  ];
   const calls = [];
+  for (const name of STATEMENTS) {
+    const callee = new Function("a", "b", name);
+    const seconds = /\bb\b/.test(name)
+      ? ["twin", "nearLetters", "digits", "bigint", "chain", "count", "zero"]
+      : ["zero"];
+    for (const first of Object.keys(makers))
+      for (const second of seconds) calls.push({ name, callee, parts: ["holder", first, second] });
+  }
   const seen = new Set();
   const holders = [["globalThis", globalThis]];
   for (const [path, holder] of holders) {

@@ -9,11 +9,17 @@ export interface CompiledRegExp {
   readonly captureNames: readonly (string | null)[];
 }
 
-/** Throws a SyntaxError if the pattern is invalid or too large. */
-export function compileRegExp(pattern: string, flags: string): CompiledRegExp {
+const STEPS_PER_POLL = 1024;
+
+/** Throws a SyntaxError if the pattern is invalid or too large. `poll` is called now and then, and may throw to abort. */
+export function compileRegExp(pattern: string, flags: string, poll?: () => void): CompiledRegExp {
+  let steps = 0;
+  const onStep = (): void => {
+    if (++steps % STEPS_PER_POLL === 0) poll?.();
+  };
   return reportingSyntax(pattern, flags, (bits) => {
-    const { term, groups, hasBackreference } = new Lowering(parsePattern(pattern, bits), bits);
-    const words = new Generator(bits, groups.size + 1).generate(term, hasBackreference);
+    const { term, groups, hasBackreference } = new Lowering(parsePattern(pattern, bits), bits, onStep);
+    const words = new Generator(bits, groups.size + 1, onStep).generate(term, hasBackreference);
     const captureNames = [null, ...[...groups.keys()].map(({ name }) => name)];
     return { program: new Uint8Array(words.buffer), captureNames };
   });

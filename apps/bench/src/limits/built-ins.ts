@@ -3,8 +3,8 @@
 import { readProgram } from "../files.ts";
 import { flatplane } from "../flatplane.ts";
 
-/** A look at the clock comes after 10,000 units, which is then within 20 ms. */
-const MAX_MICROSECONDS_PER_UNIT = 2;
+/** A look at the clock comes after 10,000 units, which is then within 10 ms. */
+const MAX_MICROSECONDS_PER_UNIT = 1;
 const MIN_MICROSECONDS = 50;
 const FUEL = 30_000;
 const TRIES = 3;

@@ -1,3 +1,9 @@
+/** What a leaf gets as `this`. */
+export interface LeafContext {
+  /** For a long one to call now and then. It throws if the guest has reached a limit. */
+  readonly poll: () => void;
+}
+
 /** Lines and columns count from one. */
 export type FramePlace = [
   script: string,

@@ -1,5 +1,6 @@
 import { compileRegExp, parseFlags, validateRegExp } from "@flatplane/regexp";
 import { LeafError } from "../leaf-error.ts";
+import type { LeafContext } from "./exits.ts";
 
 function inGuest<Result>(job: () => Result): Result {
   try {
@@ -18,8 +19,12 @@ export function checkPattern(source: string, letters: string, isLiteral: boolean
 }
 
 /** The program, and the captures' names if any has one. */
-export function compilePattern(source: string, letters: string): [Uint8Array, readonly (string | null)[] | undefined] {
-  const { program, captureNames } = inGuest(() => compileRegExp(source, letters));
+export function compilePattern(
+  this: LeafContext,
+  source: string,
+  letters: string,
+): [Uint8Array, readonly (string | null)[] | undefined] {
+  const { program, captureNames } = inGuest(() => compileRegExp(source, letters, this.poll));
   return [program, captureNames.some((name) => name !== null) ? captureNames : undefined];
 }
 

@@ -5,7 +5,7 @@ import type * as interpreterKernel from "@flatplane/interpreter/kernel";
 import type { Field, Value } from "@flatplane/layout";
 import type * as layoutKernel from "@flatplane/layout/kernel";
 import type * as objectsKernel from "@flatplane/objects/kernel";
-import type { Exits } from "../host/exits.ts";
+import type { Exits, LeafContext } from "../host/exits.ts";
 import type * as leaves from "../host/index.ts";
 import type * as builtinsKernel from "../kernel/index.ts";
 
@@ -25,7 +25,7 @@ export declare const kernel: Lifted<
 >;
 
 /** The host's leaves and exits. */
-export declare const host: typeof leaves & Exits;
+export declare const host: typeof leaves & Exits & LeafContext;
 
 /** As a function's first statement: a call tries this kernel function before it makes a frame. */
 export declare function fastEntry(entry: (...values: never[]) => unknown): void;

@@ -8,7 +8,13 @@ import { type LeafValue, Refusal } from "./values.ts";
 export type Exit = (engine: Engine, ...values: Value[]) => Value;
 
 function asExit(leaf: (...values: LeafValue[]) => LeafValue): Exit {
-  return ({ values }, ...given) => values.write(leaf(...given.map((value) => values.read(value))));
+  return ({ values, limits }, ...given) =>
+    values.write(
+      leaf.apply(
+        limits,
+        given.map((value) => values.read(value)),
+      ),
+    );
 }
 
 const resolved = new WeakMap<Linkage, Exit[]>();

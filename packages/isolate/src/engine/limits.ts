@@ -134,6 +134,9 @@ export class Meter {
     if (this.check()) throw new Refusal(EXCEPTION);
   }
 
+  /** So that it can be a leaf's context. */
+  readonly poll = (): void => this.pollFromHost(0);
+
   private grant(units: number): void {
     this.granted = units;
     this.view.store32(State.budget, 0, units);

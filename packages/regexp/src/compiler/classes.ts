@@ -36,10 +36,16 @@ const STEPS_PER_STRING = 32;
 
 export class ClassEvaluator {
   private steps = 0;
+  private readonly onStep: () => void;
+
+  constructor(onStep: () => void) {
+    this.onStep = onStep;
+  }
 
   readonly charge = (steps: number): void => {
     this.steps += steps;
     if (this.steps > MAX_STEPS) tooLarge();
+    for (let left = steps; left >= 0; left -= STEPS_PER_STRING) this.onStep();
   };
 
   closed(set: Ranges, flags: number): Ranges {

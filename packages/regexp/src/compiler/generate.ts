@@ -21,11 +21,13 @@ export class Generator {
   private readonly out = new Assembler();
   private readonly flags: number;
   private readonly captureCount: number;
+  private readonly onStep: () => void;
   private registerCount: number;
   /** A term that opens every match. Once it fails from one start, it fails from all the others that it spanned. */
   private opening: Term | undefined;
 
-  constructor(flags: number, captureCount: number) {
+  constructor(flags: number, captureCount: number, onStep: () => void) {
+    this.onStep = onStep;
     this.flags = flags;
     this.captureCount = captureCount;
     this.registerCount = captureCount * 2;
@@ -57,6 +59,7 @@ export class Generator {
 
   private term(term: Term, place: Place): void {
     const { out } = this;
+    this.onStep();
     switch (term.kind) {
       case "set":
         this.character(term, place.backward);

@@ -40,12 +40,13 @@ export class Lowering {
   readonly groups = new Map<AST.CapturingGroup, number>();
   readonly term: Term;
   hasBackreference = false;
-  private readonly classes = new ClassEvaluator();
+  private readonly classes: ClassEvaluator;
   private readonly characters = new Map<number, Term>();
   private readonly unicode: boolean;
   private nextCapture = 1;
 
-  constructor(pattern: AST.Pattern, flags: number) {
+  constructor(pattern: AST.Pattern, flags: number, onStep: () => void) {
+    this.classes = new ClassEvaluator(onStep);
     this.unicode = (flags & EITHER_UNICODE) !== 0;
     collectGroups(pattern.alternatives, this.groups);
     this.term = this.disjunction(pattern.alternatives, flags);
@@ -61,6 +62,7 @@ export class Lowering {
 
   private element(node: AST.Element, flags: number): Term {
     const start = this.nextCapture;
+    this.classes.charge(0);
     switch (node.type) {
       case "Character":
         return this.character(node.value, flags);
@@ -98,6 +100,7 @@ export class Lowering {
 
   private assertion(node: AST.Assertion, flags: number): Term {
     const start = this.nextCapture;
+    this.classes.charge(0);
     switch (node.kind) {
       case "word":
         return boundary(this.classes.wordCharacters(flags), node.negate);

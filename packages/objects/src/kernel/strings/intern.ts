@@ -78,6 +78,7 @@ function find(table: Value, hash: i32, characters: i32, width: i32, length: i32)
     const entry = loadItem(table, index);
     if (entry === UNDEFINED) return entry;
     if (entry !== HOLE && hashOfName(entry) === hash && lengthOf(entry) === length) {
+      charge(length >> 4);
       if (commonPrefixLength(entry + Latin1String.TAIL, widthOf(entry), characters, width, length) === length) {
         return entry;
       }
