@@ -42,6 +42,7 @@ test.each([
   "const o = { a: {} }, k = 'a'; o?.[k]?.f()",
   "(function () {}).f()",
   "new Map(1)",
+  "const o = { [Symbol.iterator]: () => ({}) }; for (const x of o);",
   "(function ([a]) {})({})",
   "class A extends (() => 1) {}",
   "class A { #m() {} static f(o) { o.#m(); } } A.f({})",

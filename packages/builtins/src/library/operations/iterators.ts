@@ -40,6 +40,11 @@ export function GetIterator(iterable: GuestValue): IteratorRecord {
   return GetIteratorFromMethod(iterable, method);
 }
 
+/** The failed call itself would blame the guest's expression, which is the iterable. */
+function nextNotCallable(next: unknown): GuestValue {
+  return typeError(`${describe(next)} is not a function`);
+}
+
 export function requireIteratorResult(result: unknown): GuestValue {
   if (!IsObject(result)) throw typeError(`Iterator result ${describe(result)} is not an object`);
   return result;
@@ -50,6 +55,7 @@ export function IteratorStepValue(iterator: unknown, next: unknown): GuestValue 
   fastEntry(iteratorStepEntry);
   if (next === GeneratorNext) return stepGenerator(iterator);
   if (next === IteratorHelperNext) return stepHelper(iterator);
+  if (typeof next !== "function") throw nextNotCallable(next);
   const result: GuestValue = Call(next, iterator);
   if (!IsObject(result as unknown)) requireIteratorResult(result);
   return result.done ? hole() : result.value;
@@ -57,6 +63,7 @@ export function IteratorStepValue(iterator: unknown, next: unknown): GuestValue 
 
 /** Steps without reading the value, and says whether there was one. https://tc39.es/ecma262/#sec-iteratorstep */
 export function IteratorSkip(iterator: unknown, next: unknown): boolean {
+  if (typeof next !== "function") throw nextNotCallable(next);
   return !requireIteratorResult(Call(next, iterator)).done;
 }
 
