@@ -46,6 +46,7 @@ export class Pool {
   private addUsedBy(node: Node): void {
     const { op, inputs } = node;
     if (op === Op.CheckShape || op === Op.HasShape) for (const shape of node.shapes) this.add(shape);
+    if (op === Op.Allocate && node.allocation.site) this.add(node.allocation.site.holder);
     for (let index = 0; index < inputs.length; index++) {
       const input = inputs[index];
       const isBox = input.op === Op.Number && input.type !== Kind.Smi && node.wants(index) === "tagged";

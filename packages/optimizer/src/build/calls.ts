@@ -1,7 +1,7 @@
 /** Finds out what a call calls, and chooses between inlining it, a built-in's fast entry and a real call. */
 
 import { FunctionFlag } from "@flatplane/bytecode";
-import { JSArray, JSBoundFunction, JSFunction, ShapeFlag, Type, UNDEFINED, type Value } from "@flatplane/layout";
+import { JSArray, JSBoundFunction, JSFunction, Shape, ShapeFlag, Type, UNDEFINED, type Value } from "@flatplane/layout";
 import type { Node } from "../hir/graph.ts";
 import { type Callee, kernelFunction } from "../hir/memory.ts";
 import { Op } from "../hir/ops.ts";
@@ -10,7 +10,7 @@ import type { Builder, Case } from "./builder.ts";
 import { callBuiltIn } from "./builtins/entries.ts";
 import { EXECUTABLE, INSTANCE_SHAPE } from "./fields.ts";
 import { inline, isWorthInlining } from "./inlining.ts";
-import { allocateObject } from "./objects.ts";
+import { allocateObject, atSite } from "./objects.ts";
 
 const MAX_TARGETS = 4;
 
@@ -129,11 +129,12 @@ function createReceiver(b: Builder, newTarget: Node): Node | null {
     return b.failed("slow") ? null : b.tryKernel(CREATE_RECEIVER, newTarget);
   }
   b.check(b.same(b.load(INSTANCE_SHAPE, newTarget), b.constant(shape)), "prototype");
-  return allocateObject(b, shape, [], []);
+  return atSite(allocateObject(b, shape, [], []), shape, Shape.allocationSite);
 }
 
 function isConstructor(b: Builder, callee: Node, flags: number): boolean {
-  if (callee.op !== Op.Constant) return (flags & (FunctionFlag.Constructor | FunctionFlag.Native)) === FunctionFlag.Constructor;
+  if (callee.op !== Op.Constant)
+    return (flags & (FunctionFlag.Constructor | FunctionFlag.Native)) === FunctionFlag.Constructor;
   return (b.broker.flagsOfShape(b.broker.shapeOf(callee.value as Value)) & ShapeFlag.Constructor) !== 0;
 }
 

@@ -1,9 +1,21 @@
 /** Allocates guest objects. */
 
-import { DoubleArray, ElementFeedback, EMPTY_ARRAY, EMPTY_ELEMENTS, FixedArray, JSObject } from "@flatplane/layout";
-import { POINTER_BIAS, Realm, Shapes, type Value } from "@flatplane/layout";
+import {
+  DoubleArray,
+  ElementFeedback,
+  EMPTY_ARRAY,
+  EMPTY_ELEMENTS,
+  Feedback,
+  FixedArray,
+  JSObject,
+  POINTER_BIAS,
+  Realm,
+  Shapes,
+  type Value,
+} from "@flatplane/layout";
 import type { Node } from "../hir/graph.ts";
 import { areaOfProperty, type Field, field, SHAPE } from "../hir/memory.ts";
+import { Op } from "../hir/ops.ts";
 import { Kind, NUMBER, within } from "../hir/types.ts";
 import type { Builder } from "./builder.ts";
 import { fitToKind, itemOfKinds, shapesOfKinds } from "./elements.ts";
@@ -25,6 +37,18 @@ export function allocateObject(
     inputs.push(b.constant(Shapes.WordFiller));
   }
   return b.allocate("Object", b.broker.typeOfShape(shape), all, inputs);
+}
+
+/** Ties a new object, and any elements that were made for it, to the AllocationSite at `offset` in `holder`. */
+export function atSite(object: Node | null, holder: number, offset: number): Node | null {
+  for (const node of object === null ? [] : [object, object.inputs[2]]) {
+    if (node?.op === Op.Allocate) node.detail = { ...node.allocation, site: { address: holder + offset, holder } };
+  }
+  return object;
+}
+
+export function atLiteralSite(b: Builder, object: Node | null): Node | null {
+  return atSite(object, b.scope.view.feedback, Feedback.TAIL + 4 * (b.operand("slot") + 1));
 }
 
 /** `kind` is one of ElementFeedback's. Only tagged kinds take holes. */

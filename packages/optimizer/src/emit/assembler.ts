@@ -38,7 +38,9 @@ export const WORD = 2;
 export const OTHER_WORD = 3;
 export const FLOAT = 4;
 export const LONG = 5;
-const FIRST_LOCAL = 6;
+/** The allocation window that a run of allocations from one site shares. */
+export const WINDOW = 6;
+const FIRST_LOCAL = 7;
 
 /** Adding this to a whole double below 2 ** 51 leaves the integer in the low bits of the sum. */
 const INTEGER_BIAS = 2 ** 52 + 2 ** 51;
@@ -64,7 +66,7 @@ export class Assembler extends FunctionBuilder {
     readonly target: Target,
   ) {
     super(0, name, [I32, I32], [I32]);
-    this.locals.push(I32, I32, F64, I64);
+    this.locals.push(I32, I32, F64, I64, I32);
     for (const isFloat of lir.floatLocals) this.addLocal(isFloat ? F64 : I32);
   }
 

@@ -1,11 +1,20 @@
-import { HeapNumber, PAGE_FLAGS, PAGE_SHIFT, PageFlag, POINTER_BIAS, Shapes, State } from "@flatplane/layout";
+import {
+  AllocationSite,
+  HeapNumber,
+  PAGE_FLAGS,
+  PAGE_SHIFT,
+  PageFlag,
+  POINTER_BIAS,
+  Shapes,
+  State,
+} from "@flatplane/layout";
 import { Access, I32, Instr } from "@flatplane/wasm";
 import type { Node } from "../hir/graph.ts";
 import { STORAGE, type Storage } from "../hir/memory.ts";
 import type { OpName } from "../hir/ops.ts";
 import { Kind } from "../hir/types.ts";
 import { totalBytes } from "../passes/fold-allocations.ts";
-import { type Assembler, type Emit, WORD } from "./assembler.ts";
+import { type Assembler, type Emit, WINDOW, WORD } from "./assembler.ts";
 
 /** What a field's own number box lacks of being a pointer. */
 const BOX_BIAS = 2;
@@ -67,6 +76,18 @@ export function bump(code: Assembler, room: number, bytes: number): void {
   code.i32Const(0).localGet(WORD).with(Instr.i32Add, bytes).store(State.allocationTop);
 }
 
+/** As `bump`, from the window that the AllocationSite at `site` picks. */
+function bumpAtSite(code: Assembler, site: number, room: number, bytes: number): void {
+  if (room !== 0) code.loadAt(site).with(Instr.i32And, AllocationSite.Tenured).localSet(WINDOW);
+  code.localGet(WINDOW).load(State.allocationTop).localSet(WORD);
+  if (room !== 0) {
+    code.localGet(WORD).with(Instr.i32Add, room).localGet(WINDOW).load(State.allocationLimit).op(Instr.i32GtU).if();
+    code.i32Const(site).i32Const(room).callKernel("refillSite").localTee(WINDOW);
+    code.load(State.allocationTop).localSet(WORD).end();
+  }
+  code.localGet(WINDOW).localGet(WORD).with(Instr.i32Add, bytes).store(State.allocationTop);
+}
+
 export const MEMORY: Partial<Record<OpName, Emit>> = {
   Load(code, node) {
     const { storage, offset } = node.field;
@@ -94,7 +115,8 @@ export const MEMORY: Partial<Record<OpName, Emit>> = {
   },
   Allocate(code, node) {
     const { allocation } = node;
-    bump(code, node.value, totalBytes(allocation));
+    if (allocation.site) bumpAtSite(code, allocation.site.address, node.value, totalBytes(allocation));
+    else bump(code, node.value, totalBytes(allocation));
     let box = allocation.bytes;
     allocation.fields.forEach(({ storage, offset }, index) => {
       if (storage !== "double")

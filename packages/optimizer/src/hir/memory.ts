@@ -84,6 +84,8 @@ export interface Allocation {
   readonly bytes: number;
   /** Every word of the object, in order, from its shape on. */
   readonly fields: readonly Field[];
+  /** The word that says whether it is tenured, and the object that the word is in. */
+  readonly site?: { readonly address: number; readonly holder: number };
 }
 
 export function fieldIndex({ fields }: Allocation, { offset }: Field): number {

@@ -25,7 +25,7 @@ function needsBarrier({ field, inputs }: Node, young: Set<Node>): boolean {
   return value.op !== Op.Constant || value.value >= STATIC_END;
 }
 
-/** Makes room once for each run of allocations, and marks the stores that need the write barrier. */
+/** Makes room once for each run of allocations from one site, and marks the stores that need the write barrier. */
 export const foldAllocations: Pass = {
   name: "fold-allocations",
   run({ blocks }) {
@@ -37,7 +37,8 @@ export const foldAllocations: Pass = {
         if (node.op === Op.Allocate) {
           const bytes = totalBytes(node.allocation);
           node.value = 0;
-          if (first === null || first.value + bytes > MAX_FOLDED_BYTES) first = node;
+          const sharesSite = first?.allocation.site?.address === node.allocation.site?.address;
+          if (first === null || !sharesSite || first.value + bytes > MAX_FOLDED_BYTES) first = node;
           first!.value += bytes;
           young.add(node);
         } else if (node.op.traits & Trait.Safepoint) {

@@ -10,7 +10,7 @@ import { Kind } from "../../hir/types.ts";
 import type { Builder, Handlers } from "../builder.ts";
 import { ENVIRONMENT, EXECUTABLE, FUNCTION_PROTOTYPE, INSTANCE_SHAPE } from "../fields.ts";
 import { fieldOf, fitTo } from "../named.ts";
-import { allocateArray, allocateElements, allocateObject } from "../objects.ts";
+import { allocateArray, allocateElements, allocateObject, atLiteralSite } from "../objects.ts";
 
 const MAX_INLINE_CONSTANTS = 12;
 
@@ -60,8 +60,9 @@ export const LITERALS = {
     const values = [b.constant(executable), environment, b.constant(HOLE), b.graph.undefined];
     return allocateObject(b, b.broker.shapeOfClosures(executable), CLOSURE_FIELDS, values);
   },
-  CreateObject: (b) => allocateFilled(b, b.feedback(), b.registerList()),
-  CreateArray: (b) => (b.prunes(b.feedback() === 0) ? null : allocateArray(b, b.registerList(), b.feedback())),
+  CreateObject: (b) => atLiteralSite(b, allocateFilled(b, b.feedback(), b.registerList())),
+  CreateArray: (b) =>
+    b.prunes(b.feedback() === 0) ? null : atLiteralSite(b, allocateArray(b, b.registerList(), b.feedback())),
   CreateConstantArray(b) {
     if (b.prunes(b.feedback() === 0)) return null;
     const items = b.broker.items(b.poolConstant("elements"), MAX_INLINE_CONSTANTS + 1);
@@ -69,7 +70,7 @@ export const LITERALS = {
       return b.attempt(CREATE_CONSTANT_ARRAY, b.constantOperand("elements"), ...b.slot());
     }
     const values = items.map((item) => b.constant(item));
-    return allocateArray(b, values, b.feedback());
+    return atLiteralSite(b, allocateArray(b, values, b.feedback()));
   },
   CreateArguments(b) {
     const { passed } = b.scope;
