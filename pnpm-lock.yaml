@@ -264,7 +264,6 @@ importers:
       '@flatplane/layout':
         specifier: workspace:*
         version: link:../layout
-    devDependencies:
       '@flatplane/wasm':
         specifier: workspace:*
         version: link:../wasm

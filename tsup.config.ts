@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { copyFileSync, rmSync } from "node:fs";
 import type { Plugin } from "esbuild";
 import { defineConfig, type Options } from "tsup";
 import { commandLineBundle } from "./apps/cli/build/bundle.ts";
@@ -32,8 +32,14 @@ const sharedEngine: Plugin = {
   },
 };
 
+/** For hosts that compile wasm only ahead of time. */
+async function copyBinaries(): Promise<void> {
+  copyFileSync("packages/isolate/generated/kernel.wasm", "dist/kernel.wasm");
+  copyFileSync("packages/heap/generated/collector.wasm", "dist/collector.wasm");
+}
+
 export default defineConfig([
-  bundle({ index: "src/index.ts" }, { platform: "browser", external: [/^node:/] }),
+  bundle({ index: "src/index.ts" }, { platform: "browser", external: [/^node:/], onSuccess: copyBinaries }),
   bundle(
     { runtime: "src/runtime.ts", "runtime-node": "src/runtime-node.ts" },
     { platform: "browser", external: [/^node:/], esbuildPlugins: [sharedEngine] },

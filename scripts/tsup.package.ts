@@ -12,5 +12,6 @@ export default defineConfig({
   target: "es2023",
   removeNodeProtocol: false,
   tsconfig: "../../tsconfig.base.json",
+  external: [/^@flatplane\//],
   clean: true,
 });

@@ -6,6 +6,7 @@ import { compileKernel } from "@flatplane/kernel-compiler";
 const entry = fileURLToPath(new URL("../src/kernel/collector/index.ts", import.meta.url));
 const output = new URL("../generated/collector.ts", import.meta.url);
 
+mkdirSync(new URL(".", output), { recursive: true });
 let source = "";
 for (const [name, sharedMemory] of [
   ["COLLECTOR_WASM", false],
@@ -13,6 +14,6 @@ for (const [name, sharedMemory] of [
 ] as const) {
   const { bytes } = await compileKernel({ entry, sharedMemory, optimize: process.argv.includes("--release") });
   source += `export const ${name}: string = "${Buffer.from(bytes).toString("base64")}";\n`;
+  if (!sharedMemory) writeFileSync(new URL("collector.wasm", output), bytes);
 }
-mkdirSync(new URL(".", output), { recursive: true });
 writeFileSync(output, source);

@@ -29,6 +29,8 @@ export interface HeapOptions {
   readonly threads?: boolean;
   /** Collects as often as a program can bear, with the heap verified and freed memory overwritten. */
   readonly stress?: boolean;
+  /** The collector's kernel, compiled ahead of time. */
+  readonly module?: WebAssembly.Module;
 }
 
 export type HeapWord = keyof typeof HeapState;
@@ -55,6 +57,7 @@ export class Heap {
   /** Called when a marking has ended and nothing is swept yet. It may use `listFixed`, and must not allocate. */
   onMarked: ((wasRequested: boolean) => void) | undefined;
   private readonly collector: Collector;
+  private readonly module: WebAssembly.Module | undefined;
   private attachment: AttachedCollector | undefined;
   private rootVisitor: RangeVisitor | undefined;
   private kernelInstance: CollectorKernel | undefined;
@@ -88,6 +91,7 @@ export class Heap {
     this.limitBytes = Math.floor(
       Math.min(Math.max(options.limitBytes ?? MAX_LIMIT_BYTES, MIN_LIMIT_BYTES), MAX_LIMIT_BYTES),
     );
+    this.module = options.module;
     this.stress = options.stress ?? false;
     this.collector = options.collector ?? generationalCollector();
     const stackPages = Math.ceil((options.stackBytes ?? DEFAULT_STACK_BYTES) / PAGE_BYTES);
@@ -218,9 +222,8 @@ export class Heap {
 
   /** For collectors: the operations from which the built-in ones are made. */
   get kernel(): CollectorKernel {
-    this.kernelInstance ??= instantiateCollectorKernel(this.view, this.imports, (start, end) =>
-      this.rootVisitor!(start, end),
-    );
+    const visit: RangeVisitor = (start, end) => this.rootVisitor!(start, end);
+    this.kernelInstance ??= instantiateCollectorKernel(this.view, this.imports, visit, this.module);
     return this.kernelInstance;
   }
 

@@ -1,4 +1,5 @@
 import type { MemoryView, Value } from "@flatplane/layout";
+import { decodeBase64 } from "@flatplane/wasm";
 import { COLLECTOR_WASM, SHARED_COLLECTOR_WASM } from "../../generated/collector.ts";
 import { HeapCorruptionError } from "../faults.ts";
 import type * as operations from "../kernel/collector/index.ts";
@@ -26,7 +27,7 @@ export function collectorModule(memory: WebAssembly.Memory): WebAssembly.Module 
   const base64 = memory.buffer instanceof ArrayBuffer ? COLLECTOR_WASM : SHARED_COLLECTOR_WASM;
   let module = modules.get(base64);
   if (!module) {
-    module = new WebAssembly.Module(Uint8Array.from(atob(base64), (character) => character.charCodeAt(0)));
+    module = new WebAssembly.Module(decodeBase64(base64));
     modules.set(base64, module);
   }
   return module;
@@ -36,6 +37,7 @@ export function instantiateCollectorKernel(
   view: MemoryView,
   imports: HeapImports,
   visitRootRange: RangeVisitor,
+  module = collectorModule(view.memory),
 ): CollectorKernel {
   const host = {
     ...imports,
@@ -44,6 +46,5 @@ export function instantiateCollectorKernel(
       throw new HeapCorruptionError(view, fault, holder, slot);
     },
   };
-  const module = collectorModule(view.memory);
   return new WebAssembly.Instance(module, { env: { memory: view.memory }, host }).exports as CollectorKernel;
 }

@@ -24,6 +24,27 @@ export function wasmInterpreter(module: WebAssembly.Module): Interpreter {
   };
 }
 
+/** `flatplane/kernel.wasm` and `flatplane/collector.wasm`, as the host compiled them. */
+export interface Precompiled {
+  readonly kernel: WebAssembly.Module;
+  readonly collector: WebAssembly.Module;
+}
+
+const precompiledInterpreters = new WeakMap<WebAssembly.Module, Interpreter>();
+
+/** It has no table, so nothing is ever compiled for it. One module always gives the same, whose memories are pooled. */
+export function precompiledInterpreter({ kernel, collector }: Precompiled): Interpreter {
+  if (!(kernel instanceof WebAssembly.Module && collector instanceof WebAssembly.Module)) {
+    throw new TypeError("precompiled.kernel and precompiled.collector must each be a WebAssembly.Module");
+  }
+  const known = precompiledInterpreters.get(kernel);
+  if (known) return known;
+  const { instantiate } = wasmInterpreter(kernel);
+  const interpreter: Interpreter = { instantiate: (memory, host) => ({ exports: instantiate(memory, host).exports }) };
+  precompiledInterpreters.set(kernel, interpreter);
+  return interpreter;
+}
+
 /** What the build step makes, but for the startup image. */
 export interface Build {
   readonly interpreter: Interpreter;

@@ -26,7 +26,7 @@ import {
 import { parser as defaultParser, type Parser, type PlainParser } from "@flatplane/parser";
 import type { CpuProfiler } from "../inspection/cpu-profiler.ts";
 import { ObjectTracer } from "../inspection/object-tracer.ts";
-import type { Build, Interpreter, Kernel } from "./build.ts";
+import { type Build, type Interpreter, type Kernel, type Precompiled, precompiledInterpreter } from "./build.ts";
 import { CodeRelease } from "./code-release.ts";
 import { CompiledCode } from "./compiled-code.ts";
 import { Events, type Listener } from "./events.ts";
@@ -50,6 +50,8 @@ export interface EngineOptions {
   readonly parser?: Parser | PlainParser;
   readonly generator?: BytecodeGenerator;
   readonly interpreter?: Interpreter;
+  /** For a host that forbids compiling wasm at run time. The isolate then only interprets. */
+  readonly precompiled?: Precompiled;
   readonly tiers?: readonly Tier[];
   readonly tierUpPolicy?: TierUpPolicy;
   readonly collector?: Collector;
@@ -117,13 +119,17 @@ export class Engine implements KernelClient {
     const threads = options.threads ?? Boolean(this.flags.threads);
     if (threads) requireThreads();
     const wasmPages = image ? initialMemoryPages(image, stackBytes) : 1;
-    this.link = KernelLink.acquire(options.interpreter ?? build.interpreter, wasmPages, this, threads);
+    const { precompiled } = options;
+    if (precompiled && threads) throw new TypeError("A precompiled isolate cannot use threads");
+    const interpreter = options.interpreter ?? (precompiled ? precompiledInterpreter(precompiled) : build.interpreter);
+    this.link = KernelLink.acquire(interpreter, wasmPages, this, threads);
     const { view, kernel, table } = this.link;
     const { collector } = options;
     const heapOptions = {
       limitBytes: limits.memoryMb * 2 ** 20,
       stackBytes,
       collector,
+      module: precompiled?.collector,
       threads,
       stress: this.flags.stress === "gc",
     };

@@ -67,7 +67,11 @@ export class ClassEvaluator {
       case "Character":
         return { set: this.closed([node.value, node.value + 1], flags), strings: NO_STRINGS };
       case "CharacterSet":
-        if (node.kind === "property" && node.strings) return this.fromStrings(propertySequences(node.key), flags);
+        if (node.kind === "property" && node.strings) {
+          const members = propertySequences(node.key);
+          if (members.length === 0) throw new PatternFault("Invalid property name");
+          return this.fromStrings(members, flags);
+        }
         return { set: this.escape(node, flags), strings: NO_STRINGS };
       case "ClassStringDisjunction":
         return this.fromStrings(

@@ -1,4 +1,4 @@
-import { loneProperties, scripts, sequences } from "../../generated/unicode.ts";
+import { loneProperties, scripts, sequences } from "@flatplane/regexp/tables";
 import { unpack } from "./packing.ts";
 import { type Ranges, toggle } from "./ranges.ts";
 
@@ -29,7 +29,7 @@ export function propertyRanges(key: string, value: string | null): Ranges | unde
 /** The members of a property of strings, each as its code points. */
 export function propertySequences(name: string): number[][] {
   if (name === "RGI_Emoji") return Object.keys(sequences).flatMap(propertySequences);
-  const numbers = unpack(sequences[name], 0);
+  const numbers = unpack(sequences[name] ?? "", 0);
   const members: number[][] = [];
   for (let at = 0; at < numbers.length; ) {
     const before = members.at(-1) ?? [];

@@ -1,0 +1,68 @@
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { gzipSync } from "node:zlib";
+import { chromium } from "playwright-core";
+import { build, createLogger, preview } from "vite";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+
+const root = mkdtempSync(join(tmpdir(), "flatplane-page-"));
+const warnings = [];
+
+beforeAll(async () => {
+  cpSync(import.meta.dirname, root, { recursive: true });
+  mkdirSync(join(root, "node_modules"));
+  symlinkSync(resolve(import.meta.dirname, "../.."), join(root, "node_modules/flatplane"), "junction");
+  const customLogger = { ...createLogger("silent"), warn: (message) => warnings.push(message) };
+  await build({ root, configFile: false, customLogger });
+});
+afterAll(() => rmSync(root, { recursive: true }));
+
+test("a bundler needs no configuration, and a page downloads under 700 KB", () => {
+  expect(warnings.filter((message) => !message.includes("chunks are larger"))).toEqual([]);
+  const assets = join(root, "dist/assets");
+  const page = readdirSync(assets).find((name) => name.startsWith("index"));
+  expect(gzipSync(readFileSync(join(assets, page)), { level: 9 }).length).toBeLessThan(700_000);
+});
+
+// Set CHROMIUM to the path of a browser to run these.
+describe.runIf(process.env.CHROMIUM)("in Chromium", () => {
+  let browser;
+  beforeAll(async () => {
+    browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--disable-quic"] });
+  });
+  afterAll(() => browser?.close());
+
+  async function resultsWith(headers) {
+    const server = await preview({ root, configFile: false, logLevel: "silent", preview: { port: 0, headers } });
+    try {
+      const page = await browser.newPage();
+      await page.goto(server.resolvedUrls.local[0]);
+      return await page.evaluate("globalThis.results");
+    } finally {
+      await server.close();
+    }
+  }
+
+  test.each([
+    ["without eval", { "Content-Security-Policy": "script-src 'self' 'wasm-unsafe-eval'" }],
+    ["with threads", { "Cross-Origin-Opener-Policy": "same-origin", "Cross-Origin-Embedder-Policy": "require-corp" }],
+  ])("a page runs guests %s", async (_, headers) => {
+    expect(await resultsWith(headers)).toEqual({
+      evaluated: 42,
+      hot: 3e6,
+      tiers: ["compiled"],
+      text: ["X".repeat(99), `${"É".repeat(99)}${"X".repeat(99)}😀`],
+      blocking: 2,
+      imported: true,
+      aborted: "TimeoutError",
+      memory: "memory",
+      recursion: "RangeError",
+      restored: [3e6, true],
+    });
+  });
+
+  test("a page that may not compile wasm is told so", async () => {
+    await expect(resultsWith({ "Content-Security-Policy": "script-src 'self'" })).rejects.toThrow("wasm-unsafe-eval");
+  });
+});

@@ -1,0 +1,30 @@
+import { blocking, evaluate, Isolate } from "flatplane";
+
+async function run() {
+  const results = { evaluated: evaluate("price * 2", { globals: { price: 21 } }) };
+  const isolate = new Isolate({ limits: { memoryMb: 32 }, threads: crossOriginIsolated });
+  const tiers = new Set();
+  isolate.on("tier", () => tiers.add("compiled"));
+  const context = isolate.createContext({
+    globals: { read: blocking(async (n) => n + 1), text: "é".repeat(99) + "x".repeat(99) },
+    modules: { rules: "export const ok = (n) => n > 0" },
+  });
+  results.hot = context.evalSync("let sum = 0; for (let n = 0; n < 3e6; n++) sum += [n % 3][0]; sum");
+  results.tiers = [...tiers];
+  results.text = context.evalSync("[text.slice(99), text + '😀'].map((each) => each.toUpperCase())");
+  results.blocking = await context.eval("read(1)");
+  results.imported = (await context.import("rules")).ok(1);
+  results.aborted = await context.eval("for (;;);", { signal: AbortSignal.timeout(20) }).catch(({ name }) => name);
+  results.memory = await context.eval("for (const all = []; ; ) all.push({})").catch(({ limit }) => limit);
+  results.recursion = await context.eval("(function f() { f() })()").catch(({ guestName }) => guestName);
+
+  const worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
+  worker.postMessage(isolate.snapshot());
+  results.restored = await new Promise((resolve, reject) => {
+    worker.onmessage = ({ data }) => resolve(data);
+    worker.onerror = reject;
+  });
+  return results;
+}
+
+globalThis.results = run();
