@@ -2,10 +2,12 @@ import type { Constant } from "./compiled.ts";
 import { OPCODE_LAYOUTS, type OperandLayout } from "./decode.ts";
 import { At, OPERAND_BYTES, Op } from "./opcodes.ts";
 import { PositionWriter } from "./positions.ts";
+import { copyToSlab } from "./slab.ts";
 
 /** The most instructions on any path between two safepoints. */
 export const SAFEPOINT_INTERVAL = 2048;
 
+const MAX_SEARCHED_CONSTANTS = 24;
 const POLL_INTERVAL = 4096;
 /** More than the longest instruction. */
 const HEADROOM = 1024;
@@ -44,7 +46,8 @@ export class Assembler {
 
   private view = spareBuffers.pop() ?? new DataView(new ArrayBuffer(BUFFER_BYTES));
   private limit = BUFFER_BYTES - HEADROOM;
-  private readonly constantIndexes = new Map<Constant, number>();
+  /** Made when the constants grow too many to search. */
+  private constantIndexes: Map<Constant, number> | null = null;
   /** A register that is known to equal the accumulator, or -1. */
   private alias = -1;
   private run = 0;
@@ -103,9 +106,15 @@ export class Assembler {
   }
 
   constant(value: Constant): number {
+    const { constants } = this;
+    if (constants.length < MAX_SEARCHED_CONSTANTS) {
+      const index = constants.indexOf(value);
+      return index >= 0 ? index : constants.push(value) - 1;
+    }
+    this.constantIndexes ??= new Map(constants.map((constant, index) => [constant, index]));
     let index = this.constantIndexes.get(value);
     if (index === undefined) {
-      index = this.constants.push(value) - 1;
+      index = constants.push(value) - 1;
       this.constantIndexes.set(value, index);
     }
     return index;
@@ -175,7 +184,7 @@ export class Assembler {
   takeCode(): Uint8Array {
     const { view } = this;
     if (view.byteLength === BUFFER_BYTES && spareBuffers.length < 8) spareBuffers.push(view);
-    return new Uint8Array(view.buffer, 0, this.offset).slice();
+    return copyToSlab(new Uint8Array(view.buffer, 0, this.offset));
   }
 
   private join(run: number): void {

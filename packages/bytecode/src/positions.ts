@@ -4,6 +4,8 @@
  * in the source, then the culprit's signed distance from that place and its length.
  */
 
+import { copyToSlab } from "./slab.ts";
+
 export interface SourcePosition {
   /** The offset in the source that a stack trace reports. */
   readonly position: number;
@@ -31,7 +33,7 @@ export class PositionWriter {
   }
 
   finish(): Uint8Array {
-    return this.bytes.length === 0 ? NO_POSITIONS : new Uint8Array(this.bytes);
+    return this.bytes.length === 0 ? NO_POSITIONS : copyToSlab(this.bytes);
   }
 
   private writeSigned(value: number): void {

@@ -14,8 +14,11 @@ export interface Name {
   use: Use | null;
 }
 
+const LONGEST_WORD = "implements".length;
+
 export function createName(text: string): Name {
-  return { text, token: wordTokens.get(text) ?? Token.Identifier, lexical: null, variable: null, use: null };
+  const token = text.length > LONGEST_WORD ? Token.Identifier : (wordTokens.get(text) ?? Token.Identifier);
+  return { text, token, lexical: null, variable: null, use: null };
 }
 
 export function intern(p: State, text: string): Name {
