@@ -385,6 +385,10 @@ importers:
       '@flatplane/wasm':
         specifier: workspace:*
         version: link:../wasm
+    devDependencies:
+      esbuild:
+        specifier: ^0.28.2
+        version: 0.28.2
 
   packages/parser:
     devDependencies:

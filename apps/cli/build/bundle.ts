@@ -38,7 +38,7 @@ function embeddedData(): Plugin {
   return {
     name: "embedded-data",
     setup(builder) {
-      builder.onLoad({ filter: /(isolate|runtime).generated.(build|guest)\.ts$/ }, ({ path }) => ({
+      builder.onLoad({ filter: /(isolate|runtime|optimizer).generated.(build|guest|thread)\.ts$/ }, ({ path }) => ({
         contents: readFileSync(path, "utf8").replace(STRING_LITERAL, move),
         loader: "ts",
       }));

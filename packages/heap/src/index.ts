@@ -6,5 +6,5 @@ export { FullCollection } from "./full-collection.ts";
 export { Heap, type HeapOptions } from "./heap.ts";
 export { type HeapImage, initialMemoryPages } from "./image.ts";
 export { MAX_LIMIT_BYTES } from "./state.ts";
-export { requireThreads } from "./threads/workers.ts";
+export { Inbox, requireThreads, startThread, type Thread } from "./threads/host-threads.ts";
 export { HeapWalker } from "./walker.ts";

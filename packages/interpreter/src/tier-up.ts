@@ -53,6 +53,7 @@ export class TierUp {
   /** The Feedbacks that are half way to the baseline tier. */
   private readonly waiting = new Set<Value>();
   private readonly compilers = new Map<Tier, Compiler>();
+  private mayBeCompiling = false;
 
   constructor(host: TierHost, tiers: readonly Tier[], policy: TierUpPolicy = defaultPolicy) {
     this.host = host;
@@ -74,6 +75,18 @@ export class TierUp {
       warmth = this.optimize(job);
     }
     view.store32(job.feedback, Feedback.warmth, warmth);
+  }
+
+  /** At a safepoint. */
+  poll(): void {
+    if (this.mayBeCompiling)
+      this.mayBeCompiling = [...this.compilers.values()].filter((each) => each.poll?.()).length > 0;
+  }
+
+  /** For a function that takes more time than its warmth shows. After one optimization, only warmth counts. */
+  onHot(feedback: Value): void {
+    const { view } = this.host;
+    if (view.load32(feedback, Feedback.history) >> 1 === 0) view.store32(feedback, Feedback.warmth, 0);
   }
 
   /** For a Feedback that has died. */
@@ -107,7 +120,10 @@ export class TierUp {
     if (view.load32(code, OptimizedCode.invalidated) === 0) return;
     // It is known to be hot, and needs only time to settle.
     const feedback = view.load(code, OptimizedCode.feedback);
-    const warmth = Math.min(view.load32(feedback, Feedback.warmth), this.warmthFor(this.policy.optimizing, feedback) >> 2);
+    const warmth = Math.min(
+      view.load32(feedback, Feedback.warmth),
+      this.warmthFor(this.policy.optimizing, feedback) >> 2,
+    );
     view.store32(feedback, Feedback.warmth, warmth);
   }
 
@@ -122,6 +138,7 @@ export class TierUp {
     const flags = view.loadU8(executable, Executable.flags);
     const isTopLevel = view.load32(view.load(executable, Executable.info), FunctionInfo.flags) & FunctionFlag.TopLevel;
     if (job.loop === 0 && isOptimized) return warmth;
+    if ([...this.compilers.values()].some((compiler) => compiler.isCompiling?.(feedback))) return warmth;
     // A loop is taken over only when the function shows no sign of being called again.
     if (job.loop !== 0 && !isOptimized && !isTopLevel && !(flags & ExecutableFlag.WantsTierUp)) {
       view.bytes[executable + Executable.flags] = flags | ExecutableFlag.WantsTierUp;
@@ -147,6 +164,7 @@ export class TierUp {
     return this.tiers.some((tier) => {
       if (tier.kind !== kind) return false;
       if (!this.compilers.has(tier)) this.compilers.set(tier, tier.attach(this.host));
+      this.mayBeCompiling = true;
       return this.compilers.get(tier)!.compile(job);
     });
   }

@@ -34,9 +34,13 @@ export interface TierHost {
   /** Engine flags by their command-line names, such as "trace-opt". A print flag's value may filter by name. */
   readonly flags: Readonly<Record<string, string | boolean | undefined>>;
   /** Links a module to `env.memory`, to the kernel's exports as `kernel`, and to any other modules in `imports`. */
-  instantiate(bytes: Uint8Array<ArrayBuffer>, imports?: WebAssembly.Imports): WebAssembly.Exports;
+  instantiate(module: Uint8Array<ArrayBuffer> | WebAssembly.Module, imports?: WebAssembly.Imports): WebAssembly.Exports;
   /** Puts an exported `(frame, room) => Value` in the kernel's table, and gives its index. It stays while the Feedback `owner` lives, which is by default the job's. */
   install(code: WebAssembly.ExportValue, bytes: number, owner?: Value): number;
+  /** Whether a compiler may finish its work on another thread, and so at a time that varies. The memory is then shared. */
+  readonly mayUseThreads: boolean;
+  /** Keeps an object that never moves alive, until the function that this gives is called. */
+  hold(object: Value): () => void;
   readString(string: Value): string;
   /** Where a bytecode offset in a FunctionInfo came from, with the text of the expression there. */
   locate(info: Value, offset: number): { script: string; line: number; column: number; excerpt: string };
@@ -64,6 +68,10 @@ export interface Compiler {
    * site, to a table index or an OptimizedCode. Returns false if it will not compile this.
    */
   compile(job: CompileJob): boolean;
+  /** For one that works in the background: whether it has taken a job for this Feedback, and not yet installed it. */
+  isCompiling?(feedback: Value): boolean;
+  /** Installs what is finished, and says whether anything is not. After a job, it is called at each safepoint until then. */
+  poll?(): boolean;
   /** An activation of an OptimizedCode, perhaps another tier's, has left it at a guard, or with THREW for a handler. */
   deoptimized?(code: Value, guard: number): void;
 }

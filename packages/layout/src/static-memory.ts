@@ -124,6 +124,8 @@ export const Roots = words([
   "weakHandles",
   /** A WeakArray of the Feedbacks that have been handed to a tier. */
   "warmFunctions",
+  /** A FixedArray of what the tiers hold while they compile in the background. */
+  "heldByTiers",
   /** The cache that megamorphic sites share. Setting it to undefined drops it, and is always safe. */
   "megamorphicTable",
   /** A shape whose transitions are the root shapes with no prototype. */

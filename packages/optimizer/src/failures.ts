@@ -4,8 +4,9 @@ import { invalidate, THREW, type TierHost } from "@flatplane/interpreter";
 import { OptimizedCode, State, type Value } from "@flatplane/layout";
 import type { Compiled } from "./compile.ts";
 import { STRESSED } from "./emit/emit.ts";
-import type { GuardInfo, History, Reason } from "./history.ts";
-import { type Reporter, type Suspect, suspectOf } from "./report.ts";
+import type { Guard } from "./guards.ts";
+import type { History, Reason } from "./history.ts";
+import type { Reporter } from "./report.ts";
 
 /** Leaving the code costs about a microsecond, and compiling it again some milliseconds. */
 const TOLERATED_FAILURES = 24;
@@ -14,11 +15,6 @@ const PASSING_REASONS: ReadonlySet<Reason> = new Set(["slow", "elements"]);
 const PASSING_FAILURES = 2;
 /** Under --stress deopt, at most this many guards pass between two that fail. The number varies, to reach every guard. */
 const STRESS_PERIOD = 211;
-
-interface Guard extends GuardInfo {
-  readonly suspect: Suspect | null;
-  failures: number;
-}
 
 interface Watched {
   readonly code: Value;
@@ -38,12 +34,7 @@ export class Failures {
     private readonly reporter: Reporter,
   ) {}
 
-  watch({ code, index, lir }: Compiled): void {
-    const guards = lir.guards.map((node) => {
-      const { origin, blame, signature } = node;
-      const suspect = this.reporter.wantsCulprits ? suspectOf(node) : null;
-      return { origin: origin!, blame, signature, reason: node.reason as Reason, suspect, failures: 0 };
-    });
+  watch({ code, index, guards }: Compiled): void {
     this.watched.set(index, { code, guards, failures: 0, throws: 0 });
   }
 

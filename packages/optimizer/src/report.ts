@@ -4,10 +4,10 @@ import { Broker, type TierHost } from "@flatplane/interpreter";
 import { Executable, Feedback, JSFunction, Shapes, State, Type, type Value } from "@flatplane/layout";
 import { type ModuleBuilder, printFunction } from "@flatplane/wasm";
 import type { Built } from "./build/build.ts";
-import type { Node, Origin } from "./hir/graph.ts";
-import { Op } from "./hir/ops.ts";
+import type { Suspect } from "./guards.ts";
+import type { Origin } from "./hir/graph.ts";
 import { type Describe, printGraph } from "./hir/print.ts";
-import { INT32, Kind, NUMBER, ODDBALL, type Representation, STRING, typeOfInstance, typeOfNumber } from "./hir/types.ts";
+import { INT32, Kind, NUMBER, ODDBALL, STRING, typeOfInstance, typeOfNumber } from "./hir/types.ts";
 import { type GuardInfo, REASONS, type Reason } from "./history.ts";
 import type { Lir } from "./lir/lir.ts";
 import { printLir } from "./lir/print.ts";
@@ -20,14 +20,6 @@ export interface DeoptEvent {
   readonly reason: Reason;
   /** As in "line 12: `p.x` was a small integer, now a string". */
   readonly message: string;
-}
-
-/** The value that a guard tests for its type. */
-export interface Suspect {
-  readonly expected: number;
-  readonly held: Representation;
-  /** The instruction that loaded it, if one did. */
-  readonly source: Origin | null;
 }
 
 /** One stage of one compilation, for a tool that shows them all. */
@@ -62,12 +54,6 @@ const TYPE_WORDS: readonly (readonly [type: number, words: string])[] = [
 
 const wordsFor = (type: number): string | undefined => TYPE_WORDS.find(([each]) => (type & ~each) === 0)?.[1];
 
-export function suspectOf({ op, inputs, value, reason }: Node): Suspect | null {
-  if (reason !== "type" || (op !== Op.ToInt32 && op !== Op.ToFloat64 && op !== Op.CheckType)) return null;
-  const [input] = inputs;
-  return { expected: value, held: input.representation, source: input.op === Op.Load ? input.origin : null };
-}
-
 /** The library has no source, so its places count as those of its caller. */
 function inGuestCode(origin: Origin): Origin {
   const { isLibrary, caller } = origin.activation;
@@ -95,13 +81,17 @@ export class Reporter {
     return Boolean(this.host.flags["trace-deopt"]) || this.host.isListening("deopt");
   }
 
+  /** Whether it shows the graph or the code, which another thread would keep to itself. */
+  get showsStages(): boolean {
+    return this.onStage !== undefined || ["hir", "lir", "wasm"].some((stage) => this.host.flags[`print-${stage}`]);
+  }
+
   afterStage(built: Built, stage: string): void {
     if (this.onStage === undefined) return;
     this.show(built, stage, () => printGraph(built.graph, { describe: describerFor(built.broker) }));
   }
 
-  compiled(built: Built, lir: Lir, module: ModuleBuilder, bytes: number): void {
-    const { host } = this;
+  compiled(built: Built, lir: Lir, module: ModuleBuilder): void {
     const { name } = built.graph.root;
     const describe = describerFor(built.broker);
     this.print("hir", name, () => printGraph(built.graph, { describe }));
@@ -112,8 +102,16 @@ export class Reporter {
       this.print(stage, name, text);
       this.show(built, stage, text);
     }
+  }
+
+  installed(built: Built, bytes: number, inBackground: boolean): void {
+    const { host } = this;
+    const { name } = built.graph.root;
     const osr = built.loopSlot !== null;
-    if (host.flags["trace-opt"]) host.print(`[optimizer] ${name}${osr ? ", from a loop" : ""}: ${bytes} bytes`);
+    if (host.flags["trace-opt"])
+      host.print(
+        `[optimizer] ${name}${osr ? ", from a loop" : ""}: ${bytes} bytes${inBackground ? ", in the background" : ""}`,
+      );
     if (osr && host.flags["trace-osr"]) {
       const { line } = this.locate(built.graph.blocks[0].nodes[0].origin!);
       host.print(`[osr] ${name}: optimized code takes over the loop at line ${line}`);
@@ -130,7 +128,14 @@ export class Reporter {
     const subject = excerpt === "" || excerpt.length > MAX_EXCERPT ? "this code" : `\`${excerpt}\``;
     const operand = suspect?.source ? subject : `an operand of ${subject}`;
     const what = was && now ? `${operand} was ${was}, now ${now}` : `${subject} ${REASONS[reason]}`;
-    const event: DeoptEvent = { function: place.activation.name, script, line, column, reason, message: `line ${line}: ${what}` };
+    const event: DeoptEvent = {
+      function: place.activation.name,
+      script,
+      line,
+      column,
+      reason,
+      message: `line ${line}: ${what}`,
+    };
     if (host.flags["trace-deopt"]) host.print(`[deopt] ${event.function}, ${event.message.replace(/\s+/g, " ")}`);
     host.emit("deopt", event);
   }
@@ -160,6 +165,12 @@ export class Reporter {
   }
 
   private show(built: Built, stage: string, text: () => string): void {
-    this.onStage?.({ function: built.graph.root.name, stage, text: text(), built, locate: (origin) => this.locate(origin) });
+    this.onStage?.({
+      function: built.graph.root.name,
+      stage,
+      text: text(),
+      built,
+      locate: (origin) => this.locate(origin),
+    });
   }
 }

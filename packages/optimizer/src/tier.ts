@@ -1,5 +1,6 @@
 import type { Tier } from "@flatplane/interpreter";
-import { compile } from "./compile.ts";
+import { BackgroundQueue } from "./background/queue.ts";
+import { build, finish } from "./compile.ts";
 import { Failures } from "./failures.ts";
 import { History } from "./history.ts";
 import type { Pass } from "./passes/pass.ts";
@@ -23,12 +24,21 @@ export function createOptimizer({ passes = defaultPasses, verify = false, onStag
       const reporter = new Reporter(host, onStage);
       const failures = new Failures(host, history, reporter);
       const verifies = verify || host.flags.stress === "tiers" || host.flags.stress === "deopt";
+      const pipeline = { host, history, reporter, passes, verifies };
+      // A pass is a function, which cannot be posted.
+      const isPortable = host.mayUseThreads && passes === defaultPasses && !reporter.showsStages;
+      const queue = isPortable ? new BackgroundQueue(pipeline, (compiled) => failures.watch(compiled)) : undefined;
       return {
         compile(job) {
-          const compiled = compile({ host, history, reporter, passes, verifies }, job);
+          const built = build(pipeline, job);
+          if (built === null) return false;
+          if (queue?.add(built)) return true;
+          const compiled = finish(pipeline, built);
           if (compiled !== null) failures.watch(compiled);
           return compiled !== null;
         },
+        isCompiling: (feedback) => queue?.has(feedback) ?? false,
+        poll: () => queue?.poll() ?? false,
         deoptimized: (code, guard) => failures.onExit(code, guard),
       };
     },

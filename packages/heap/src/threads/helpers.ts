@@ -2,7 +2,8 @@ import { MAX_PAGES, type MemoryView, PAGE_BYTES } from "@flatplane/layout";
 import { collectorModule } from "../collectors/kernel.ts";
 import { ensureMemory } from "../page-table.ts";
 import { MAX_THREADS, Team, THREAD_STATE_BYTES, ThreadState } from "../state.ts";
-import { countProcessors, dismissWorker, type HelperThread, requireThreads, workerAt } from "./workers.ts";
+import { countProcessors, requireThreads, type Thread } from "./host-threads.ts";
+import { dismissWorker, type Invitation, workerAt } from "./workers.ts";
 
 /** A helper that keeps the main thread waiting for this long, without a break, is taken to be dead. */
 const PATIENCE_MS = 3000;
@@ -14,7 +15,7 @@ const SPARE_BYTES = 64 * 2 ** 20;
 /** One heap's dealings with the helper threads. Whatever they leave undone, the main thread does. */
 export class Helpers {
   private readonly count = Math.min(Math.max(countProcessors() - 1, 1), MAX_THREADS - 1);
-  private readonly invited: HelperThread[] = [];
+  private readonly invited: Thread[] = [];
   private waitedMs = 0;
   private lastLook = 0;
 
@@ -42,7 +43,12 @@ export class Helpers {
       const { memory } = view;
       const words = { bell: Team.bell >> 2, failed: Team.failed >> 2, invited };
       this.invited[threadId - 1] = workerAt(threadId - 1);
-      this.invited[threadId - 1].postMessage({ module: collectorModule(memory), memory, threadId, ...words });
+      this.invited[threadId - 1].postMessage({
+        module: collectorModule(memory),
+        memory,
+        threadId,
+        ...words,
+      } satisfies Invitation);
     }
     return true;
   }

@@ -1,5 +1,7 @@
 /** The process's helper threads. They start on first use, serve any heap, and never keep the process alive. */
 
+import { startThread, type Thread } from "./host-threads.ts";
+
 /** Asks a worker to help with one heap until that has had nothing for it for a while. Positions are word indices. */
 export interface Invitation {
   readonly module: WebAssembly.Module;
@@ -8,11 +10,6 @@ export interface Invitation {
   readonly bell: number;
   readonly failed: number;
   readonly invited: number;
-}
-
-export interface HelperThread {
-  postMessage(invitation: Invitation): void;
-  terminate(): unknown;
 }
 
 // Text, not a function, so that no bundler's helpers get into it.
@@ -43,46 +40,16 @@ function serve({ module, memory, threadId, bell, failed, invited }) {
   }
 }`;
 
-const nodeThreads = (): typeof import("node:worker_threads") | undefined =>
-  globalThis.process?.getBuiltinModule?.("node:worker_threads");
+const workers: (Thread | undefined)[] = [];
 
-const workers: (HelperThread | undefined)[] = [];
-
-/** Throws where threads cannot work. */
-export function requireThreads(): void {
-  if (nodeThreads()) return;
-  if (typeof Worker === "undefined") throw new Error("Threads cannot be used: this host has no workers");
-  if (!globalThis.crossOriginIsolated)
-    throw new Error("Threads cannot be used: this page is not cross-origin isolated");
-}
-
-export function countProcessors(): number {
-  return globalThis.process?.getBuiltinModule?.("node:os").availableParallelism() ?? navigator.hardwareConcurrency;
-}
-
-export function workerAt(index: number): HelperThread {
-  workers[index] ??= startWorker((worker) => {
+export function workerAt(index: number): Thread {
+  workers[index] ??= startThread(SERVE, (worker) => {
     if (workers[index] === worker) workers[index] = undefined;
   });
   return workers[index];
 }
 
-export function dismissWorker(worker: HelperThread): void {
+export function dismissWorker(worker: Thread): void {
   worker.terminate();
   if (workers.includes(worker)) workers[workers.indexOf(worker)] = undefined;
-}
-
-function startWorker(onDeath: (worker: HelperThread) => void): HelperThread {
-  const threads = nodeThreads();
-  if (threads) {
-    const listen = `process.getBuiltinModule("node:worker_threads").parentPort.on("message", serve);`;
-    const worker = new threads.Worker(`${SERVE}\n${listen}`, { eval: true, execArgv: [] });
-    for (const event of ["error", "exit"]) worker.on(event, () => onDeath(worker));
-    worker.unref();
-    return worker;
-  }
-  const source = new Blob([`${SERVE}\nonmessage = ({ data }) => serve(data);`], { type: "text/javascript" });
-  const worker = new Worker(URL.createObjectURL(source));
-  worker.onerror = () => onDeath(worker);
-  return worker;
 }

@@ -71,11 +71,13 @@ export class CodeRelease {
   private findPinned(called: ReadonlySet<Value>): Set<Value> {
     const { view, heap } = this.engine;
     const codeOf = new Map<Value, Value[]>();
+    const pinned = new Set<Value>();
     for (const code of heap.listFixed(Shapes.OptimizedCode)) {
       const feedback = view.load(code, OptimizedCode.feedback);
       codeOf.set(feedback, [...(codeOf.get(feedback) ?? []), code]);
+      const isBeingCompiled = view.load32(code, OptimizedCode.code) === 0;
+      if (isBeingCompiled) pinned.add(feedback);
     }
-    const pinned = new Set<Value>();
     for (let frame = view.load32(State.frame); frame !== 0; frame = view.load32(frame, Frame.caller)) {
       pinned.add(this.feedbackOf(view.loadAt(frame + Frame.unit)));
     }

@@ -3,6 +3,7 @@ import { type CompileJob, type Tier, type TierHost, TierUp, type TierUpPolicy } 
 import { CompiledBody, Executable, Feedback, FunctionInfo, Roots, UNDEFINED, type Value } from "@flatplane/layout";
 import { compileFor } from "@flatplane/wasm";
 import type { Engine } from "./engine.ts";
+import { HotSampler } from "./hot-sampler.ts";
 import { SlotTable } from "./slot-table.ts";
 
 /** While this much wasm is live, an isolate compiles no more. */
@@ -23,6 +24,8 @@ export class CompiledCode {
   private readonly table: WebAssembly.Table | undefined;
   private readonly tierUp: TierUp;
   private readonly feedbacks: SlotTable;
+  private readonly held: SlotTable;
+  private readonly sampler: HotSampler | undefined;
   private readonly functions = new Map<Value, Compiled>();
   private readonly freeIndices: number[] = [];
   private current: Compiled | undefined;
@@ -30,11 +33,20 @@ export class CompiledCode {
   private codeBytes = 0;
   private sweptAt = 0;
 
-  constructor(engine: Engine, table: WebAssembly.Table | undefined, tiers: readonly Tier[], policy?: TierUpPolicy) {
+  constructor(
+    engine: Engine,
+    table: WebAssembly.Table | undefined,
+    tiers: readonly Tier[],
+    policy: TierUpPolicy | undefined,
+    mayUseThreads: boolean,
+  ) {
+    this.held = new SlotTable(engine, Roots.heldByTiers, false);
+    if (mayUseThreads && tiers.length > 0)
+      this.sampler = new HotSampler(engine.view, (unit) => this.functions.has(unit));
     this.engine = engine;
     this.table = table;
     this.feedbacks = new SlotTable(engine, Roots.warmFunctions, true);
-    this.tierUp = new TierUp(this.createHost(), table ? tiers : [], policy);
+    this.tierUp = new TierUp(this.createHost(mayUseThreads), table ? tiers : [], policy);
   }
 
   get isEmpty(): boolean {
@@ -54,13 +66,22 @@ export class CompiledCode {
     this.current = undefined;
   }
 
+  onSafepoint(): void {
+    if (this.functions.size === 0) return;
+    this.tierUp.poll();
+    if (this.sampler === undefined) return;
+    this.releaseDeadCode();
+    const hot = this.sampler.takeHot();
+    if (hot !== undefined) this.tierUp.onHot(hot);
+  }
+
   onDeoptimized(code: Value, guard: number): void {
     this.tierUp.onDeoptimized(code, guard);
   }
 
-  instantiate(bytes: Uint8Array<ArrayBuffer>, imports?: WebAssembly.Imports): WebAssembly.Exports {
+  instantiate(code: Uint8Array<ArrayBuffer> | WebAssembly.Module, imports?: WebAssembly.Imports): WebAssembly.Exports {
     const { view, kernel } = this.engine;
-    const module = compileFor(view.memory, bytes);
+    const module = code instanceof WebAssembly.Module ? code : compileFor(view.memory, code);
     return new WebAssembly.Instance(module, { env: { memory: view.memory }, kernel, ...imports }).exports;
   }
 
@@ -88,7 +109,7 @@ export class CompiledCode {
   forgettingWrites(): number[] {
     const { view, values } = this.engine;
     this.releaseDeadCode();
-    const writes: number[] = [Roots.warmFunctions, UNDEFINED];
+    const writes: number[] = [Roots.warmFunctions, UNDEFINED, Roots.heldByTiers, UNDEFINED];
     for (const feedback of this.functions.keys()) {
       const executable = view.load(feedback, Feedback.executable);
       writes.push(executable + Executable.code, 0, feedback + Feedback.optimized, UNDEFINED);
@@ -108,13 +129,14 @@ export class CompiledCode {
       if (!this.feedbacks.hasDied(slot)) continue;
       this.functions.delete(feedback);
       this.tierUp.forget(feedback);
+      this.sampler?.forget(feedback);
       this.feedbacks.remove(slot);
       this.codeBytes -= bytes;
       this.release(indices);
     }
   }
 
-  private createHost(): TierHost {
+  private createHost(mayUseThreads: boolean): TierHost {
     const { engine } = this;
     return {
       view: engine.view,
@@ -123,6 +145,11 @@ export class CompiledCode {
       flags: engine.flags,
       instantiate: (bytes, imports) => this.instantiate(bytes, imports),
       install: (code, bytes, owner) => this.install(code, bytes, owner),
+      mayUseThreads,
+      hold: (object) => {
+        const slot = this.held.add(object);
+        return () => this.held.remove(slot);
+      },
       readString: (string) => engine.values.readString(string),
       locate(info, offset) {
         const { script, line, column, source } = engine.sources.locate(info, offset);

@@ -45,7 +45,7 @@ export interface EngineOptions {
   readonly limits?: Partial<Limits>;
   /** Makes the clock and `Math.random` virtual, so that a program does the same each time. */
   readonly deterministic?: boolean;
-  /** Collects on helper threads too. A page must be cross-origin isolated for that. */
+  /** Collects and compiles on helper threads too. A page must be cross-origin isolated for that. */
   readonly threads?: boolean;
   readonly parser?: Parser | PlainParser;
   readonly generator?: BytecodeGenerator;
@@ -150,7 +150,9 @@ export class Engine implements KernelClient {
     this.sources = new Sources(view, this.values, (info) => this.frontEnd.recoverPositions(info));
     this.limits = new Meter(view, limits);
     this.frontEnd = new FrontEnd(this, options.parser ?? defaultParser, options.generator ?? defaultGenerator);
-    this.code = new CompiledCode(this, table, options.tiers ?? [], options.tierUpPolicy);
+    // Both need each function to be compiled at a known moment.
+    const isTimed = options.deterministic || this.flags["allow-natives-syntax"];
+    this.code = new CompiledCode(this, table, options.tiers ?? [], options.tierUpPolicy, threads && !isTimed);
     const release = new CodeRelease(this, !options.deterministic);
     this.heap.onMarked = (wasRequested) => release.onMarked(wasRequested);
     this.regExpCode = new RegExpCode(this, Boolean(table && options.tiers?.length));
@@ -280,6 +282,7 @@ export class Engine implements KernelClient {
   safepoint(): Value {
     this.profiler?.tick();
     const outcome = this.collectAndCheck();
+    if (outcome === OK) this.code.onSafepoint();
     return outcome === OK && this.depth === 1 && this.shouldPause?.() ? PAUSED : outcome;
   }
 

@@ -130,6 +130,8 @@ export function resolveAll(nodes: Node[]): void {
   }
 }
 
+const keyOfNumber = (value: number): number | string => (Object.is(value, -0) ? "-0" : value);
+
 export const isConstant = (node: Node): boolean => node.op === Op.Constant || node.op === Op.Number;
 
 /** The blocks from `header` to `last`, which holds its only back edge. The header's first predecessor enters it. */
@@ -212,7 +214,7 @@ export class Graph {
   }
 
   number(value: number): Node {
-    const key = Object.is(value, -0) ? "-0" : value;
+    const key = keyOfNumber(value);
     let node = this.numbers.get(key);
     if (node === undefined) {
       node = this.node(Op.Number, [], value);
@@ -222,6 +224,16 @@ export class Graph {
       this.numbers.set(key, node);
     }
     return node;
+  }
+
+  get constants(): Node[] {
+    return [...this.pointers.values(), ...this.numbers.values()];
+  }
+
+  /** For a copy of a graph: makes a node the one that `constant` or `number` gives. */
+  adoptConstant(node: Node): void {
+    if (node.op === Op.Constant) this.pointers.set(node.value, node);
+    else this.numbers.set(keyOfNumber(node.value), node);
   }
 
   /** Redirects every use of a node that has a replacement. */
