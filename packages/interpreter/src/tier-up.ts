@@ -44,6 +44,8 @@ const MAX_BATCH = 32;
 const NEVER = 0x7fff0000;
 /** Feedback.history: this bit, and above it the count of optimizations. */
 const TRIED_BASELINE = 1;
+/** More optimizations than any policy allows. Such a function is not inlined either. */
+export const NEVER_OPTIMIZED = 1 << 30;
 
 /** Answers a function that has run out of warmth. */
 export class TierUp {
@@ -87,6 +89,22 @@ export class TierUp {
   onHot(feedback: Value): void {
     const { view } = this.host;
     if (view.load32(feedback, Feedback.history) >> 1 === 0) view.store32(feedback, Feedback.warmth, 0);
+  }
+
+  /** Has a function optimized at its next call, or in a loop as soon as it is out of warmth. Says whether it can be. */
+  hasten(feedback: Value): boolean {
+    const { view } = this.host;
+    const history = view.load32(feedback, Feedback.history);
+    if (!this.has("optimizing") || history & NEVER_OPTIMIZED) return false;
+    this.waiting.delete(feedback);
+    view.store32(feedback, Feedback.history, TRIED_BASELINE);
+    view.bytes[view.load(feedback, Feedback.executable) + Executable.flags] |= ExecutableFlag.WantsTierUp;
+    return true;
+  }
+
+  forbidOptimizing(feedback: Value): void {
+    const { view } = this.host;
+    view.store32(feedback, Feedback.history, view.load32(feedback, Feedback.history) | NEVER_OPTIMIZED);
   }
 
   /** For a Feedback that has died. */
@@ -155,12 +173,12 @@ export class TierUp {
     return Math.min(base + perByte * bytes, NEVER);
   }
 
-  private has(kind: Tier["kind"]): boolean {
+  has(kind: Tier["kind"]): boolean {
     return this.tiers.some((tier) => tier.kind === kind);
   }
 
   /** The first tier of that kind that will take the job gets it. */
-  private compile(kind: Tier["kind"], job: CompileJob): boolean {
+  compile(kind: Tier["kind"], job: CompileJob): boolean {
     return this.tiers.some((tier) => {
       if (tier.kind !== kind) return false;
       if (!this.compilers.has(tier)) this.compilers.set(tier, tier.attach(this.host));

@@ -46,6 +46,9 @@ export interface ParseOptions {
    */
   parametersEnd?: number;
 
+  /** Allows V8's `%Name(…)` for the names that it accepts. The callee is an Identifier whose name has the `%`. */
+  isNative?: (name: string) => boolean;
+
   /** Returns a message, or throws a SyntaxError, if the literal is invalid. Flags are checked without it. */
   validateRegExp?: (pattern: string, flags: string) => unknown;
   /** Deeper nesting throws `NestingError`. Chains (`a + b + c`, `a.b().c`, `else if`) are not nesting. */

@@ -1,5 +1,4 @@
 import { FunctionFlag } from "@flatplane/bytecode";
-import { State } from "@flatplane/layout";
 import {
   ByteArray,
   CompiledBody,
@@ -8,8 +7,10 @@ import {
   FixedArray,
   FunctionInfo,
   type MemoryView,
+  State,
   type Value,
 } from "@flatplane/layout";
+import { NEVER_OPTIMIZED } from "../tier-up.ts";
 
 const WARM_CALLS = 50;
 
@@ -49,6 +50,10 @@ export class FunctionView {
   /** Whether only one closure has been made of it. */
   get hasOneClosure(): boolean {
     return this.view.loadU8(this.executable, Executable.closures) === 1;
+  }
+
+  get mayBeOptimized(): boolean {
+    return (this.view.load32(this.feedback, Feedback.history) & NEVER_OPTIMIZED) === 0;
   }
 
   get isLibrary(): boolean {

@@ -79,7 +79,7 @@ export function activate({ view, kernel }: TierHost, code: Value, index: number,
 }
 
 /** No new activation runs the code, and those that wait for a call leave it when that returns. */
-export function invalidate({ view }: TierHost, code: Value): void {
+export function invalidate({ view }: Pick<TierHost, "view">, code: Value): void {
   const feedback = view.load(code, OptimizedCode.feedback);
   view.store32(code, OptimizedCode.invalidated, 1);
   if (view.load(feedback, Feedback.optimized) !== code) return;

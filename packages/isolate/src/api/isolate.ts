@@ -9,6 +9,7 @@ import { type CpuProfile, startCpuProfile } from "../inspection/cpu-profiler.ts"
 import { reportFunction } from "../inspection/function-report.ts";
 import { takeHeapSnapshot } from "../inspection/heap-snapshot.ts";
 import type { CacheEvent, FunctionReport, ShapeEvent } from "../inspection/types.ts";
+import { defineNatives } from "../natives/index.ts";
 import { Context, type ContextOptions } from "./context.ts";
 import type { GuestError } from "./errors.ts";
 import { type Modules, settingsOf } from "./modules.ts";
@@ -167,6 +168,7 @@ export class Isolate {
       this.#contexts.push(context);
       engine.realm = context.realm;
       try {
+        if (engine.flags["allow-natives-syntax"]) defineNatives(this.boundary);
         if (globals !== undefined) context.copyGlobals(globals);
         if (modules !== undefined) context.installModules(modules);
       } catch (error) {

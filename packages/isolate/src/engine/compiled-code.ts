@@ -20,9 +20,9 @@ interface Compiled {
 
 /** Owns the kernel's table, and is what the tiers see of the engine. */
 export class CompiledCode {
+  readonly tierUp: TierUp;
   private readonly engine: Engine;
   private readonly table: WebAssembly.Table | undefined;
-  private readonly tierUp: TierUp;
   private readonly feedbacks: SlotTable;
   private readonly held: SlotTable;
   private readonly sampler: HotSampler | undefined;
@@ -53,7 +53,8 @@ export class CompiledCode {
     return this.nextIndex === 1;
   }
 
-  onWarm(job: CompileJob): void {
+  /** With `only`, a tier of that kind gets the job whatever the policy says. */
+  onWarm(job: CompileJob, only?: Tier["kind"]): void {
     const { feedback } = job;
     this.releaseDeadCode();
     if (this.codeBytes >= MAX_CODE_BYTES || !this.engine.heap.hasRoomFor(2 ** 20)) {
@@ -62,7 +63,8 @@ export class CompiledCode {
     }
     this.current = this.functions.get(feedback) ?? { slot: this.feedbacks.add(feedback), indices: [], bytes: 0 };
     this.functions.set(feedback, this.current);
-    this.tierUp.onWarm(job);
+    if (only) this.tierUp.compile(only, job);
+    else this.tierUp.onWarm(job);
     this.current = undefined;
   }
 

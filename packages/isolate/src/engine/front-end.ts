@@ -11,6 +11,7 @@ import { FunctionInfo, UNDEFINED, type Value } from "@flatplane/layout";
 import { type ParseError, type ParseOptions, type Parser, type PlainParser, withAllOptions } from "@flatplane/parser";
 import { validateRegExp } from "@flatplane/regexp";
 import { printBytecode, printTree } from "../inspection/printing.ts";
+import { isNative } from "../natives/index.ts";
 import type { Engine } from "./engine.ts";
 
 export interface CompileOptions extends Pick<TopLevelOptions, "kind" | "parameters" | "async"> {
@@ -91,6 +92,7 @@ export class FrontEnd {
           allowAwait: options.async,
           summaries,
           validateRegExp,
+          isNative: flags["allow-natives-syntax"] ? isNative : undefined,
           poll,
           ...(outerScope && this.generator.evalParseOptions(outerScope)),
           ...options.parseOptions,

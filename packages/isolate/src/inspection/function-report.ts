@@ -37,7 +37,7 @@ function readConstant(engine: Engine, value: Value): Constant {
   }
 }
 
-function tierOf({ view }: Engine, executable: Value | undefined): FunctionReport["tier"] {
+export function tierOf({ view }: Engine, executable: Value | undefined): FunctionReport["tier"] {
   const code = executable ? view.load32(executable, Executable.code) : 0;
   if (code === 0) return "interpreter";
   return code === view.load32(view.load(executable!, Executable.feedback), Feedback.baseline)

@@ -39,13 +39,17 @@ export function isWorthInlining(b: Builder, view: FunctionView, call: Invocation
   if (copiesOnStack(b, view) > (size <= 2 * TINY || view.isLibrary ? 1 : 0)) return false;
   if (size > TINY && !view.isWarm && !passesOwnObject(call)) return false;
   const analysis = b.analysisOf(view);
-  if (analysis.needsInterpreter) return false;
+  if (analysis.needsInterpreter || !view.mayBeOptimized) return false;
   // A loop pays for its own call, unless it is the library's, which knows nothing until it is specialized.
   return analysis.loops.size === 0 || view.isLibrary || size <= LARGEST / 3;
 }
 
 /** Gives the callee's result, or null if it never returns. */
-export function inline(b: Builder, view: FunctionView, { callee, newTarget, receiver, values }: Invocation): Node | null {
+export function inline(
+  b: Builder,
+  view: FunctionView,
+  { callee, newTarget, receiver, values }: Invocation,
+): Node | null {
   const { graph, scope: caller } = b;
   const keptBytes = view.flags & FunctionFlag.KeepsArguments ? Frame.arguments + 4 * values.length : 0;
   const activation: Activation = {

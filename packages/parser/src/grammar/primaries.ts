@@ -68,9 +68,21 @@ export function parsePrimary(p: State, context: Context): Expression {
       return parseSuper(p, context & ~Context.NoIn, true);
     case Token.Import:
       return parseImportExpression(p, context & ~Context.NoIn, true);
+    case Token.Percent:
+      return parseNative(p);
     default:
       unexpected(p);
   }
+}
+
+function parseNative(p: State): Identifier {
+  const { start, options } = p;
+  if (!options.isNative && !p.reparsing) unexpected(p);
+  next(p);
+  const { name, end } = parseIdentifierName(p);
+  if (!p.reparsing && !options.isNative!(name)) failAt({ start, end }, `${name} is not defined`);
+  if (!at(p, Token.LeftParen)) unexpected(p);
+  return { type: "Identifier", start, end, name: `%${name}` };
 }
 
 function parseParenthesized(p: State, outer: Context): Expression {

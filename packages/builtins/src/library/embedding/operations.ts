@@ -1,6 +1,7 @@
 /** What the embedding API does inside the guest. It runs last, and keeps the built-ins as no guest has yet seen them. */
 
 import { Realm, Type } from "@flatplane/layout";
+import { DetachArrayBuffer } from "../buffers/array-buffer.ts";
 import {
   Call,
   Construct,
@@ -241,6 +242,7 @@ export const HostOperations = {
   deleteProperty: reflect.deleteProperty,
   describeRegExp,
   describeThrown,
+  detachBuffer: DetachArrayBuffer,
   errorEntries,
   get: (object: GuestValue, key: GuestValue): unknown => object[key],
   getHostId,
