@@ -207,6 +207,16 @@ describe("limits", () => {
     expect(context.evalSync("ran")).toBe(undefined);
   });
 
+  test("leave room to free a heap that live data has filled, but only once", () => {
+    const context = contextWith({}, { limits: { memoryMb: 16 } });
+    const fill = () => caught(() => context.evalSync("var list; for (;;) list = { list }")).limit;
+    expect(fill()).toBe("memory");
+    expect(context.evalSync("Array.from({ length: 5e4 }, (_, n) => [n].length).length")).toBe(5e4);
+    context.evalSync("list = null");
+    for (let round = 0; round < 6; round++) expect(fill()).toBe("memory");
+    expect(context.isolate.heapStatistics().limit).toBeLessThan(20 * 2 ** 20);
+  });
+
   test("hold while a result is copied", () => {
     const limits = { cpuMs: 50, memoryMb: 16 };
     expect(caught(() => evaluate("({ get a() { for (;;); } })", { limits })).limit).toBe("cpu");

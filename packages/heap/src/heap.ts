@@ -38,6 +38,7 @@ export type HeapWord = keyof typeof HeapState;
 /** A page each for the fixed space, the old space, the nursery and its survivors. */
 const MIN_LIMIT_BYTES = 4 * PAGE_BYTES;
 const DEFAULT_STACK_BYTES = 2 * PAGE_BYTES;
+const RELIEF_BYTES = 3 * PAGE_BYTES;
 const FIRST_OLD_TRIGGER_BYTES = 16 * 2 ** 20;
 const STEP_BYTES = AREA_BYTES / 4;
 /** An operation that fails this often with no safepoint between needs more at once than there is. */
@@ -46,7 +47,8 @@ const MAX_RETRIES = 8;
 /** The host's side of an isolate's heap. Whatever may move objects must be called at a safepoint. */
 export class Heap {
   readonly view: MemoryView;
-  readonly limitBytes: number;
+  /** As it was given, or a little more: see `relieve`. */
+  limitBytes: number;
   readonly stress: boolean;
   readonly helpers: Helpers | undefined;
   readonly stackStart: number;
@@ -56,6 +58,7 @@ export class Heap {
   onCollection: ((event: CollectionEvent) => void) | undefined;
   /** Called when a marking has ended and nothing is swept yet. It may use `listFixed`, and must not allocate. */
   onMarked: ((wasRequested: boolean) => void) | undefined;
+  private readonly givenLimitBytes: number;
   private readonly collector: Collector;
   private readonly module: WebAssembly.Module | undefined;
   private attachment: AttachedCollector | undefined;
@@ -91,6 +94,7 @@ export class Heap {
     this.limitBytes = Math.floor(
       Math.min(Math.max(options.limitBytes ?? MAX_LIMIT_BYTES, MIN_LIMIT_BYTES), MAX_LIMIT_BYTES),
     );
+    this.givenLimitBytes = this.limitBytes;
     this.module = options.module;
     this.stress = options.stress ?? false;
     this.collector = options.collector ?? generationalCollector();
@@ -159,6 +163,24 @@ export class Heap {
     this.externalBytes += bytes;
     this.set("committedBytes", this.get("committedBytes") + bytes);
     if (!this.hasRoomFor(0)) this.set("requested", 1);
+  }
+
+  /**
+   * Between calls, after the guest has run out of memory. If its live data still fills the heap, the limit rises just
+   * enough to run the code that frees some. It rises only once, and falls again when there is room.
+   */
+  relieve(): void {
+    const isRaised = this.isRelieved;
+    const reserve = RELIEF_BYTES + this.givenLimitBytes / 16;
+    const fits = (): boolean => this.get("committedBytes") + RELIEF_BYTES <= this.givenLimitBytes;
+    if (!fits() && !isRaised) this.makeRoom(reserve);
+    if (fits()) this.limitBytes = this.givenLimitBytes;
+    else if (!isRaised) this.limitBytes = Math.min(Math.ceil(this.get("committedBytes") + reserve), MAX_LIMIT_BYTES);
+    this.set("limitBytes", this.limitBytes);
+  }
+
+  get isRelieved(): boolean {
+    return this.limitBytes > this.givenLimitBytes;
   }
 
   /** For an allocation that cannot be tried again after a collection. The next safepoint enforces the limit. */

@@ -255,8 +255,8 @@ export class Runner {
     const { engine } = this.boundary;
     const mark = engine.handles.mark;
     const bottom = engine.view.load32(State.frame);
+    engine.begin(task.allowance);
     this.task = task;
-    engine.limits.start(task.allowance);
     engine.realm = job.realm;
     try {
       this.thrown.forget();

@@ -35,7 +35,7 @@ import { Handles } from "./handles.ts";
 import { type Exit, hostFunctionsOf, sentinelFor } from "./host-calls.ts";
 import { Installer } from "./installer.ts";
 import { type KernelClient, KernelLink } from "./kernel-link.ts";
-import { type Limits, Meter, resolveLimits } from "./limits.ts";
+import { type Allowance, type Limits, Meter, resolveLimits } from "./limits.ts";
 import { RegExpCode } from "./regexp-code.ts";
 import { Sources } from "./sources.ts";
 import { checked, isSentinel, type LeafValue, Refusal, Values } from "./values.ts";
@@ -147,7 +147,7 @@ export class Engine implements KernelClient {
     this.values = new Values(view, kernel);
     this.handles = new Handles(this);
     this.installer = new Installer(view, kernel, this.values);
-    this.sources = new Sources(view, this.values, (info) => this.frontEnd.recoverPositions(info));
+    this.sources = new Sources(view, this.values, this.heap.limitBytes, (info) => this.frontEnd.recoverPositions(info));
     this.limits = new Meter(view, limits);
     this.frontEnd = new FrontEnd(this, options.parser ?? defaultParser, options.generator ?? defaultGenerator);
     // Both need each function to be compiled at a known moment.
@@ -243,6 +243,12 @@ export class Engine implements KernelClient {
       this.makeRoomAfter(error);
       return this.write(value);
     }
+  }
+
+  /** Begins a call from the host. Collecting what a guest left when it ran out of memory is not charged to it. */
+  begin(allowance: Allowance): void {
+    if (this.limits.reached === "memory" || this.heap.isRelieved) this.heap.relieve();
+    this.limits.start(allowance);
   }
 
   /** Termination skips `finally` in the library too, so what spans calls is put right here. */

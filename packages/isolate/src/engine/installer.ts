@@ -17,7 +17,9 @@ import type { Kernel } from "./build.ts";
 import { checked, smi, type Values } from "./values.ts";
 
 /** The scopes that the host remembers, so that the generator need not decode them again. */
-const MAX_CACHED_SCOPES = 20_000;
+const MAX_CACHED_CHARACTERS = 2_000_000;
+/** What even an empty scope counts as. */
+const ENTRY_CHARACTERS = 50;
 
 /** Copies a generator's output into the heap, and reads back what a lazy compilation needs. */
 export class Installer {
@@ -25,6 +27,7 @@ export class Installer {
   private readonly kernel: Kernel;
   private readonly values: Values;
   private readonly scopesById = new Map<number, ScopeInfo>();
+  private cachedCharacters = 0;
   /** The scopes that are in the heap, for the installation in progress. Nothing moves during one. */
   private stored = new Map<ScopeInfo, Value>();
 
@@ -153,7 +156,11 @@ export class Installer {
   }
 
   private remember(id: number, scope: ScopeInfo): void {
-    if (this.scopesById.size >= MAX_CACHED_SCOPES) this.scopesById.clear();
+    if (this.cachedCharacters > MAX_CACHED_CHARACTERS) {
+      this.scopesById.clear();
+      this.cachedCharacters = 0;
+    }
+    this.cachedCharacters += ENTRY_CHARACTERS + scope.encoded.length;
     this.scopesById.set(id, scope);
   }
 

@@ -20,33 +20,45 @@ export interface Location {
   readonly column: number;
 }
 
-const MAX_CACHED_CHARACTERS = 32_000_000;
-/** What even an empty script counts as. */
-const ENTRY_CHARACTERS = 16_000;
+/** The cache may take half of the memory limit, within these bounds. */
+const MIN_CACHED_BYTES = 4 * 2 ** 20;
+const MAX_CACHED_BYTES = 128 * 2 ** 20;
+/** Far more than an empty script takes, so that a stream of short ones does not pile up. */
+const ENTRY_BYTES = 32_000;
+const SUMMARY_BYTES = 200;
 
 export class Sources {
   private readonly view: MemoryView;
   private readonly values: Values;
   private readonly recoverPositions: (info: Value) => Uint8Array;
-  private readonly cache = new Map<number, Source>();
-  private cachedCharacters = 0;
+  private readonly cache = new Map<number, Source & { readonly bytes: number }>();
+  private readonly maxBytes: number;
+  private cachedBytes = 0;
+  private newestId = 0;
 
-  constructor(view: MemoryView, values: Values, recoverPositions: (info: Value) => Uint8Array) {
+  constructor(view: MemoryView, values: Values, limitBytes: number, recoverPositions: (info: Value) => Uint8Array) {
+    this.maxBytes = Math.min(Math.max(limitBytes / 2, MIN_CACHED_BYTES), MAX_CACHED_BYTES);
     this.recoverPositions = recoverPositions;
     this.view = view;
     this.values = values;
   }
 
   of(script: Value): Source {
-    const known = this.cache.get(this.view.load32(script, Script.id));
-    return known ?? this.add(script, this.values.readString(this.view.load(script, Script.source)));
+    const id = this.view.load32(script, Script.id);
+    const known = this.cache.get(id);
+    if (!known) return this.add(script, this.values.readString(this.view.load(script, Script.source)));
+    // One that is in use stays, however many short ones come and go.
+    if (id !== this.newestId && this.cache.delete(id)) this.cache.set(id, known);
+    this.newestId = id;
+    return known;
   }
 
   add(script: Value, text: string, summaries: SummaryCache = new Map()): Source {
-    this.cachedCharacters += text.length + ENTRY_CHARACTERS;
-    if (this.cachedCharacters > MAX_CACHED_CHARACTERS) this.dropOldest();
-    const source = { text, summaries };
-    this.cache.set(this.view.load32(script, Script.id), source);
+    const source = { text, summaries, bytes: ENTRY_BYTES + text.length + SUMMARY_BYTES * summaries.size };
+    this.cachedBytes += source.bytes;
+    if (this.cachedBytes > this.maxBytes) this.dropOldest();
+    this.newestId = this.view.load32(script, Script.id);
+    this.cache.set(this.newestId, source);
     return source;
   }
 
@@ -73,9 +85,9 @@ export class Sources {
   /** Many at once, since a Map is slow to find its first entry after deletions. */
   private dropOldest(): void {
     for (const [id, oldest] of this.cache) {
-      if (this.cachedCharacters <= MAX_CACHED_CHARACTERS * 0.75) break;
+      if (this.cachedBytes <= this.maxBytes * 0.75) break;
       this.cache.delete(id);
-      this.cachedCharacters -= oldest.text.length + ENTRY_CHARACTERS;
+      this.cachedBytes -= oldest.bytes;
     }
   }
 }
