@@ -85,6 +85,10 @@ if (command === "start") {
 } else if (command === "test") {
   build();
   run(process.execPath, ["node_modules/vitest/vitest.mjs", "run", ...args], { stdio: "inherit" });
+} else if (command === "playground") {
+  build();
+  const cwd = join(root, "apps/playground");
+  run(process.execPath, ["node_modules/vite/bin/vite.js", ...args], { cwd, stdio: "inherit" });
 } else if (command === "prepare" && !process.env.npm_config_user_agent?.startsWith("pnpm")) {
   build();
   turbo("bundle:types");

@@ -4,3 +4,4 @@ export type { Contract } from "./contracts/contract.ts";
 export { generatorContract } from "./contracts/generator.ts";
 export { interpreterContract } from "./contracts/interpreter.ts";
 export { parserContract } from "./contracts/parser.ts";
+export { passContract, tierContract, tierUpPolicyContract } from "./contracts/tiers.ts";

@@ -53,7 +53,7 @@ const PROGRAMS: Record<string, [source: string, expected: unknown]> = {
   ],
   "direct eval": [
     `class A { m() { return 1; } } class B extends A { #p = 2; f = eval("this.#p"); constructor() { eval("super()"); }
-      m() { return eval("super.m() + this.#p + this.f"); } }
+      m() { return eval("super.m() + this.#q() + this.f"); } #q() { return 2; } }
     function F() { eval("var made = new.target"); this.same = made === F; } [new B().m(), new F().same]`,
     [5, true],
   ],

@@ -84,7 +84,7 @@ export function collectorContract(subject: Collector): Contract {
     }),
 
     "reports exhaustion, and recovers from it": check((context) => {
-      const hoard = "(() => { const all = []; for (;;) all.push(new Array(1000).fill(0)); })()";
+      const hoard = "(() => { const all = []; for (;;) all.push(new Float64Array(1000)); })()";
       assert.throws(() => context.evalSync(hoard), { limit: "memory" });
       assert.equal(context.evalSync("new Uint8Array(8e6).length"), 8e6);
     }),

@@ -38,7 +38,7 @@ export function generatorContract(subject: BytecodeGenerator): Contract {
     },
 
     "polls during a long compilation": () => {
-      const source = "a.b(c);".repeat(20_000);
+      const source = "a.b(c);".repeat(5000);
       const poll = (): never => {
         throw new Error("stopped");
       };

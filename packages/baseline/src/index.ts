@@ -30,7 +30,7 @@ function install(host: TierHost, subject: Subject, exports: WebAssembly.Exports,
     }
   }
   if (host.flags["trace-opt"]) host.print(`[baseline] ${name || "(anonymous)"}: ${bytes} bytes`);
-  if (host.isListening("tier")) host.emit("tier", { function: name, tier: "baseline", bytes });
+  host.announce(feedback, { tier: "baseline", bytes, osr: false });
 }
 
 function compile(host: TierHost, { feedback, companions = [] }: CompileJob): boolean {

@@ -19,12 +19,23 @@ export interface Threshold {
   readonly perByte: number;
 }
 
+/** A function that has reached a threshold. A built-in's script is "native". */
+export interface Candidate extends ReturnType<TierHost["identify"]> {
+  readonly kind: Tier["kind"];
+  /** Whether it did so in a loop, rather than at a call. */
+  readonly inLoop: boolean;
+  /** How often it has been optimized before. */
+  readonly optimizations: number;
+}
+
 /** The seam that decides when functions are compiled. */
 export interface TierUpPolicy {
   readonly baseline: Threshold;
   readonly optimizing: Threshold;
   /** A function that has been optimized this often stays in the lower tiers. */
   readonly maxOptimizations: number;
+  /** Has the last word. A function that it refuses skips the baseline tier, or waits out the optimizing threshold again. */
+  allows?(candidate: Candidate): boolean;
 }
 
 export const defaultPolicy: TierUpPolicy = {
@@ -70,11 +81,23 @@ export class TierUp {
   onWarm(job: CompileJob): void {
     const { view } = this.host;
     const history = view.load32(job.feedback, Feedback.history);
+    const allows = (kind: Tier["kind"]): boolean =>
+      this.policy.allows?.({
+        ...this.host.identify(job.feedback),
+        kind,
+        inLoop: job.loop !== 0,
+        optimizations: history >> 1,
+      }) ?? true;
+    const postpone = (): number => {
+      this.waiting.delete(job.feedback);
+      view.store32(job.feedback, Feedback.history, history | TRIED_BASELINE);
+      return this.warmthFor(this.policy.optimizing, job.feedback);
+    };
     let warmth = NEVER;
     if (this.has("baseline") && !(history & TRIED_BASELINE)) {
-      warmth = this.approachBaseline(job);
+      warmth = allows("baseline") ? this.approachBaseline(job) : postpone();
     } else if (this.has("optimizing") && history >> 1 < this.policy.maxOptimizations) {
-      warmth = this.optimize(job);
+      warmth = allows("optimizing") ? this.optimize(job) : postpone();
     }
     view.store32(job.feedback, Feedback.warmth, warmth);
   }

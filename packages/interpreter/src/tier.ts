@@ -26,6 +26,33 @@ export interface Linkage {
 /** The kernel's exports. Booleans cross as 0 and 1. */
 export type KernelExports = Readonly<Record<string, (...values: number[]) => Value>>;
 
+/** A function has been compiled. The place is its start. */
+export interface TierEvent {
+  readonly function: string;
+  readonly script: string;
+  readonly line: number;
+  readonly column: number;
+  /** The Tier's name: the stock ones are "baseline" and "optimizer". */
+  readonly tier: string;
+  readonly bytes: number;
+  /** Whether the code is only for taking over a running loop. */
+  readonly osr: boolean;
+}
+
+/** A guard of optimized code has failed for the first time. */
+export interface DeoptEvent {
+  /** The function that the place is in. */
+  readonly function: string;
+  /** The function whose code failed: the same, or one that inlined it. */
+  readonly optimized: string;
+  readonly script: string;
+  readonly line: number;
+  readonly column: number;
+  readonly reason: string;
+  /** As in "line 12: `p.x` was a small integer, now a string". */
+  readonly message: string;
+}
+
 /** What an isolate offers its compilers. Nothing moves while they run. */
 export interface TierHost {
   readonly view: MemoryView;
@@ -45,6 +72,10 @@ export interface TierHost {
   /** Where a bytecode offset in a FunctionInfo came from, with the text of the expression there. */
   locate(info: Value, offset: number): { script: string; line: number; column: number; excerpt: string };
   print(text: string): void;
+  /** The name of a Feedback's function, and where it starts. */
+  identify(feedback: Value): Pick<TierEvent, "function" | "script" | "line" | "column">;
+  /** Emits the `tier` event, if anyone listens. */
+  announce(feedback: Value, code: Pick<TierEvent, "tier" | "bytes" | "osr">): void;
   isListening(event: string): boolean;
   emit(event: string, data: object): void;
 }

@@ -44,6 +44,7 @@ export function planFor({ host, reporter, verifies }: Pipeline, built: Built): P
     wasmTypes: host.linkage.wasmTypes,
     culprit: reporter.wantsCulprits ? State.culprit : 0,
     countdown: host.flags.stress === "deopt" ? State.guardCountdown : 0,
+    marks: reporter.startMarks(),
   };
   const entry = loopSlot === null ? { parameterCount: view.parameterCount, keepsArguments } : null;
   return { registerCount, frameEnd, entry, verifies, target };

@@ -1,26 +1,17 @@
 /** What the print and trace flags write, and the `tier` and `deopt` events. */
 
-import { Broker, type TierHost } from "@flatplane/interpreter";
+import { Broker, type DeoptEvent, type TierHost } from "@flatplane/interpreter";
 import { Executable, Feedback, JSFunction, Shapes, State, Type, type Value } from "@flatplane/layout";
 import { type ModuleBuilder, printFunction } from "@flatplane/wasm";
 import type { Built } from "./build/build.ts";
+import type { Target } from "./emit/assembler.ts";
 import type { Suspect } from "./guards.ts";
-import type { Origin } from "./hir/graph.ts";
+import type { Activation, Origin } from "./hir/graph.ts";
 import { type Describe, printGraph } from "./hir/print.ts";
 import { INT32, Kind, NUMBER, ODDBALL, STRING, typeOfInstance, typeOfNumber } from "./hir/types.ts";
-import { type GuardInfo, REASONS, type Reason } from "./history.ts";
+import { type GuardInfo, REASONS } from "./history.ts";
 import type { Lir } from "./lir/lir.ts";
 import { printLir } from "./lir/print.ts";
-
-export interface DeoptEvent {
-  readonly function: string;
-  readonly script: string;
-  readonly line: number;
-  readonly column: number;
-  readonly reason: Reason;
-  /** As in "line 12: `p.x` was a small integer, now a string". */
-  readonly message: string;
-}
 
 /** One stage of one compilation, for a tool that shows them all. */
 export interface Stage {
@@ -28,6 +19,8 @@ export interface Stage {
   /** "build", the name of a pass, "lir" or "wasm". */
   readonly stage: string;
   readonly text: string;
+  /** For each line of the text, the instruction that it came from. */
+  readonly origins: readonly (Origin | null)[];
   readonly built: Built;
   /** The place in a guest's source that a node stands for. */
   locate(origin: Origin): { script: string; line: number; column: number };
@@ -71,7 +64,31 @@ function describerFor(broker: Broker): Describe {
   };
 }
 
+const rootOf = (activation: Activation): Activation =>
+  activation.caller ? rootOf(activation.caller.activation) : activation;
+
+/** In the order of the lines of `printGraph` and of `printLir`. */
+const originsInGraph = ({ graph }: Built): (Origin | null)[] =>
+  graph.blocks.flatMap(({ phis, nodes }) => [null, ...[...phis, ...nodes].map(({ origin }) => origin)]);
+const originsInLir = ({ blocks, exits }: Lir): (Origin | null)[] => [
+  ...blocks.flatMap(({ instructions, control }) => [
+    null,
+    ...[...instructions, control].map(({ node }) => node.origin),
+  ]),
+  ...exits.map(({ site: { state } }) => ({ activation: state.activation, offset: state.offset })),
+];
+
+function originsInWasm(offsets: readonly number[], marks: Target["marks"] = []): (Origin | null)[] {
+  let next = 0;
+  return [-1, ...offsets].map((offset) => {
+    while (next < marks.length && marks[next][0] <= offset) next++;
+    return marks[next - 1]?.[1] ?? null;
+  });
+}
+
 export class Reporter {
+  private marks: Target["marks"];
+
   constructor(
     private readonly host: TierHost,
     private readonly onStage?: (stage: Stage) => void,
@@ -86,21 +103,36 @@ export class Reporter {
     return this.onStage !== undefined || ["hir", "lir", "wasm"].some((stage) => this.host.flags[`print-${stage}`]);
   }
 
+  startMarks(): Target["marks"] {
+    this.marks = this.onStage && [];
+    return this.marks;
+  }
+
   afterStage(built: Built, stage: string): void {
     if (this.onStage === undefined) return;
-    this.show(built, stage, () => printGraph(built.graph, { describe: describerFor(built.broker) }));
+    this.show(
+      built,
+      stage,
+      () => printGraph(built.graph, { describe: describerFor(built.broker) }),
+      () => originsInGraph(built),
+    );
   }
 
   compiled(built: Built, lir: Lir, module: ModuleBuilder): void {
     const { name } = built.graph.root;
     const describe = describerFor(built.broker);
     this.print("hir", name, () => printGraph(built.graph, { describe }));
-    for (const [stage, text] of [
-      ["lir", () => printLir(lir, describe)],
-      ["wasm", () => printFunction(module.functions[0], module.functionNames)],
+    const offsets: number[] = [];
+    for (const [stage, text, origins] of [
+      ["lir", () => printLir(lir, describe), () => originsInLir(lir)],
+      [
+        "wasm",
+        () => printFunction(module.functions[0], module.functionNames, offsets),
+        () => originsInWasm(offsets, this.marks),
+      ],
     ] as const) {
       this.print(stage, name, text);
-      this.show(built, stage, text);
+      this.show(built, stage, text, origins);
     }
   }
 
@@ -116,7 +148,7 @@ export class Reporter {
       const { line } = this.locate(built.graph.blocks[0].nodes[0].origin!);
       host.print(`[osr] ${name}: optimized code takes over the loop at line ${line}`);
     }
-    if (host.isListening("tier")) host.emit("tier", { function: name, tier: "optimizer", bytes, osr });
+    host.announce(built.view.feedback, { tier: "optimizer", bytes, osr });
   }
 
   deoptimized({ origin, reason }: GuardInfo, suspect: Suspect | null): void {
@@ -130,6 +162,7 @@ export class Reporter {
     const what = was && now ? `${operand} was ${was}, now ${now}` : `${subject} ${REASONS[reason]}`;
     const event: DeoptEvent = {
       function: place.activation.name,
+      optimized: rootOf(place.activation).name,
       script,
       line,
       column,
@@ -164,11 +197,12 @@ export class Reporter {
     if (filter === true || filter === name) this.host.print(`${stage} of ${name}:\n${text()}`);
   }
 
-  private show(built: Built, stage: string, text: () => string): void {
+  private show(built: Built, stage: string, text: () => string, origins: () => Stage["origins"]): void {
     this.onStage?.({
       function: built.graph.root.name,
       stage,
       text: text(),
+      origins: origins(),
       built,
       locate: (origin) => this.locate(origin),
     });

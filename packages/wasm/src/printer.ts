@@ -68,8 +68,12 @@ function formats(): Map<number, Format> {
   return all;
 }
 
-/** A function in wasm's text format, an instruction to a line. `functionNames` is the module's. */
-export function printFunction(builder: FunctionBuilder, functionNames: readonly string[] = []): string {
+/** A function in wasm's text format, an instruction to a line. `functionNames` is the module's. `offsets` gets where in the code each line but the first starts. */
+export function printFunction(
+  builder: FunctionBuilder,
+  functionNames: readonly string[] = [],
+  offsets: number[] = [],
+): string {
   const bytes = builder.code.view();
   const data = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   let at = 0;
@@ -108,7 +112,9 @@ export function printFunction(builder: FunctionBuilder, functionNames: readonly 
     `(func $${name}${declare("param", parameters)}${declare("result", results)}${declare("local", locals)}`,
   ];
   let depth = 1;
+  offsets.length = 0;
   while (at < bytes.length) {
+    offsets.push(at);
     const first = bytes[skip(1)];
     const [text, immediates] = known.get(first >= 0xfc ? (first << 8) | Number(readInteger(false)) : first)!;
     if (text === "end" || text === "else") depth--;

@@ -5,7 +5,7 @@
 
 import type { ParseOptions } from "@flatplane/parser";
 import type { ScopeInfo } from "../compiled.ts";
-import { Hidden, lookUp, nearestWithEnvironment, Scope, ScopeFlag } from "./scope.ts";
+import { Hidden, lookUp, nearestWithEnvironment, PRIVATE_SUFFIXES, Scope, ScopeFlag } from "./scope.ts";
 
 const KIND_MASK = 7;
 const CHECKED = 8;
@@ -71,7 +71,10 @@ export function evalParseOptions(site: ScopeInfo): ParseOptions {
   const functionScope = lookUp(innermost, Hidden.this)?.scope;
   const privateNames: string[] = [];
   for (let scope: Scope | null = innermost; scope !== null; scope = scope.parent) {
-    for (const name of scope.variables.keys()) if (name[0] === "#") privateNames.push(name.slice(1));
+    for (const name of scope.variables.keys()) {
+      if (name[0] === "#" && !PRIVATE_SUFFIXES.some((suffix) => name.endsWith(suffix)))
+        privateNames.push(name.slice(1));
+    }
   }
   return {
     sourceType: "script",

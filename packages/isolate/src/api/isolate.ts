@@ -1,4 +1,5 @@
 import type { CollectionEvent, HeapStatistics } from "@flatplane/heap";
+import type { DeoptEvent, TierEvent } from "@flatplane/interpreter";
 import { State } from "@flatplane/layout";
 import { Boundary, heldValues } from "../boundary/boundary.ts";
 import { defaultBuild, startupImage } from "../engine/default-build.ts";
@@ -32,6 +33,8 @@ export interface IsolateEvents {
   unhandledRejection: GuestError;
   /** Guest code that ran after a host promise settled reached a limit, and no call was there to reject. */
   error: Error;
+  tier: TierEvent;
+  deopt: DeoptEvent;
   gc: CollectionEvent;
   ic: CacheEvent;
   shape: ShapeEvent;

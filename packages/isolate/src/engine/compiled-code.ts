@@ -2,6 +2,7 @@ import { decode, Op } from "@flatplane/bytecode";
 import { type CompileJob, type Tier, type TierHost, TierUp, type TierUpPolicy } from "@flatplane/interpreter";
 import { CompiledBody, Executable, Feedback, FunctionInfo, Roots, UNDEFINED, type Value } from "@flatplane/layout";
 import { compileFor } from "@flatplane/wasm";
+import { identifyFunction } from "../inspection/places.ts";
 import type { Engine } from "./engine.ts";
 import { HotSampler } from "./hot-sampler.ts";
 import { SlotTable } from "./slot-table.ts";
@@ -140,7 +141,12 @@ export class CompiledCode {
 
   private createHost(mayUseThreads: boolean): TierHost {
     const { engine } = this;
+    const identify: TierHost["identify"] = (feedback) => identifyFunction(engine, feedback);
     return {
+      identify,
+      announce(feedback, code) {
+        if (engine.events.isListening("tier")) engine.events.emit("tier", { ...identify(feedback), ...code });
+      },
       view: engine.view,
       kernel: engine.kernel,
       linkage: engine.linkage,

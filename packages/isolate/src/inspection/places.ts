@@ -1,5 +1,5 @@
 import { positionCursor } from "@flatplane/bytecode";
-import { CompiledBody, FunctionInfo, Script, UNDEFINED, type Value } from "@flatplane/layout";
+import { CompiledBody, Executable, Feedback, FunctionInfo, Script, UNDEFINED, type Value } from "@flatplane/layout";
 import type { Engine } from "../engine/engine.ts";
 import type { Place } from "./types.ts";
 
@@ -11,6 +11,12 @@ export function placeOf({ view, sources }: Engine, info: Value, position?: numbe
   if (owner === UNDEFINED) return NATIVE;
   const { script, line, column } = sources.locateIn(owner, position ?? view.load32(info, FunctionInfo.start));
   return { script, line, column };
+}
+
+export function identifyFunction(engine: Engine, feedback: Value): Place & { function: string } {
+  const { view, values } = engine;
+  const info = view.load(view.load(feedback, Feedback.executable), Executable.info);
+  return { function: values.readString(view.load(info, FunctionInfo.name)), ...placeOf(engine, info) };
 }
 
 /** Locates bytecode offsets that never fall, in time linear in the function's size. */

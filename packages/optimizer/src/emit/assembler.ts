@@ -10,7 +10,7 @@ import {
   ModuleBuilder,
   type ValueType,
 } from "@flatplane/wasm";
-import type { Node } from "../hir/graph.ts";
+import type { Node, Origin } from "../hir/graph.ts";
 import { Op } from "../hir/ops.ts";
 import { INT32, Kind, type Representation } from "../hir/types.ts";
 import type { Instruction, Lir } from "../lir/lir.ts";
@@ -27,6 +27,8 @@ export interface Target {
   readonly culprit: number;
   /** Under --stress deopt: the address of a count of the guards that may pass before one fails; or zero. */
   readonly countdown: number;
+  /** For a tool: gets the offset in the code at which each origin's instructions start. */
+  readonly marks?: [offset: number, origin: Origin | null][] | undefined;
   /** The address of the pool's entry for a constant that may move; zero for one that never does. */
   addressOf(constant: Node): number;
 }

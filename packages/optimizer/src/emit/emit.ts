@@ -77,6 +77,7 @@ function failNowAndThen(code: Assembler): void {
 function emitInstruction(code: Assembler, instruction: Instruction): void {
   const { step, node } = instruction;
   code.current = instruction;
+  code.target.marks?.push([code.code.length, node.origin]);
   if (step === Step.Spill) code.spill(node);
   else if (step === Step.Reload) code.reload(node);
   else if (step === Step.Moves) {
@@ -95,6 +96,7 @@ function emitControl(code: Assembler, flow: Structurer, { control, successors }:
   const { op } = control.node;
   const [first, second] = successors;
   code.current = control;
+  code.target.marks?.push([code.code.length, control.node.origin]);
   if (op === Op.Return) code.input(0).return();
   else if (op === Op.Unwind) code.i32Const(EXCEPTION).return();
   else if (op === Op.Deoptimize) code.fail();
@@ -139,6 +141,7 @@ function emitWithExits(code: Assembler): void {
   const deoptimize = code.block(I32);
   for (let index = exits.length - 1; index >= 0; index--) code.exitLabels[index] = code.block(I32);
   emitBody(code);
+  code.target.marks?.push([code.code.length, null]);
   for (const { index, site, spills } of exits) {
     code.end(code.exitLabels[index]);
     for (const value of spills) code.spill(value);

@@ -1,0 +1,15 @@
+// Each guard has an exit, which says where to leave
+// the live values for the interpreter.
+
+function largest(list) {
+  let best = 0;
+  for (let i = 0; i < list.length; i++) {
+    if (list[i] > best) best = list[i];
+  }
+  return best;
+}
+
+const list = [3, 141, 59, 26, 535, 89, 79, 323];
+let result = 0;
+for (let i = 0; i < 100_000; i++) result = largest(list);
+console.log("largest:", result);

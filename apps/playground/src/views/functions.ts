@@ -1,0 +1,20 @@
+import type { FunctionReport, ShapeReport } from "flatplane";
+import type { Recording } from "../engine/recording.ts";
+
+/** The script and every function in it, in the order of the source. */
+export function functionsOf({ script }: Recording): FunctionReport[] {
+  const within = (report: FunctionReport): FunctionReport[] =>
+    report.functions.flatMap((each) => [each, ...within(each)]);
+  if (!script) return [];
+  const inner = within(script).sort((left, right) => left.line - right.line || left.column - right.column);
+  return [...inner, { ...script, name: "(top level)" }];
+}
+
+export const nameOf = (name: string): string => name || "(anonymous)";
+
+/** An object literal's shape goes without a name. */
+export function formatShape({ className, properties, isDictionary }: ShapeReport): string {
+  if (isDictionary || (properties.length === 0 && className !== "Object")) return className;
+  const shown = properties.length > 5 ? [...properties.slice(0, 4), "…"] : properties;
+  return `${className === "Object" ? "" : `${className} `}{${shown.join(", ")}}`;
+}

@@ -1,0 +1,123 @@
+import type { CodeChange, Recording, Timed } from "../engine/recording.ts";
+import { lineSpan } from "../ui/links.ts";
+import { Listing } from "../ui/listing.tsx";
+import { Badge, Cut, counted, duration, Empty, endTimeOf, ticksUpTo, useWidth, type ViewProps } from "../ui/parts.tsx";
+import { functionsOf, nameOf } from "./functions.ts";
+
+const MAX_LANES = 12;
+const LANE_HEIGHT = 30;
+const BAR_HEIGHT = 16;
+const AXIS_HEIGHT = 24;
+const MAX_NAME_LENGTH = 14;
+
+/** The stretches of time that a function spent in each tier. Code survives a rare deoptimization, so one counts as a fall only if the function did not keep that code. */
+function stretchesOf(changes: readonly Timed<CodeChange>[], endTime: number, endsOptimized: boolean) {
+  const lastCompiled = changes.findLastIndex(({ kind }) => kind === "optimized");
+  let below = "interpreter";
+  const starts = [{ time: 0, tier: below }];
+  for (const [index, { kind, time }] of changes.entries()) {
+    if (kind === "deoptimized" && index > lastCompiled && endsOptimized) continue;
+    if (kind === "baseline") below = kind;
+    starts.push({ time, tier: kind === "deoptimized" ? below : kind });
+  }
+  return starts.map((start, index) => ({ ...start, end: starts[index + 1]?.time ?? endTime }));
+}
+
+function Lanes({ recording }: { recording: Recording }) {
+  const { ref, width } = useWidth();
+  const endTime = endTimeOf(recording);
+  const lanes = [...Map.groupBy(recording.changes, (change) => change.function)].slice(0, MAX_LANES);
+  const optimized = new Set(
+    functionsOf(recording).flatMap(({ name, tier }) => (tier === "optimized" ? [nameOf(name)] : [])),
+  );
+  const left = 108;
+  const x = (time: number): number => left + (time / endTime) * Math.max(width - left - 12, 1);
+  const y = (lane: number): number => lane * LANE_HEIGHT + 10;
+  const bottom = y(lanes.length + 1) - 6;
+  return (
+    <div class="chart" ref={ref}>
+      <svg width={width} height={bottom + AXIS_HEIGHT} role="img" aria-label="Each function's tier over time">
+        {ticksUpTo(endTime, (width - left) / 80).map((time) => (
+          <g key={time} class="tick">
+            <line x1={x(time)} x2={x(time)} y1={0} y2={bottom} />
+            <text x={Math.min(x(time), width - 24)} y={bottom + 15} text-anchor="middle">
+              {time} ms
+            </text>
+          </g>
+        ))}
+        {[...lanes.map(([name]) => name), "collector"].map((name, lane) => (
+          <text key={lane} class="lane" x={0} y={y(lane) + 12}>
+            {name.length > MAX_NAME_LENGTH ? `${name.slice(0, MAX_NAME_LENGTH - 1)}…` : name}
+          </text>
+        ))}
+        {lanes.map(([name, changes], lane) => (
+          <g key={name} transform={`translate(0 ${y(lane)})`}>
+            {stretchesOf(changes, endTime, optimized.has(name)).map(({ time, end, tier }, index) => (
+              <rect
+                key={index}
+                class={`bar ${tier}`}
+                x={x(time)}
+                width={Math.max(x(end) - x(time), 1)}
+                height={BAR_HEIGHT}
+              />
+            ))}
+            {changes
+              .filter(({ kind }) => kind === "deoptimized")
+              .map(({ time, detail }, index) => (
+                <path key={index} class="fall" d={`M${x(time)} 0l-5-8h10zv${BAR_HEIGHT}`}>
+                  <title>{detail}</title>
+                </path>
+              ))}
+          </g>
+        ))}
+        {recording.collections.map(({ time, pauseMs }, index) => (
+          <rect
+            key={index}
+            class="bar collection"
+            x={x(time - pauseMs)}
+            y={y(lanes.length)}
+            width={Math.max(x(pauseMs) - left, 1.5)}
+            height={BAR_HEIGHT}
+          />
+        ))}
+      </svg>
+    </div>
+  );
+}
+
+export function TimelineView({ recording }: ViewProps) {
+  const { changes, collections } = recording;
+  if (changes.length + collections.length === 0)
+    return <Empty recording={recording}>This program ended before anything was compiled or collected.</Empty>;
+  const rows = changes.map(({ time, kind, function: name, line, detail }) => ({
+    span: lineSpan(line),
+    content: (
+      <>
+        <span class="time">{duration(time)}</span>
+        <span class="state">
+          <Badge tone={kind}>{kind}</Badge>
+        </span>
+        <span class="detail">
+          <code>{name}</code> <span class={kind === "deoptimized" ? "" : "faint"}>{detail}</span>
+        </span>
+      </>
+    ),
+  }));
+  return (
+    <>
+      <div class="controls">
+        {["interpreter", "baseline", "optimized", "deoptimized"].map((tone) => (
+          <span key={tone} class={`key ${tone}`}>
+            {tone}
+          </span>
+        ))}
+        <span class="key collection">{counted(collections.length, "pause")}</span>
+      </div>
+      <div class="scroll">
+        <Lanes recording={recording} />
+        <Listing label="Changes of tier" class="table" rows={rows} />
+        <Cut recording={recording} log="changes" />
+      </div>
+    </>
+  );
+}
