@@ -8,6 +8,8 @@ export interface Engine {
   kind: "flatplane" | "quickjs" | "node";
   /** Node's arguments for running `file` as a classic script. */
   scriptArguments(file: string): string[];
+  /** Node's arguments before those of a Node-style program, if the engine runs such programs. */
+  command?: string[];
 }
 
 export interface Run {
@@ -37,7 +39,7 @@ function peer(name: string, kind: Engine["kind"], nodeFlags: string[]): Engine {
   };
 }
 
-export const node: Engine = peer("node", "node", []);
+export const node: Engine = { ...peer("node", "node", []), command: [] };
 
 /** QuickJS recurses on the host's stack, and the default one is too small for a compiler. */
 export const peers: Engine[] = [
@@ -47,10 +49,12 @@ export const peers: Engine[] = [
 ];
 
 export function flatplane(flags: string): Engine {
+  const command = [benchPath("../../dist/cli.cjs"), ...flags.split(" ").filter(Boolean)];
   return {
     name: `flatplane ${flags}`.trim(),
     kind: "flatplane",
-    scriptArguments: (file) => [benchPath("../../dist/cli.cjs"), ...flags.split(" ").filter(Boolean), "--script", file],
+    command,
+    scriptArguments: (file) => [...command, "--script", file],
   };
 }
 

@@ -23,11 +23,19 @@ const OPTIONS = Object.fromEntries(
   ]),
 );
 
+/** Whether the shorter is the longer without one letter. */
+const lacksOne = (shorter: string, longer: string): boolean =>
+  [...longer].some((_, at) => longer.slice(0, at) + longer.slice(at + 1) === shorter);
+
 function unknownFlag(spelling: string): UsageError {
   const letters = (name: string): string => [...name.replace(/[^a-z]/g, "")].sort().join("");
   const stem = spelling.replace(/^-+/, "");
   const near = [...FLAGS.keys()].find(
-    (name) => (stem.length > 2 && name.startsWith(stem)) || letters(name) === letters(stem),
+    (name) =>
+      (stem.length > 2 && name.startsWith(stem)) ||
+      letters(name) === letters(stem) ||
+      lacksOne(stem, name) ||
+      lacksOne(name, stem),
   );
   return new UsageError(`unknown flag ${spelling}${near ? `. Did you mean --${near}?` : ""}`);
 }

@@ -19,6 +19,7 @@ function processOptions({ argv, start }: Program): ProcessOptions {
     pid: process.pid,
     chdir: (directory) => process.chdir(directory),
     cpuUsage: () => process.cpuUsage(),
+    residentMemory: () => process.memoryUsage.rss(),
     // The REPL reads the input itself.
     stdin: start && (() => process.stdin),
     onSignal(signal, listener) {

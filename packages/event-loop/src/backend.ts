@@ -72,6 +72,8 @@ export interface ServerEvents {
 }
 
 export interface HostServer {
+  /** Present if it was bound at once. `listening` still follows. */
+  readonly address?: Endpoint;
   close(): void;
 }
 

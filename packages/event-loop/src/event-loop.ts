@@ -1,4 +1,4 @@
-import type { Backend, HostAddress, Work } from "./backend.ts";
+import type { Backend, HostAddress, HostSocket, Work } from "./backend.ts";
 import { type Callback, loopError, unsupported } from "./errors.ts";
 import type { FileSystem } from "./file-system.ts";
 import { Async } from "./handles/async.ts";
@@ -105,8 +105,8 @@ export class EventLoop {
     return new Async(this.scheduler, callback);
   }
 
-  tcpSocket(): TcpSocket {
-    return new TcpSocket(this.scheduler);
+  tcpSocket(connected?: HostSocket): TcpSocket {
+    return new TcpSocket(this.scheduler, connected);
   }
 
   tcpServer(): TcpServer {

@@ -8,7 +8,10 @@ export interface FileStatus {
   nlink: number;
   uid: number;
   gid: number;
+  rdev: number;
+  blksize: number;
   size: number;
+  blocks: number;
   atimeMs: number;
   mtimeMs: number;
   ctimeMs: number;
@@ -26,6 +29,8 @@ export interface FileSystem {
   fstat(fd: number): Promise<FileStatus>;
   fsync(fd: number): Promise<void>;
   ftruncate(fd: number, length: number): Promise<void>;
+  fchmod(fd: number, mode: number): Promise<void>;
+  futimes(fd: number, accessedSeconds: number, modifiedSeconds: number): Promise<void>;
   readFile(path: string): Promise<Uint8Array>;
   writeFile(path: string, bytes: Uint8Array, options?: { flag?: string; mode?: number }): Promise<void>;
   stat(path: string): Promise<FileStatus>;

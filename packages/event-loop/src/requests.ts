@@ -29,6 +29,10 @@ export class Requests {
     private readonly poolSize: number,
   ) {}
 
+  get isBusy(): boolean {
+    return this.unfinished.size > 0;
+  }
+
   get isPoolBusy(): boolean {
     return this.running > 0;
   }

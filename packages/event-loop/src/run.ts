@@ -9,6 +9,9 @@ export function isAlive({ holds, tasks }: Scheduler): boolean {
   return holds > 0 || !tasks.pending.isEmpty() || !tasks.close.isEmpty();
 }
 
+/** How many iterations in a row may leave out the host's turn, all within one millisecond. */
+const MOST_SKIPPED_POLLS = 100;
+
 /** One call of `EventLoop.run`. JavaScript cannot block, so an iteration has two halves, with the host's poll between. */
 export class Run implements Poller {
   stopRequested = false;
@@ -24,7 +27,7 @@ export class Run implements Poller {
 
   begin(): void {
     try {
-      if (isAlive(this.scheduler)) this.runUntilPoll();
+      if (isAlive(this.scheduler)) this.iterate();
       else this.end();
     } catch (error) {
       this.end({ error });
@@ -43,7 +46,7 @@ export class Run implements Poller {
     try {
       this.runAfterPoll();
       if (this.mode === "once") this.runTimers();
-      if (this.mode === "default" && !this.stopRequested && isAlive(scheduler)) this.runUntilPoll();
+      if (this.goesOn) this.iterate();
       else this.end();
     } catch (error) {
       this.end({ error });
@@ -54,7 +57,29 @@ export class Run implements Poller {
     return this.requests.isPoolBusy;
   }
 
-  private runUntilPoll(): void {
+  private get goesOn(): boolean {
+    return this.mode === "default" && !this.stopRequested && isAlive(this.scheduler);
+  }
+
+  /** A turn of the host costs more than an iteration, and brings nothing to a busy loop that expects no I/O. */
+  private iterate(): void {
+    const { scheduler } = this;
+    const { time } = scheduler;
+    for (let skipped = 0; ; skipped++) {
+      const timeout = this.runUntilPoll();
+      const expectsIo = scheduler.openHandles.size > 0 || this.requests.isBusy;
+      if (timeout > 0 || expectsIo || !this.goesOn || scheduler.time !== time || skipped === MOST_SKIPPED_POLLS) {
+        scheduler.backend.poll(timeout, this);
+        return;
+      }
+      this.runAfterPoll();
+      if (!this.goesOn) break;
+    }
+    this.end();
+  }
+
+  /** Gives how long to poll for. */
+  private runUntilPoll(): number {
     const { scheduler } = this;
     scheduler.iteration++;
     const ranTimers = this.runTimers();
@@ -79,7 +104,7 @@ export class Run implements Poller {
         time: scheduler.time,
         timeout,
       });
-    scheduler.backend.poll(timeout, this);
+    return timeout;
   }
 
   private runAfterPoll(): void {

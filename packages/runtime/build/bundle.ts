@@ -54,6 +54,25 @@ function toFunctionBody(module: string): string {
   return `"use strict";${body}`;
 }
 
+/** Modules that packages load in passing and seldom use. The runtime lacks them. */
+const STAND_INS = "child_process cluster dgram http2 inspector tls v8 vm worker_threads".split(" ");
+/** Modules of which it has only a part. */
+const PARTIAL =
+  `async_hooks buffer crypto dns dns/promises events fs fs/promises http https module net os perf_hooks readline
+  tty util zlib`.split(/\s+/);
+
+/** The names of the functions that Node's modules export, as unenv lists them. */
+async function functionsOf(modules: readonly string[]): Promise<string> {
+  const table: Record<string, string> = {};
+  for (const name of modules) {
+    const exported = Object.entries(await import(`unenv/node/${name}`));
+    table[name] = exported
+      .flatMap(([key, value]) => (typeof value === "function" && /^(?!_|default$)/.test(key) ? key : []))
+      .join(" ");
+  }
+  return JSON.stringify(JSON.stringify(table));
+}
+
 export async function bundleGuestModules(root: string, files: readonly string[]): Promise<Record<string, string>> {
   const ids = files.map((file) => idOf(root, file));
   const { outputFiles } = await build({
@@ -68,7 +87,11 @@ export async function bundleGuestModules(root: string, files: readonly string[])
     minifyWhitespace: true,
     minifySyntax: true,
     legalComments: "none",
-    define: { global: "globalThis" },
+    define: {
+      global: "globalThis",
+      STAND_IN_FUNCTIONS: await functionsOf(STAND_INS),
+      NODE_FUNCTIONS: await functionsOf(PARTIAL),
+    },
     plugins: [keepGuestModulesApart(root, ids), patchedPackages],
   });
   return Object.fromEntries(outputFiles.map(({ path, text }) => [idOf(root, path), toFunctionBody(text)]));

@@ -37,5 +37,7 @@ if (!existsSync(output) || !readFileSync(output, "utf8").startsWith(stamp)) {
     ([id, source]) => `  ${text(id)}: () => [${text(source)}, ${text(createCodeCache(source, ["require"]))}],\n`,
   );
   const type = "Record<string, () => [source: string, codeCache: string]>";
-  writeFileSync(output, `${stamp}export const GUEST_MODULES: ${type} = {\n${entries.join("")}};\n`);
+  const builtIns = Object.keys(modules).flatMap((id) => /^node\/(.*)/.exec(id)?.[1] ?? []);
+  const names = `export const BUILT_INS: string = ${text(builtIns.join(" "))};\n`;
+  writeFileSync(output, `${stamp}${names}export const GUEST_MODULES: ${type} = {\n${entries.join("")}};\n`);
 }

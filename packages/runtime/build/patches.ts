@@ -11,6 +11,9 @@ const REPLACED: Record<string, string> = {
 
 type Patch = readonly [found: string | RegExp, replacement: string];
 
+const coded = (kind: string, code: string, message: string): string =>
+  `require("guest:errors").codedError(${kind}, "${code}", ${message})`;
+
 /** Changes to npm packages, by the end of a file's path. */
 const PATCHES: Record<string, Patch[]> = {
   "node-inspect-extracted/dist/inspect.js": [
@@ -23,6 +26,35 @@ const PATCHES: Record<string, Patch[]> = {
       /Symbol\.iterator in\(Function\.prototype\.call\.call\(i\.value,n\)\|\|\{\}\)/,
       '(o==="keys"||o==="values"||o==="entries"||o===Symbol.iterator)',
     ],
+  ],
+  // Node's codes for errors, and any Uint8Array where Node takes one.
+  "buffer/index.js": [
+    [
+      /new RangeError\(('(?:offset|Trying|Index|"value"|The value)[^\n]*)\)\n/g,
+      `${coded("RangeError", "ERR_OUT_OF_RANGE", "$1")}\n`,
+    ],
+    [
+      /new TypeError\(('(?:"size"|"list"|Argument|argument)[^\n]*)\)\n/g,
+      `${coded("TypeError", "ERR_INVALID_ARG_TYPE", "$1")}\n`,
+    ],
+    [/Buffer\.isBuffer\((b|target|val)\)/g, "($1 instanceof Uint8Array)"],
+    [
+      /new Uint8Array\(length\)\n {2}Object.setPrototypeOf\(buf, Buffer.prototype\)/,
+      "Reflect.construct(Uint8Array, [length], Buffer)",
+    ],
+    // Its assignments would fail where a program has frozen the prototypes that it inherits from.
+    ["Object.setPrototypeOf(Buffer.prototype, Uint8Array.prototype)\n", ""],
+    [/$/, "\nObject.setPrototypeOf(Buffer.prototype, Uint8Array.prototype)"],
+  ],
+  "events/events.js": [
+    ["if (console && console.warn) console.warn(warning);", "process.emitWarning(warning);"],
+    [
+      "function EventEmitter() {",
+      'function EventEmitter(options) { if (options?.captureRejections) this[Symbol.for("flatplane.captureRejections")] = true;',
+    ],
+  ],
+  "path-browserify/index.js": [
+    [/new TypeError\('Path must be.*\);/, 'require("guest:errors").invalidType("path", "string", path);'],
   ],
   // Node 20 does not warn of `url.parse`.
   "unenv/dist/runtime/node/url.mjs": [["let urlParseWarned = false", "let urlParseWarned = true"]],

@@ -1,8 +1,8 @@
-import type { EventLoop } from "@flatplane/event-loop";
+import type { EventLoop, TcpSocket } from "@flatplane/event-loop";
 import type { Context } from "@flatplane/isolate";
 import type { Permissions } from "./permissions.ts";
 import { Channel, type Failure, type Outcome } from "./protocol.ts";
-import type { Quota } from "./quota.ts";
+import type { HandleTable, Quota } from "./quota.ts";
 
 /**
  * What a binding is given. A binding is a group of host functions for the guest side, and trusts none of their
@@ -14,8 +14,10 @@ export interface Host {
   readonly loop: EventLoop;
   readonly permissions: Permissions;
   readonly quota: Quota;
+  /** The connections of `node:net`, to which HTTP adds those that it upgrades. */
+  readonly sockets: HandleTable<TcpSocket>;
   /** Calls the guest's handler of a channel, and then its ticks and microtasks. For the loop's callbacks. */
-  send(channel: Channel, first?: unknown, second?: unknown, third?: unknown): void;
+  send(channel: Channel, first?: unknown, second?: unknown, third?: unknown, fourth?: unknown): void;
   onDispose(action: () => void): void;
 }
 
@@ -54,7 +56,8 @@ export function answer(host: Host, id: number, start: (done: Answer) => void, by
   try {
     start(done);
   } catch (error) {
-    host.loop.defer(() => done(error));
+    // In the poll phase, as if the system had failed it.
+    host.loop.request("refused", () => Promise.reject(error), done);
   }
 }
 

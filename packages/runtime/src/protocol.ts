@@ -15,6 +15,14 @@ export enum Channel {
   Signal,
 }
 
+/** Each call into the guest gives what it now waits for: these flags, plus `Expiry` times the time of its next timer. */
+export enum Wanted {
+  TimersHold = 1,
+  Immediates = 2,
+  ImmediatesHold = 4,
+  Expiry = 8,
+}
+
 export enum NetEvent {
   Listening,
   Connection,
@@ -28,9 +36,14 @@ export enum NetEvent {
 export enum HttpEvent {
   Listening,
   ServerClosed,
+  Connection,
+  ConnectionClosed,
   Request,
+  Upgrade,
+  Continue,
   Response,
   Data,
+  Trailers,
   Written,
   Aborted,
 }

@@ -1,4 +1,4 @@
-import { type Backend, browserBackend, EventLoop, type TraceEvent } from "@flatplane/event-loop";
+import { type Backend, browserBackend, EventLoop, type TcpSocket, type TraceEvent } from "@flatplane/event-loop";
 import {
   borrowing,
   type Context,
@@ -8,10 +8,12 @@ import {
   RUNTIME_SCRIPT_PREFIX,
 } from "@flatplane/isolate";
 import { GUEST_MODULES } from "../generated/guest.ts";
+import { Alarms } from "./alarms.ts";
 import { codedError, type Host } from "./binding.ts";
 import { coreBinding, type Ending, type Output } from "./bindings/core.ts";
 import { fetchBinding } from "./bindings/fetch.ts";
 import type { Bindings } from "./bindings/index.ts";
+import { intlBinding } from "./bindings/intl.ts";
 import { dnsBinding, netBinding } from "./bindings/net.ts";
 import { type ProcessOptions, processBinding } from "./bindings/process.ts";
 import { textBinding } from "./bindings/text.ts";
@@ -20,7 +22,7 @@ import { urlBinding } from "./bindings/url.ts";
 import { consoleOutput } from "./console-output.ts";
 import { type Grants, Permissions } from "./permissions.ts";
 import { Channel, type Start } from "./protocol.ts";
-import { type Bounds, DEFAULT_BOUNDS, Quota } from "./quota.ts";
+import { type Bounds, DEFAULT_BOUNDS, HandleTable, Quota } from "./quota.ts";
 
 export type BindingMakers = { [Name in keyof Bindings]?: (host: Host) => Bindings[Name] };
 
@@ -56,8 +58,10 @@ export class Runtime implements Host {
   readonly context: Context;
   readonly permissions: Permissions;
   readonly quota: Quota;
+  readonly sockets: HandleTable<TcpSocket>;
   readonly #options: RuntimeOptions;
   readonly #loop: EventLoop;
+  readonly #alarms: Alarms;
   readonly #dispatch: Reference;
   readonly #deadline: number;
   readonly #disposers: (() => void)[] = [];
@@ -73,12 +77,14 @@ export class Runtime implements Host {
     this.context = context;
     this.permissions = new Permissions(options.permissions ?? {});
     this.quota = new Quota({ ...DEFAULT_BOUNDS, ...options.bounds });
+    this.sockets = new HandleTable(this.quota);
     this.#options = options;
     this.#deadline = performance.now() + timeoutMs;
     this.#loop = new EventLoop(backend, {
       trace,
       beforeWait: (timeout) => isolate.idle(Math.min(timeout, IDLE_SLICE_MS)),
     });
+    this.#alarms = new Alarms(this.#loop, (channel, now) => this.send(channel, now));
     this.#dispatch = this.#boot(backend);
     this.onDispose(isolate.on("dispose", () => this.dispose()));
     if (timeoutMs <= LONGEST_TIMER_MS) {
@@ -157,14 +163,15 @@ export class Runtime implements Host {
     else this.#disposers.push(action);
   }
 
-  send(channel: Channel, first?: unknown, second?: unknown, third?: unknown): void {
+  send(channel: Channel, first?: unknown, second?: unknown, third?: unknown, fourth?: unknown): void {
     if (this.#outcome) return;
-    const values = [channel, first, second, third];
+    const values = [channel, first, second, third, fourth];
     const options =
       this.#deadline === Infinity ? undefined : { limits: { wallMs: this.#deadline - performance.now() } };
     if (this.#options.interruptible || this.#sending || this.context.isolate.isBusy) {
       const sending = this.context
         .call(this.#dispatch, values, options)
+        .then(this.#onReturned)
         .catch(this.#onStopped)
         .finally(() => {
           if (this.#sending === sending) this.#sending = undefined;
@@ -173,11 +180,17 @@ export class Runtime implements Host {
       return;
     }
     try {
-      this.#dispatch.apply(undefined, values, options);
+      this.#onReturned(this.#dispatch.apply(undefined, values, options));
     } catch (error) {
       this.#onStopped(error);
     }
   }
+
+  readonly #onReturned = (wanted: unknown): void => {
+    if (this.#outcome) return;
+    this.#alarms.set(wanted as number);
+    if (this.#loop.isAlive) this.#turning ??= this.#turn();
+  };
 
   readonly #onStopped = (reason: unknown): void => {
     if (reason === INTERRUPTED) this.send(Channel.Recover);
@@ -218,6 +231,7 @@ export class Runtime implements Host {
       process: () => processBinding(this, process),
       timers: timersBinding,
       text: textBinding,
+      intl: intlBinding,
       url: urlBinding,
       fetch: fetchBinding,
       net: netBinding,

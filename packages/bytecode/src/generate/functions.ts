@@ -95,6 +95,11 @@ function emitPrologue(out: Emitter): void {
   const { plan } = out;
   if (plan.topLevel === "script" || plan.topLevel === "eval" || plan.topLevel === "function") {
     out.completion = out.temporary();
+    // A register starts as undefined, but an async top level has used this one already.
+    if (plan.flags & FunctionFlag.Async) {
+      out.emit(Op.LdaUndefined);
+      out.store(out.completion);
+    }
   }
   openFunctionScope(out);
   if (!plan.simpleParameters) bindParameters(out);

@@ -39,6 +39,7 @@ export class TcpServer extends Handle {
           callbacks.error(error);
         }),
     });
+    this.address = this.host.address;
     scheduler.openHandles.add(this);
     this.setActive(true);
     return this;

@@ -27,6 +27,8 @@ export function nodeFileSystem(): FileSystem {
     fstat: promisify(fs.fstat),
     fsync: promisify(fs.fsync),
     ftruncate: promisify(fs.ftruncate),
+    fchmod: promisify(fs.fchmod),
+    futimes: promisify(fs.futimes),
     readFile: promisify(fs.readFile),
     writeFile: promisify(fs.writeFile),
     stat: promisify(fs.stat),

@@ -6,6 +6,7 @@ import { nodeFileSystem } from "./file-system.ts";
 import { nodeNetwork } from "./network.ts";
 
 export { directoryEntry } from "./file-system.ts";
+export { boundAddress, hostSocket } from "./network.ts";
 
 const dns: Resolver = {
   lookup: async (hostname, family) => (await import("node:dns/promises")).lookup(hostname, { family, all: true }),

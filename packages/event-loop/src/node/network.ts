@@ -1,15 +1,21 @@
-import type { AddressInfo, Socket } from "node:net";
+import type { AddressInfo, Server, Socket } from "node:net";
 import type { Endpoint, HostSocket, Network } from "../backend.ts";
 import { type LoopError, loopError } from "../errors.ts";
 
 /** Loaded on first use, since it takes milliseconds and most programs open no socket. */
 const loadNet = (): typeof import("node:net") => process.getBuiltinModule("node:net");
 
+export function boundAddress(server: Server): Endpoint | undefined {
+  const bound = server.address() as AddressInfo | null;
+  return endpoint(bound?.address, bound?.port);
+}
+
 function endpoint(host: string | undefined, port: number | undefined): Endpoint | undefined {
   return host === undefined || port === undefined ? undefined : { host, port };
 }
 
-function hostSocket(socket: Socket): HostSocket {
+/** For `EventLoop.tcpSocket`, to take over a connection that Node has made. */
+export function hostSocket(socket: Socket): HostSocket {
   socket.pause().unref();
   // Node answers a write after the end by destroying the socket, which would lose the data still queued.
   let shutDown: Promise<void> | undefined;
@@ -51,10 +57,7 @@ export const nodeNetwork: Network = {
   listen({ host, port, backlog }, events) {
     const server = loadNet().createServer({ allowHalfOpen: true, pauseOnConnect: true });
     server.on("connection", (socket) => events.connection(hostSocket(socket))).on("error", events.error);
-    server.unref().listen({ host, port, backlog }, () => {
-      const bound = server.address() as AddressInfo;
-      events.listening({ host: bound.address, port: bound.port });
-    });
-    return { close: () => server.close() };
+    server.unref().listen({ host, port, backlog }, () => events.listening(boundAddress(server)!));
+    return { address: boundAddress(server), close: () => server.close() };
   },
 };

@@ -1,5 +1,6 @@
 import type { Backend } from "@flatplane/event-loop";
 import { type Context, GuestError, type SourceLocation } from "@flatplane/isolate";
+import { BUILT_INS } from "../../generated/guest.ts";
 import { type Host, requireBytes } from "../binding.ts";
 
 /** Standard output and standard error, by their numbers. */
@@ -61,6 +62,7 @@ export function coreBinding(host: Host, { backend, output, ending, ignoresReject
     },
     terminalSize: (fd: number) => output.terminalSize?.(fd),
     colorDepth: (fd: number): number => output.colorDepth?.(fd) ?? 1,
+    builtIns: (): string => BUILT_INS,
     elapsed: (): number => backend.now() - origin,
     fillRandom: (bytes: Uint8Array): void => bytes.set(crypto.getRandomValues(new Uint8Array(bytes.length))),
     randomUuid: (): string => crypto.randomUUID(),

@@ -1,5 +1,6 @@
 import { answer, type Host, keepBytes } from "../binding.ts";
 import { HandleTable } from "../quota.ts";
+import { parseUrl } from "./url.ts";
 
 export interface RequestHead {
   url: string;
@@ -29,6 +30,12 @@ const ORIGIN_HEADERS = ["authorization", "proxy-authorization", "cookie", "host"
 
 const failed = (why: string): Error => new TypeError("fetch failed", { cause: new Error(why) });
 
+function requireUrl(text: string, base?: URL): URL {
+  const url = parseUrl(text, base?.href);
+  if (!url) throw failed("Invalid URL");
+  return url;
+}
+
 export function fetchBinding(host: Host) {
   const transfers = new HandleTable<Transfer>(host.quota);
 
@@ -45,7 +52,7 @@ export function fetchBinding(host: Host) {
   /** Follows redirects itself, so that each address is checked. https://fetch.spec.whatwg.org/#http-redirect-fetch */
   async function follow(transfer: Transfer, head: RequestHead, firstBody: BodyInit | undefined): Promise<ResponseHead> {
     const headers = new Headers(head.headers);
-    let [url, method, body] = [new URL(head.url), head.method, firstBody];
+    let [url, method, body] = [requireUrl(head.url), head.method, firstBody];
     for (let hops = 0; hops <= MOST_REDIRECTS; hops++) {
       requirePermission(url, hops === 0);
       const response = await fetch(url, {
@@ -74,7 +81,7 @@ export function fetchBinding(host: Host) {
         [method, body] = ["GET", undefined];
         for (const name of BODY_HEADERS) headers.delete(name);
       }
-      const next = new URL(location, url);
+      const next = requireUrl(location, url);
       if (next.origin !== url.origin) for (const name of ORIGIN_HEADERS) headers.delete(name);
       url = next;
     }

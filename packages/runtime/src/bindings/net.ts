@@ -1,14 +1,22 @@
-import type { LoopError, TcpServer, TcpSocket } from "@flatplane/event-loop";
+import type { Endpoint, LoopError, TcpServer, TcpSocket } from "@flatplane/event-loop";
 import { answer, codedError, type Host, keepBytes, toFailure } from "../binding.ts";
 import { Channel, NetEvent } from "../protocol.ts";
 import { HandleTable } from "../quota.ts";
 
+const LONGEST_NAME = 255;
 const OCTET = "(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)";
 const IPV4 = new RegExp(`^${OCTET}(\\.${OCTET}){3}$`);
 
 /** Checks a guest's endpoint against its permissions. Node would read some other values as a socket's path. */
 export function requireEndpoint(host: Host, action: string, name: string, port: number): void {
-  if (typeof name !== "string" || name === "" || !Number.isInteger(port) || port < 0 || port > 65_535) {
+  if (
+    typeof name !== "string" ||
+    name === "" ||
+    name.length > LONGEST_NAME ||
+    !Number.isInteger(port) ||
+    port < 0 ||
+    port > 65_535
+  ) {
     throw codedError("ERR_INVALID_ARG_VALUE", "The host or the port is invalid", TypeError);
   }
   host.permissions.requireNet(action, name, port);
@@ -19,11 +27,18 @@ export function requireListening(host: Host, name: string | undefined, port: num
   requireEndpoint(host, "listen on", name ?? "0.0.0.0", port);
 }
 
+export interface Listening {
+  handle: number;
+  /** If it is known already. */
+  endpoint: Endpoint | undefined;
+}
+
+export const addressesOf = (socket: TcpSocket) => ({ local: socket.localAddress, remote: socket.remoteAddress });
+
 export function netBinding(host: Host) {
   const servers = new HandleTable<TcpServer>(host.quota);
-  const sockets = new HandleTable<TcpSocket>(host.quota);
+  const { sockets } = host;
   const send = (event: NetEvent, handle: number, data?: unknown): void => host.send(Channel.Net, event, handle, data);
-  const addressesOf = (socket: TcpSocket) => ({ local: socket.localAddress, remote: socket.remoteAddress });
 
   const afterWrite = (handle: number, bytes: number) => (error: LoopError | null) => {
     host.quota.releaseBytes(bytes);
@@ -52,12 +67,14 @@ export function netBinding(host: Host) {
 
   return {
     ipVersion(text: string): number {
+      if (text.length > LONGEST_NAME) return 0;
       if (IPV4.test(text)) return 4;
       return /^[\da-f:.]+(%[\w.-]+)?$/i.test(text) && URL.canParse(`http://[${text.split("%")[0]}]`) ? 6 : 0;
     },
-    listen(port: number, name: string | undefined): number {
+    listen(port: number, name: string | undefined): Listening {
       requireListening(host, name, port);
-      return servers.add((handle) => startServer(handle, port, name));
+      const handle = servers.add((made) => startServer(made, port, name));
+      return { handle, endpoint: servers.get(handle)!.address };
     },
     closeServer: (handle: number): void => closeServer(handle),
     connect(port: number, name: string): number {
@@ -102,6 +119,7 @@ export function dnsBinding(host: Host) {
   return {
     lookup(id: number, name: string, family: 0 | 4 | 6): void {
       answer(host, id, (done) => {
+        if (`${name}`.length > LONGEST_NAME) throw codedError("EINVAL", "getaddrinfo EINVAL: the name is too long");
         host.permissions.requireNet("look up", `${name}`);
         host.loop.lookup(`${name}`, family, done);
       });

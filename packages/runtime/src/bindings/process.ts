@@ -14,6 +14,8 @@ export interface ProcessOptions {
   readonly cwd?: () => string;
   readonly chdir?: (directory: string) => void;
   readonly cpuUsage?: () => { user: number; system: number };
+  /** The bytes of the whole process. Without this, those of the guest's heap. */
+  readonly residentMemory?: () => number;
   readonly stdin?: () => AsyncIterable<Uint8Array>;
   /** Gives a function that stops listening. */
   readonly onSignal?: (signal: string, listener: () => void) => () => void;
@@ -71,9 +73,9 @@ export function processBinding(host: Host, options: ProcessOptions) {
         options.chdir(directory);
       }),
     cpuUsage: () => options.cpuUsage?.() ?? { user: 0, system: 0 },
-    memory(): { used: number; total: number } {
+    memory(): { used: number; total: number; resident: number } {
       const { young, old, fixed, large, committed } = host.context.isolate.heapStatistics();
-      return { used: young + old + fixed + large, total: committed };
+      return { used: young + old + fixed + large, total: committed, resident: options.residentMemory?.() ?? committed };
     },
     readInput(id: number): void {
       answer(host, id, (done) => {

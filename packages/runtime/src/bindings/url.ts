@@ -4,13 +4,31 @@ function partsOf({ href, origin, protocol, username, password, host, hostname, p
 
 export type UrlParts = ReturnType<typeof partsOf>;
 
+/** The host's parser takes quadratic time over a host name that is not ASCII. No real one comes near this. */
+const LONGEST_HOST = 2048;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: the parser skips them.
+const AUTHORITY = /^[\x00- ]*(?:(?:blob:[\x00- ]*)?(?:https?|wss?|ftp|file):[/\\]*|[/\\]{2,})([^/\\?#]*)/i;
+
+function hasLongHost(text: string): boolean {
+  const authority = text.length > LONGEST_HOST ? AUTHORITY.exec(text.replace(/[\t\n\r]/g, ""))?.[1] : undefined;
+  return authority !== undefined && authority.length - authority.lastIndexOf("@") > LONGEST_HOST;
+}
+
+export function parseUrl(input: string, base?: string): URL | undefined {
+  if (hasLongHost(`${input}`) || hasLongHost(`${base}`) || !URL.canParse(input, base)) return undefined;
+  return new URL(input, base);
+}
+
 export function urlBinding() {
   return {
-    parse: (input: string, base: string | undefined) =>
-      URL.canParse(input, base) ? partsOf(new URL(input, base)) : undefined,
+    parse(input: string, base: string | undefined): UrlParts | undefined {
+      const url = parseUrl(input, base);
+      return url && partsOf(url);
+    },
     update(href: string, name: keyof UrlParts, value: string): UrlParts | undefined {
-      const url = new URL(href);
-      if (!Object.hasOwn(partsOf(url), name) || (name === "href" && !URL.canParse(value))) return undefined;
+      const url = parseUrl(name === "href" ? value : href);
+      if (!url || !Object.hasOwn(partsOf(url), name)) return undefined;
+      if (name.startsWith("host") && `${value}`.length > LONGEST_HOST) return partsOf(url);
       return partsOf(Object.assign(url, { [name]: value }));
     },
     parseQuery: (query: string): [string, string][] => [...new URLSearchParams(`${query}`)],

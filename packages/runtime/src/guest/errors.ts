@@ -4,7 +4,9 @@ import { load } from "./host.ts";
 export type CodedError = Error & { code?: string };
 
 export function codedError(Kind: ErrorConstructor, code: string, message: string): CodedError {
-  return Object.assign(new Kind(message), { code });
+  const error = new Kind(message);
+  Error.captureStackTrace(error, codedError);
+  return Object.assign(error, { code });
 }
 
 const inspect = (value: unknown): string => load<typeof import("./inspect.ts")>("inspect").inspect(value, { depth: 0 });
@@ -17,8 +19,13 @@ function received(value: unknown): string {
 }
 
 export function invalidType(name: string, type: string, value: unknown): CodedError {
-  const message = `The "${name}" argument must be of type ${type}. Received ${received(value)}`;
+  const message = `The "${name}" argument must be ${type.startsWith("an ") ? "" : "of type "}${type}. Received ${received(value)}`;
   return codedError(TypeError, "ERR_INVALID_ARG_TYPE", message);
+}
+
+export function outOfRange(name: string, range: string, value: unknown): CodedError {
+  const message = `The value of "${name}" is out of range. It must be ${range}. Received ${inspect(value)}`;
+  return codedError(RangeError, "ERR_OUT_OF_RANGE", message);
 }
 
 export function invalidValue(name: string, value: unknown): CodedError {

@@ -3,6 +3,7 @@ import { load } from "./host.ts";
 /** Each global, by the module that exports it. */
 const GLOBALS: Record<string, string[]> = {
   console: ["console"],
+  intl: ["Intl"],
   tasks: ["queueMicrotask"],
   "node/process": ["process"],
   "node/buffer": ["Buffer"],
@@ -10,15 +11,16 @@ const GLOBALS: Record<string, string[]> = {
   "timers/immediates": ["setImmediate", "clearImmediate"],
   "web/abort": ["AbortController", "AbortSignal"],
   "web/base64": ["atob", "btoa"],
-  "web/blob": ["Blob"],
+  "web/blob": ["Blob", "File"],
   "web/clone": ["structuredClone"],
   "web/crypto": ["crypto"],
-  "web/events": ["Event", "EventTarget"],
+  "web/events": ["Event", "CustomEvent", "EventTarget"],
   "web/exception": ["DOMException"],
   "web/fetch": ["fetch", "Request", "Response"],
+  "web/form": ["FormData"],
   "web/headers": ["Headers"],
   "web/performance": ["performance"],
-  "web/streams": ["ReadableStream", "WritableStream", "TransformStream"],
+  "web/streams": ["ReadableStream", "WritableStream", "TransformStream", "TextEncoderStream", "TextDecoderStream"],
   "web/text": ["TextEncoder", "TextDecoder"],
   "web/url": ["URL", "URLSearchParams"],
 };
@@ -28,15 +30,27 @@ const global = globalThis;
 
 /** Defines a property that turns into a plain one when it is first read or written. */
 export function defineLazy(target: object, name: string, make: () => unknown, enumerable = false): void {
-  const set = (value: unknown): unknown => {
-    defineProperty(target, name, { __proto__: null, value, writable: true } as PropertyDescriptor);
+  function settle(holder: object, value: unknown): unknown {
+    defineProperty(holder, name, {
+      __proto__: null,
+      value,
+      writable: true,
+      enumerable,
+      configurable: true,
+    } as PropertyDescriptor);
     return value;
-  };
-  const get = (): unknown => set(make());
+  }
+  const get = (): unknown => settle(target, make());
+  // A copy of the target's descriptors, or an heir, gets a property of its own.
+  function set(this: object, value: unknown): void {
+    settle(this, value);
+  }
   defineProperty(target, name, { __proto__: null, get, set, enumerable, configurable: true } as PropertyDescriptor);
 }
 
 export function defineGlobals(wanted: string[] | undefined): void {
+  const unknown = wanted?.find((name) => name !== "global" && !Object.values(GLOBALS).flat().includes(name));
+  if (unknown !== undefined) throw new RangeError(`The runtime has no global named ${unknown}`);
   for (const id in GLOBALS) {
     for (const name of GLOBALS[id]) {
       if (!wanted || wanted.includes(name)) defineLazy(global, name, () => load<Record<string, unknown>>(id)[name]);

@@ -3,8 +3,7 @@
 import type { Start } from "../protocol.ts";
 import { unwrap } from "./compile.ts";
 import { console } from "./console.ts";
-import { defineLazy } from "./globals.ts";
-import { bind, engine, load } from "./host.ts";
+import { bind, engine } from "./host.ts";
 import { inspect } from "./inspect.ts";
 import { state } from "./lifecycle.ts";
 import { defineModuleGlobals } from "./scripts.ts";
@@ -26,10 +25,6 @@ function showError(error: unknown): void {
 
 state.onUncaught = showError;
 defineModuleGlobals("[repl]");
-for (const name of load<typeof import("./modules/built-ins.ts")>("modules/built-ins").builtInNames) {
-  if (!name.includes("/") && !(name in globalThis))
-    defineLazy(globalThis, name, () => load<{ default: unknown }>(`node/${name}`).default);
-}
 
 async function evaluateLine({ source, name, awaits }: Start & { kind: "line" }): Promise<void> {
   try {

@@ -2,14 +2,19 @@ import type { Start } from "../protocol.ts";
 import { defineLazy } from "./globals.ts";
 import { bind, load } from "./host.ts";
 
-/** Gives code that has no file what a CommonJS module has. */
+/** Gives code that has no file what a CommonJS module has, and the built-in modules by their names. */
 export function defineModuleGlobals(name: string): void {
-  const module = () => load<typeof import("./modules/commonjs.ts")>("modules/commonjs").moduleWithoutFile(name);
+  const commonJs = () => load<typeof import("./modules/commonjs.ts")>("modules/commonjs");
+  const module = () => commonJs().moduleWithoutFile(name);
   defineLazy(globalThis, "module", module);
   defineLazy(globalThis, "exports", () => module().exports);
-  defineLazy(globalThis, "require", () => module().require);
+  defineLazy(globalThis, "require", () => commonJs().createRequire(module()));
   defineLazy(globalThis, "__filename", () => name);
   defineLazy(globalThis, "__dirname", () => ".");
+  for (const id of bind("core").builtIns().split(" ")) {
+    if (!id.includes("/") && !(id in globalThis))
+      defineLazy(globalThis, id, () => load<{ default: unknown }>(`node/${id}`).default);
+  }
 }
 
 export function runScript(start: Start & { kind: "script" | "eval" }): void {

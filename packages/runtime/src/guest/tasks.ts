@@ -1,6 +1,6 @@
 /** Where the host enters the guest, and the order of ticks, microtasks and rejections after each callback. */
 
-import { Channel, type Start } from "../protocol.ts";
+import { Channel, type Start, Wanted } from "../protocol.ts";
 import { bind, engine, load, loaded } from "./host.ts";
 
 // biome-ignore lint/suspicious/noExplicitAny: each channel and callback has its own arguments.
@@ -21,6 +21,15 @@ let lastTick: Tick | undefined;
 let willDrain = false;
 let rejections: typeof import("./rejections.ts") | undefined;
 
+/** What the guest waits for. The host learns of it when `dispatch` returns, so a change outside one needs a drain. */
+export const waiting = {
+  /** Of the next timer, or zero. */
+  expiry: 0,
+  referencedTimers: 0,
+  hasImmediates: false,
+  referencedImmediates: 0,
+};
+
 const lifecycle = () => load<typeof import("./lifecycle.ts")>("lifecycle");
 
 export function requireFunction(value: unknown, name = "callback"): asserts value is Callback {
@@ -33,7 +42,7 @@ export function listen(channel: Channel, handler: Callback): void {
 }
 
 /** Work that is queued in a call of the embedder's own has no `dispatch` around it. */
-function requestDrain(): void {
+export function requestDrain(): void {
   if (willDrain) return;
   willDrain = true;
   bind("timers").requestDrain();
@@ -78,19 +87,25 @@ export function drain(): void {
   }
 }
 
-export function dispatch(channel: Channel, first: unknown, second: unknown, third: unknown): void {
+export function dispatch(channel: Channel, first: unknown, second: unknown, third: unknown, fourth: unknown): number {
   const isOwed = willDrain;
   willDrain = true;
   // What a stopped callback left queued may be the very loop that was stopped.
   if (channel === Channel.Recover) firstTick = lastTick = undefined;
   if (isOwed) drain();
   try {
-    handlers[channel](first, second, third);
+    handlers[channel](first, second, third, fourth);
   } catch (error) {
     reportUncaught(error);
   }
   drain();
   willDrain = false;
+  return (
+    waiting.expiry * Wanted.Expiry +
+    (waiting.referencedTimers > 0 ? Wanted.TimersHold : 0) +
+    (waiting.hasImmediates ? Wanted.Immediates : 0) +
+    (waiting.referencedImmediates > 0 ? Wanted.ImmediatesHold : 0)
+  );
 }
 
 function start(first: Start): void {
@@ -109,6 +124,4 @@ listen(Channel.Drain, () => {});
 listen(Channel.Start, start);
 listen(Channel.BeforeExit, () => loaded<typeof import("./lifecycle.ts")>("lifecycle")?.beforeExit());
 listen(Channel.Exit, () => loaded<typeof import("./lifecycle.ts")>("lifecycle")?.finish());
-listen(Channel.Recover, () => {
-  for (const id of ["timers/timeouts", "timers/immediates"]) loaded<{ rearm(): void }>(id)?.rearm();
-});
+listen(Channel.Recover, () => loaded<typeof import("./timers/timeouts.ts")>("timers/timeouts")?.rearm());

@@ -39,22 +39,24 @@ const PATH_CALLS: Partial<Record<FileCallName, readonly Need[]>> = {
   link: [WRITE, WRITE_ENTRY],
   copyFile: [READ, WRITE],
 };
-const DESCRIPTOR_CALLS = new Set(["close", "read", "write", "fstat", "fsync", "ftruncate"]);
+/** The system allows these on a file that was opened only to read. */
+const CHANGING_CALLS = ["fchmod", "futimes"];
+const DESCRIPTOR_CALLS = new Set(["close", "read", "write", "fstat", "fsync", "ftruncate", ...CHANGING_CALLS]);
+const STATUS_FIELDS = "dev mode nlink uid gid rdev blksize ino size blocks atimeMs mtimeMs ctimeMs birthtimeMs".split(
+  " ",
+);
 
-function statusOf({
-  dev,
-  mode,
-  nlink,
-  uid,
-  gid,
-  ino,
-  size,
-  atimeMs,
-  mtimeMs,
-  ctimeMs,
-  birthtimeMs,
-}: FileStatus): FileStatus {
-  return { dev, mode, nlink, uid, gid, ino, size, atimeMs, mtimeMs, ctimeMs, birthtimeMs };
+interface OpenFile {
+  readonly path: string;
+  /** How many calls are running on it. Its number must not be given to another file meanwhile. */
+  calls: number;
+  isClosed: boolean;
+}
+
+function statusOf(status: FileStatus): object {
+  const fields: Record<string, number> = {};
+  for (const name of STATUS_FIELDS) fields[name] = status[name as keyof FileStatus];
+  return fields;
 }
 
 /** Where Node's synchronous function is not simply the call's name and `Sync`. */
@@ -67,30 +69,45 @@ const SYNC_CALLS: Partial<Record<FileCallName, (...values: never[]) => unknown>>
 };
 
 export function filesBinding(host: Host, grants: PathGrants, output: Output, readsInput: boolean): FilesBinding {
-  /** How many calls are running on each file that the guest has opened. It can use no other descriptor. */
-  const opened = new Map<number, number>();
+  /** The guest can use no other descriptor. */
+  const opened = new Map<number, OpenFile>();
   let isDisposed = false;
 
-  function closeIfAbandoned(fd: number): void {
-    if (isDisposed && opened.get(fd) === 0 && opened.delete(fd)) fs.closeSync(fd);
+  function closeIfIdle(fd: number, file: OpenFile): void {
+    if (!file.isClosed || file.calls > 0) return;
+    host.quota.releaseHandle();
+    fs.closeSync(fd);
+  }
+
+  function close(fd: number): void {
+    const file = opened.get(fd)!;
+    opened.delete(fd);
+    file.isClosed = true;
+    closeIfIdle(fd, file);
   }
 
   host.onDispose(() => {
     isDisposed = true;
-    for (const fd of [...opened.keys()]) closeIfAbandoned(fd);
+    for (const fd of [...opened.keys()]) close(fd);
   });
 
-  function checkOpen(path: unknown, flags: unknown): void {
+  /** Gives the real path. */
+  function checkOpen(path: unknown, flags: unknown): string {
     const { O_WRONLY, O_RDWR, O_CREAT, O_TRUNC, O_APPEND } = fs.constants;
     if (!Number.isInteger(flags)) throw codedError("EINVAL", "EINVAL: invalid argument, open");
-    if ((flags as number) & (O_WRONLY | O_RDWR | O_CREAT | O_TRUNC | O_APPEND)) grants.require(["write"], path, true);
-    if (((flags as number) & (O_WRONLY | O_RDWR)) !== O_WRONLY) grants.require(["read"], path, true);
+    const isWriteOnly = ((flags as number) & (O_WRONLY | O_RDWR)) === O_WRONLY;
+    if (!isWriteOnly && (flags as number) & (O_WRONLY | O_RDWR | O_CREAT | O_TRUNC | O_APPEND))
+      grants.require(["write"], path, true);
+    return grants.require([isWriteOnly ? "write" : "read"], path, true);
   }
 
-  function check([name, ...values]: FileCall): void {
+  /** For `open`, gives the real path. */
+  function check([name, ...values]: FileCall): string | undefined {
     const needs = Object.hasOwn(PATH_CALLS, name) ? PATH_CALLS[name] : undefined;
-    const isOwn =
-      opened.has(values[0] as number) || (values[0] === 0 && readsInput && (name === "read" || name === "fstat"));
+    const file = opened.get(values[0] as number);
+    const isStandard =
+      name === "fstat" ? values[0] === 0 || values[0] === 1 || values[0] === 2 : name === "read" && values[0] === 0;
+    const isOwn = file !== undefined || (isStandard && readsInput);
     if (!needs && !(DESCRIPTOR_CALLS.has(name) && isOwn))
       throw Object.assign(codedError("EBADF", `EBADF: bad file descriptor, ${name}`), { errno: -9, syscall: name });
     // An object here would be options, such as `recursive`, that reach beyond the path which was checked.
@@ -102,13 +119,15 @@ export function filesBinding(host: Host, grants: PathGrants, output: Output, rea
     const [from, to] = (needs ?? []).map(([accesses, followsLast], at) =>
       grants.require(accesses, values[at], followsLast),
     );
-    if (name === "open") checkOpen(values[0], values[1]);
+    if (name === "open") return checkOpen(values[0], values[1]);
+    if (CHANGING_CALLS.includes(name)) grants.require(["write"], file!.path, true);
     else if (name === "mkdtemp") grants.require(["write"], `${values[0]}XXXXXX`, false);
     else if (name === "symlink") {
       const [target, folder] = [`${values[0]}`, dirname(grants.require(["write"], values[1], false))];
       grants.require(["read", "write"], isAbsolute(target) ? target : folder + sep + target, true);
     } else if (to !== undefined && !grants.covers("read", from) && grants.reachesInto("read", to))
       throw refusal("read", "read", from);
+    return undefined;
   }
 
   /** Standard output is the embedder's to direct, and no standard stream is the guest's to close. */
@@ -120,60 +139,59 @@ export function filesBinding(host: Host, grants: PathGrants, output: Output, rea
     return [(bytes as Uint8Array).length];
   }
 
-  /** A descriptor is forgotten before it is closed, since its number may then be given to anyone. */
-  function before([name, fd]: FileCall): void {
-    if (name === "open") host.quota.takeHandle();
-    if (name !== "close") return;
-    if (opened.get(fd as number) !== 0) throw codedError("EBUSY", "EBUSY: the file is in use by another call, close");
-    opened.delete(fd as number);
-    host.quota.releaseHandle();
-  }
-
-  function after(name: FileCallName, failed: boolean, result: unknown): unknown {
-    if (name === "open") {
-      if (failed) host.quota.releaseHandle();
-      else opened.set(result as number, 0);
-    }
-    return !failed && name.endsWith("stat") ? statusOf(result as FileStatus) : result;
+  /** Gives the function that takes the call's outcome, and gives the guest's result. */
+  function begin(call: FileCall): (failed: boolean, result?: unknown) => unknown {
+    const path = check(call);
+    const [name, fd] = call as [FileCallName, number];
+    const file = DESCRIPTOR_CALLS.has(name) ? opened.get(fd) : undefined;
+    if (path !== undefined) host.quota.takeHandle();
+    if (file) file.calls++;
+    return (failed, result) => {
+      if (file) {
+        file.calls--;
+        closeIfIdle(fd, file);
+      } else if (path !== undefined && failed) host.quota.releaseHandle();
+      else if (path !== undefined) {
+        opened.set(result as number, { path, calls: 0, isClosed: false });
+        if (isDisposed) close(result as number);
+      }
+      return !failed && name.endsWith("stat") ? statusOf(result as FileStatus) : result;
+    };
   }
 
   function run(call: FileCall): unknown {
     const [name, ...values] = call;
     const standard = runOnStandardStream(call);
     if (standard) return standard[0];
-    check(call);
-    before(call);
+    if (name === "close" && opened.has(values[0] as number)) return close(values[0] as number);
+    const end = begin(call);
     let result: unknown;
     try {
       result = Reflect.apply(SYNC_CALLS[name] ?? Reflect.get(fs, `${name}Sync`), fs, values);
     } catch (error) {
-      after(name, true, undefined);
+      end(true);
       throw error;
     }
-    return after(name, false, result);
+    return end(false, result);
   }
 
   function start(call: FileCall, done: Answer): void {
     const [name, first, second] = call;
-    const usesDescriptor = DESCRIPTOR_CALLS.has(name);
     // With part of the disk granted, a path is checked and used in one step, so that the guest cannot move a link between.
-    if (usesDescriptor ? (first as number) <= 2 && name !== "read" : grants.isScoped) {
+    const isImmediate = DESCRIPTOR_CALLS.has(name)
+      ? name === "close" || (name !== "read" && !opened.has(first as number))
+      : grants.isScoped;
+    if (isImmediate) {
       const result = run(call);
       host.loop.request(`fs.${name}`, async () => result, done);
       return;
     }
-    check(call);
-    before(call);
     const values = call.slice(1);
     if (name === "read") values[1] = new Uint8Array(requireBytes(second).length);
     else if (name === "write") values[1] = keepBytes(second as Uint8Array);
-    const countUse = (change: number) =>
-      opened.has(first as number) && opened.set(first as number, opened.get(first as number)! + change);
-    if (usesDescriptor && name !== "close") countUse(1);
+    const end = begin(call);
     host.loop.fs(name, values as never, (error, given) => {
-      if (usesDescriptor && name !== "close") countUse(-1);
-      const result = after(name, error !== null, given);
-      closeIfAbandoned((name === "open" ? result : first) as number);
+      const result = end(error !== null, given);
       done(error, name === "read" && !error ? (values[1] as Uint8Array).slice(0, result as number) : result);
     });
   }

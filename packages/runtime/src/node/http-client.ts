@@ -2,7 +2,7 @@ import type { Agent } from "node:http";
 import type { Host } from "../binding.ts";
 import { requireEndpoint } from "../bindings/net.ts";
 import { HttpEvent } from "../protocol.ts";
-import { appendHeaders, Exchange, type Shared } from "./http-exchange.ts";
+import { addressesOf, appendHeaders, Exchange, handOver, linesOf, type Shared } from "./http-exchange.ts";
 import { loadOnHost } from "./load.ts";
 
 export interface Target {
@@ -20,8 +20,6 @@ export interface ResponseHead {
   statusMessage: string | undefined;
   httpVersion: string;
   _headerLines: string;
-  remoteAddress: string | undefined;
-  remotePort: number | undefined;
 }
 
 const MOST_AGENTS = 16;
@@ -45,14 +43,21 @@ export function httpClient(host: Host, shared: Shared): (target: Target, headerL
 
   return ({ protocol, host: hostname, port, method, path, keepAlive, maxSockets }, headerLines) => {
     requireEndpoint(host, "connect to", hostname, port);
+    const [line] = linesOf(path);
     const name = protocol === "https:" ? "node:https" : "node:http";
     const agent = agentFor(name, keepAlive === true, Number(maxSockets));
     return shared.exchanges.add((handle) => {
-      const request = loadOnHost<typeof import("node:http")>(name).request({ hostname, port, method, path, agent });
+      const request = loadOnHost<typeof import("node:http")>(name).request({
+        hostname,
+        port,
+        method,
+        path: line,
+        agent,
+      });
       let exchange: Exchange | undefined;
       request.on("error", (error) => exchange?.fail(error));
       try {
-        const lines = `${headerLines}`.split("\n");
+        const lines = linesOf(headerLines);
         if (lines.some((line, at) => at % 2 === 0 && line.toLowerCase() === "host")) request.removeHeader("host");
         appendHeaders(request, lines);
       } catch (error) {
@@ -62,19 +67,23 @@ export function httpClient(host: Host, shared: Shared): (target: Target, headerL
       exchange = new Exchange(shared, handle, request);
       request.on("finish", () => exchange.markSent());
       request.on("close", () => exchange.incoming?.complete || exchange.fail());
+      request.on("continue", () => shared.mailbox.post(HttpEvent.Continue, handle));
+      for (const event of ["upgrade", "connect"] as const) {
+        request.on(event, (response, socket, early) => {
+          exchange.end();
+          shared.mailbox.post(HttpEvent.Upgrade, handle, handOver(host, response, socket, early), event);
+        });
+      }
       request.on("response", (response) => {
         const { statusCode, statusMessage, httpVersion, rawHeaders } = response;
-        const { remoteAddress, remotePort } = response.socket;
         exchange.incoming = response.on("error", (error) => exchange.fail(error));
         const head = {
           statusCode,
           statusMessage,
           httpVersion,
           _headerLines: rawHeaders.join("\n"),
-          remoteAddress,
-          remotePort,
         };
-        shared.mailbox.post(HttpEvent.Response, handle, head satisfies ResponseHead);
+        shared.mailbox.post(HttpEvent.Response, handle, head satisfies ResponseHead, addressesOf(response.socket));
       });
       return exchange;
     });

@@ -1,5 +1,7 @@
 import type { IncomingMessage, OutgoingMessage } from "node:http";
-import { keepBytes, toFailure } from "../binding.ts";
+import type { Socket } from "node:net";
+import { hostSocket } from "@flatplane/event-loop/node";
+import { codedError, type Host, keepBytes, toFailure } from "../binding.ts";
 import { HttpEvent } from "../protocol.ts";
 import type { HandleTable, Quota } from "../quota.ts";
 import type { Mailbox } from "./mailbox.ts";
@@ -9,6 +11,27 @@ export interface Shared {
   readonly mailbox: Mailbox;
   readonly exchanges: HandleTable<Exchange>;
 }
+
+export function addressesOf({ localAddress, localPort, remoteAddress, remotePort }: Socket) {
+  return {
+    local: { host: localAddress ?? "", port: localPort ?? 0 },
+    remote: { host: remoteAddress ?? "", port: remotePort ?? 0 },
+  };
+}
+
+/** A message whose connection goes on in another protocol, as a socket of `node:net`. */
+export function handOver(host: Host, message: IncomingMessage, socket: Socket, early: Uint8Array) {
+  const { method = null, url = "", statusCode = null, statusMessage = null, httpVersion, rawHeaders } = message;
+  socket.allowHalfOpen = true;
+  return {
+    head: { method, url, statusCode, statusMessage, httpVersion, _headerLines: rawHeaders.join("\n"), complete: true },
+    addresses: addressesOf(socket),
+    handle: host.sockets.add(() => host.loop.tcpSocket(hostSocket(socket))),
+    early: new Uint8Array(early),
+  };
+}
+
+export type HandedOver = ReturnType<typeof handOver>;
 
 /** A last piece of up to this size counts as sent at once, which saves the guest an event for most responses. */
 const SMALL_PIECE = 16 * 1024;
@@ -26,8 +49,11 @@ export class Exchange {
     private readonly shared: Shared,
     private readonly handle: number,
     readonly outgoing: OutgoingMessage,
+    /** Those that are open on a server's connection. */
+    private readonly siblings?: Exchange[],
   ) {
     shared.mailbox.hold(1);
+    siblings?.push(this);
   }
 
   markReceived(): void {
@@ -52,6 +78,7 @@ export class Exchange {
         mailbox.post(HttpEvent.Data, handle, chunk);
       });
       incoming.on("end", () => {
+        if (incoming.rawTrailers.length > 0) mailbox.post(HttpEvent.Trailers, handle, incoming.rawTrailers);
         mailbox.post(HttpEvent.Data, handle, null);
         this.markReceived();
       });
@@ -100,12 +127,13 @@ export class Exchange {
     this.incoming?.destroy();
   }
 
-  private end(): void {
+  end(): void {
     if (this.isOver) return;
     this.isOver = true;
     const { quota, mailbox, exchanges } = this.shared;
     exchanges.remove(this.handle);
     quota.releaseBytes(this.queuedBytes);
+    this.siblings?.splice(this.siblings.indexOf(this), 1);
     mailbox.hold(-1);
   }
 }
@@ -113,4 +141,12 @@ export class Exchange {
 /** Sets headers that are given as names and values on lines in turn. Node checks each. */
 export function appendHeaders(message: OutgoingMessage, lines: readonly string[]): void {
   for (let at = 0; at + 1 < lines.length; at += 2) message.appendHeader(lines[at], lines[at + 1]);
+}
+
+/** A head is not counted among the queued bytes, so it has a bound of its own. */
+const LONGEST_HEAD = 64 * 1024;
+
+export function linesOf(head: string): string[] {
+  if (typeof head === "string" && head.length <= LONGEST_HEAD) return head.split("\n");
+  throw codedError("HPE_HEADER_OVERFLOW", `The headers of a message may have at most ${LONGEST_HEAD} characters`);
 }

@@ -7,6 +7,7 @@ import { modulesBinding } from "./modules/binding.ts";
 import { fileLoader, type ModuleLoader } from "./modules/loader.ts";
 import { PathGrants } from "./paths.ts";
 import { standardOutput } from "./stdio.ts";
+import { windowsPathsBinding } from "./windows-paths.ts";
 
 export type { ModuleFormat, ModuleLoader } from "./modules/loader.ts";
 export { readSource, resolveMain } from "./modules/loader.ts";
@@ -29,14 +30,20 @@ export function createNodeRuntime(context: Context, options: NodeRuntimeOptions 
   const { output = standardOutput(), backend = nodeBackend(), permissions = {}, program, loader } = options;
   const grants = new PathGrants(permissions);
   const { platform, arch } = process;
+  const { chdir } = options.process ?? {};
+  function chdirIfGranted(folder: string): void {
+    grants.require(["read", "write"], folder, true);
+    chdir!(folder);
+  }
   return new Runtime(context, {
     ...options,
     output,
     backend,
-    process: { platform, arch, cwd: () => process.cwd(), ...options.process },
+    process: { platform, arch, cwd: () => process.cwd(), ...options.process, chdir: chdir && chdirIfGranted },
     bindings: {
       files: (host) => filesBinding(host, grants, output, options.process?.stdin !== undefined),
       http: httpBinding,
+      windowsPaths: windowsPathsBinding,
       modules: (host) => modulesBinding(host, loader ?? fileLoader(program, grants, options.defaultFormat)),
       ...options.bindings,
     },

@@ -5,22 +5,21 @@ import type { Channel } from "../protocol.ts";
 /** Carries the events of the host's own objects into the loop's poll phase. */
 export class Mailbox {
   private readonly handle: Async;
-  /** Three places for each event. */
-  private events: unknown[] = [];
+  private events: unknown[][] = [];
   private holds = 0;
 
   constructor(host: Host, channel: Channel) {
     const deliver = (): void => {
       const { events } = this;
       this.events = [];
-      for (let at = 0; at < events.length; at += 3) host.send(channel, events[at], events[at + 1], events[at + 2]);
+      for (const event of events) host.send(channel, event[0], event[1], event[2], event[3]);
       this.hold(-1);
     };
     this.handle = host.loop.async(deliver).unref();
   }
 
-  post(event: number, handle: number, data?: unknown): void {
-    if (this.events.push(event, handle, data) > 3) return;
+  post(event: number, handle: number, data?: unknown, detail?: unknown): void {
+    if (this.events.push([event, handle, data, detail]) > 1) return;
     this.hold(1);
     this.handle.send();
   }

@@ -1,4 +1,4 @@
-import { invalidType, invalidValue } from "../errors.ts";
+import { codedError, invalidType, invalidValue } from "../errors.ts";
 import { bind, load } from "../host.ts";
 import { constants } from "./steps.ts";
 
@@ -10,6 +10,7 @@ export interface Options {
   force?: boolean;
   withFileTypes?: boolean;
   throwIfNoEntry?: boolean;
+  bigint?: boolean;
   signal?: AbortSignal;
 }
 
@@ -30,14 +31,24 @@ export const buffers = () => load<typeof import("../node/buffer.ts")>("node/buff
 export const isUtf8 = (encoding: unknown): boolean => encoding === "utf8" || encoding === "utf-8";
 
 export function toPath(given: unknown, name = "path"): string {
-  if (typeof given === "string") return given;
-  if (given instanceof Uint8Array) return bind("text").decode(given);
+  if (typeof given === "string") {
+    if (!given.includes("\0")) return given;
+    throw codedError(
+      TypeError,
+      "ERR_INVALID_ARG_VALUE",
+      `The argument '${name}' must be a string, Uint8Array, or URL without null bytes`,
+    );
+  }
+  if (given instanceof Uint8Array) return toPath(bind("text").decode(given), name);
   if (!(given instanceof URL)) throw invalidType(name, "string or an instance of Buffer or URL", given);
   return load<{ default: typeof import("node:url") }>("node/url").default.fileURLToPath(given);
 }
 
 export function toOptions(given: OptionsGiven): Options {
-  return typeof given === "string" ? { encoding: given } : (given ?? {});
+  const options = typeof given === "string" ? { encoding: given } : (given ?? {});
+  const { encoding } = options;
+  if (!encoding || isUtf8(encoding) || encoding === "buffer" || buffers().Buffer.isEncoding(encoding)) return options;
+  throw invalidValue("encoding", encoding);
 }
 
 export function toFlags(given: string | number): number {
@@ -52,7 +63,9 @@ export function toMode(given: number | string | undefined | null, otherwise: num
   return typeof given === "string" ? Number.parseInt(given, 8) : (given ?? otherwise);
 }
 
-export function toSeconds(time: number | string | Date): number {
+export type Time = number | string | Date;
+
+export function toSeconds(time: Time): number {
   return time instanceof Date ? time.getTime() / 1000 : Number(time);
 }
 
@@ -63,4 +76,26 @@ export function toBytes(data: unknown, encoding?: Options["encoding"]): Uint8Arr
   return !encoding || isUtf8(encoding)
     ? bind("text").encode(data)
     : buffers().Buffer.from(data, encoding as BufferEncoding);
+}
+
+/** The promise API also writes what an iterable or a stream gives. */
+export class Chunks {
+  constructor(readonly source: AsyncIterator<unknown>) {}
+
+  static from(data: unknown): unknown {
+    const isIterable =
+      Object(data) === data && (Symbol.asyncIterator in Object(data) || Symbol.iterator in Object(data));
+    if (!isIterable || ArrayBuffer.isView(data)) return data;
+    async function* chunks() {
+      yield* data as AsyncIterable<unknown>;
+    }
+    return new Chunks(chunks());
+  }
+}
+
+/** The arguments of `read` after the file. The buffer may be among the options, or left out. */
+export function readArguments(given: unknown[]): [ArrayBufferView, ...never[]] {
+  if (ArrayBuffer.isView(given[0])) return given as never;
+  const options = given[0] as { buffer?: ArrayBufferView } | undefined;
+  return [options?.buffer ?? buffers().Buffer.alloc(16_384), options as never];
 }

@@ -1,18 +1,26 @@
 /** The functions of `node:fs` that work on names and folders. */
 
 import type { CodedError } from "../errors.ts";
-import { type Options, type OptionsGiven, toMode, toOptions, toPath, toSeconds } from "./arguments.ts";
+import {
+  buffers,
+  type Options,
+  type OptionsGiven,
+  type Time,
+  toMode,
+  toOptions,
+  toPath,
+  toSeconds,
+} from "./arguments.ts";
+import { Dir } from "./directory.ts";
 import { Dirent, Stats } from "./stats.ts";
-import { call, type Steps } from "./steps.ts";
-
-type Time = number | string | Date;
+import { call, type Steps, settled } from "./steps.ts";
 
 const join = (folder: string, name: string): string => (folder.endsWith("/") ? folder + name : `${folder}/${name}`);
 const codeOf = (error: unknown) => (error as CodedError).code;
 
 function* status(name: "stat" | "lstat", path: unknown, options?: Options): Steps<Stats | undefined> {
   try {
-    return new Stats(yield* call(name, toPath(path)));
+    return new Stats(yield* call(name, toPath(path)), options?.bigint);
   } catch (error) {
     if (options?.throwIfNoEntry === false && (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR"))
       return undefined;
@@ -38,7 +46,7 @@ export const readlink = (path: unknown) => call("readlink", toPath(path));
 export const realpath = (path: unknown) => call("realpath", toPath(path));
 
 export function* readdir(path: unknown, given?: OptionsGiven): Steps<(string | Dirent)[]> {
-  const { recursive, withFileTypes } = toOptions(given);
+  const { recursive, withFileTypes, encoding } = toOptions(given);
   const found: (string | Dirent)[] = [];
   const folders = [{ folder: toPath(path), prefix: "" }];
   for (const { folder, prefix } of folders) {
@@ -47,7 +55,13 @@ export function* readdir(path: unknown, given?: OptionsGiven): Steps<(string | D
       if (recursive && kind === "directory") folders.push({ folder: join(folder, name), prefix: `${prefix}${name}/` });
     }
   }
-  return found;
+  return encoding === "buffer" && !withFileTypes
+    ? (found.map((name) => buffers().Buffer.from(name as string)) as never)
+    : found;
+}
+
+export function* opendir(path: unknown, options?: Options): Steps<Dir> {
+  return new Dir(toPath(path), (yield* readdir(path, { ...options, withFileTypes: true })) as Dirent[]);
 }
 
 /** Gives the first folder that it made. */
@@ -96,18 +110,40 @@ export function* rm(given: unknown, { recursive, force }: Options = {}): Steps<v
   throw pathError("ERR_FS_EISDIR", `Path is a directory: rm returned EISDIR (is a directory) ${path}`, path);
 }
 
-export function* cp(givenFrom: unknown, givenTo: unknown, options: Options = {}): Steps<void> {
-  const [from, to] = [toPath(givenFrom, "src"), toPath(givenTo, "dest")];
-  const stats = (yield* lstat(from))!;
-  if (!stats.isDirectory()) {
-    if (options.force === false && (yield* lstat(to, { throwIfNoEntry: false }))) return;
-    if (/.\//.test(to)) yield* makeWithParents(to.slice(0, to.lastIndexOf("/")), 0o777);
-    return yield* stats.isSymbolicLink() ? symlink(yield* realpath(from), to) : copyFile(from, to);
+interface CopyOptions extends Options {
+  dereference?: boolean;
+  errorOnExist?: boolean;
+  preserveTimestamps?: boolean;
+  verbatimSymlinks?: boolean;
+  filter?(from: string, to: string): boolean | Promise<boolean>;
+}
+
+function* copyLeaf(from: string, to: string, stats: Stats, options: CopyOptions): Steps<void> {
+  const existing = yield* lstat(to, { throwIfNoEntry: false });
+  if (existing?.ino === stats.ino && existing.dev === stats.dev)
+    throw pathError("ERR_FS_CP_EINVAL", `src and dest cannot be the same: ${to}`, to);
+  if (existing && options.force === false) {
+    if (options.errorOnExist) throw pathError("ERR_FS_CP_EEXIST", `Target already exists: ${to} already exists`, to);
+    return;
   }
+  // A file is written over in place, so that a copy that fails to start loses nothing.
+  if (existing && (stats.isSymbolicLink() || existing.isSymbolicLink())) yield* unlink(to);
+  else if (!existing && /.\//.test(to)) yield* makeWithParents(to.slice(0, to.lastIndexOf("/")), 0o777);
+  if (stats.isSymbolicLink()) return yield* symlink(yield* (options.verbatimSymlinks ? readlink : realpath)(from), to);
+  yield* copyFile(from, to);
+  if (options.preserveTimestamps) yield* utimes(to, stats.atime, stats.mtime);
+}
+
+export function* cp(givenFrom: unknown, givenTo: unknown, options: CopyOptions = {}): Steps<void> {
+  const [from, to] = [toPath(givenFrom, "src"), toPath(givenTo, "dest")];
+  if (options.filter && !(yield* settled(options.filter(from, to)))) return;
+  const stats = (yield* (options.dereference ? stat : lstat)(from))!;
+  if (!stats.isDirectory()) return yield* copyLeaf(from, to, stats, options);
   if (!options.recursive)
     throw pathError("ERR_FS_EISDIR", `Path is a directory: ${from} is a directory (not copied)`, from);
-  yield* makeWithParents(to, 0o777);
+  const made = yield* makeWithParents(to, 0o777);
   if (`${yield* realpath(to)}/`.startsWith(`${yield* realpath(from)}/`)) {
+    if (made) yield* removeTree(made);
     throw pathError("ERR_FS_CP_EINVAL", `Cannot copy ${from} to a subdirectory of self ${to}`, to);
   }
   for (const { name } of yield* call("scandir", from)) yield* cp(join(from, name), join(to, name), options);

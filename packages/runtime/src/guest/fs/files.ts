@@ -1,20 +1,23 @@
 /** The functions of `node:fs` that work on the contents of a file. */
 
-import { abortError, codedError } from "../errors.ts";
+import { abortError, outOfRange } from "../errors.ts";
 import { bind } from "../host.ts";
 import {
   buffers,
+  Chunks,
   isUtf8,
   type OptionsGiven,
   STANDARD_STREAMS,
+  type Time,
   toBytes,
   toFlags,
   toMode,
   toOptions,
   toPath,
+  toSeconds,
 } from "./arguments.ts";
 import { Stats } from "./stats.ts";
-import { call, type Steps } from "./steps.ts";
+import { call, type Steps, settled } from "./steps.ts";
 
 type Position = number | bigint | null | undefined;
 type Range = { offset?: number; length?: number; position?: Position };
@@ -31,7 +34,7 @@ function part(view: ArrayBufferView, offset?: number | Range | null, length?: nu
   const start = range.offset ?? 0;
   const end = range.length === undefined || range.length === null ? view.byteLength : start + range.length;
   if (start < 0 || end < start || end > view.byteLength) {
-    throw codedError(RangeError, "ERR_OUT_OF_RANGE", 'The value of "length" is out of range.');
+    throw outOfRange("length", `<= ${view.byteLength - start}`, end - start);
   }
   return { bytes: toBytes(view).subarray(start, end), at: toPosition(range.position) };
 }
@@ -85,9 +88,24 @@ export const fsync = (fd: number) => call("fsync", fd);
 export const fdatasync = fsync;
 export const ftruncate = (fd: number, length = 0) => call("ftruncate", fd, length);
 
-export function* fstat(fd: number): Steps<Stats> {
-  return new Stats(yield* call("fstat", fd));
+export const fchmod = (fd: number, mode: number | string) => call("fchmod", fd, toMode(mode, 0));
+export const futimes = (fd: number, accessed: Time, modified: Time) =>
+  call("futimes", fd, toSeconds(accessed), toSeconds(modified));
+
+export function* fstat(fd: number, options?: { bigint?: boolean }): Steps<Stats> {
+  return new Stats(yield* call("fstat", fd), options?.bigint);
 }
+
+function* transferEach(name: "read" | "write", fd: number, views: ArrayBufferView[], given: Position): Steps<number> {
+  const position = toPosition(given);
+  let total = 0;
+  for (const view of views)
+    total += yield* transfer(name, fd, toBytes(view), position === null ? null : position + total);
+  return total;
+}
+
+export const readv = (fd: number, views: ArrayBufferView[], at?: Position) => transferEach("read", fd, views, at);
+export const writev = (fd: number, views: ArrayBufferView[], at?: Position) => transferEach("write", fd, views, at);
 
 export function read(fd: number, into: ArrayBufferView, offset?: number | Range, length?: number, position?: Position) {
   const { bytes, at } = part(into, offset, length, position);
@@ -112,9 +130,16 @@ export function* readFile(file: unknown, given?: OptionsGiven): Steps<string | B
 
 export function* writeFile(file: unknown, data: unknown, given?: OptionsGiven): Steps<void> {
   const { encoding, flag = "w", mode, signal } = toOptions(given);
-  const bytes = toBytes(data, encoding);
+  const whole = data instanceof Chunks ? undefined : toBytes(data, encoding);
   if (signal?.aborted) throw abortError(signal);
-  yield* withFile(file, flag, toMode(mode, 0o666), (fd) => transfer("write", fd, bytes, null));
+  yield* withFile(file, flag, toMode(mode, 0o666), function* (fd): Steps<unknown> {
+    if (whole) return yield* transfer("write", fd, whole, null);
+    const { source } = data as Chunks;
+    for (let step = yield* settled(source.next()); !step.done; step = yield* settled(source.next())) {
+      if (signal?.aborted) throw abortError(signal);
+      yield* transfer("write", fd, toBytes(step.value, encoding), null);
+    }
+  });
 }
 
 export function appendFile(file: unknown, data: unknown, given?: OptionsGiven): Steps<void> {

@@ -1,6 +1,7 @@
 import type { FileKind, FileStatus } from "@flatplane/event-loop";
 
 const TYPE_BITS = 0o170000;
+const TIMES = ["atime", "mtime", "ctime", "birthtime"] as const;
 const TYPES = { file: 0o100000, directory: 0o040000, symlink: 0o120000, other: 0 };
 
 abstract class Entry {
@@ -38,20 +39,25 @@ abstract class Entry {
 export class Stats extends Entry {
   declare readonly mode: number;
   declare readonly size: number;
+  declare readonly dev: number;
+  declare readonly ino: number;
+  declare readonly atime: Date;
+  declare readonly mtime: Date;
 
-  constructor(status: FileStatus) {
+  constructor(status: FileStatus, isBigInt = false) {
     super();
-    const date = (ms: number): Date => new Date(Math.round(ms));
-    Object.assign(this, status, {
-      atime: date(status.atimeMs),
-      mtime: date(status.mtimeMs),
-      ctime: date(status.ctimeMs),
-      birthtime: date(status.birthtimeMs),
-    });
+    const fields = this as unknown as Record<string, unknown>;
+    Object.assign(fields, status);
+    if (isBigInt) for (const [name, value] of Object.entries(status)) fields[name] = BigInt(Math.floor(value));
+    for (const time of TIMES) {
+      const ms = status[`${time}Ms`];
+      if (isBigInt) fields[`${time}Ns`] = BigInt(Math.round(ms * 1000)) * 1000n;
+      fields[time] = new Date(Math.round(ms));
+    }
   }
 
   protected typeBits(): number {
-    return this.mode & TYPE_BITS;
+    return Number(this.mode) & TYPE_BITS;
   }
 }
 

@@ -1,11 +1,12 @@
 /** Each file function is written once, as a generator of system calls. The two drivers here run it at once or on the loop. */
 
 import type { FileCall, FileCallName, FileResult } from "../../bindings/files.ts";
-import { type CodedError, resultOf } from "../errors.ts";
+import { type CodedError, invalidValue, resultOf } from "../errors.ts";
 import { bind } from "../host.ts";
 import { type Done, request } from "../requests.ts";
+import { nextTick } from "../tasks.ts";
 
-export type Steps<Result> = Generator<FileCall, Result, never>;
+export type Steps<Result> = Generator<FileCall | Promise<unknown>, Result, never>;
 
 /** Further calls wait in the guest's heap, where its memory limit bounds them. */
 const MOST_IN_FLIGHT = 32;
@@ -20,11 +21,17 @@ export function* call<Name extends FileCallName>(...parts: [Name, ...unknown[]])
   return yield parts;
 }
 
+/** Only the asynchronous driver can wait for a promise. */
+export function* settled<Result>(value: Result | Promise<Result>): Steps<Result> {
+  return value instanceof Promise ? yield value : value;
+}
+
 export function runSync<Result>(steps: Steps<Result>): Result {
   let step = steps.next();
   while (!step.done) {
     let result: unknown;
     try {
+      if (step.value instanceof Promise) throw invalidValue("options", step.value);
       result = resultOf(host.run(...step.value));
     } catch (error) {
       step = steps.throw(error);
@@ -35,7 +42,14 @@ export function runSync<Result>(steps: Steps<Result>): Result {
   return step.value;
 }
 
-function submit(parts: FileCall, done: Done<unknown>): void {
+function submit(parts: FileCall | Promise<unknown>, done: Done<unknown>): void {
+  if (parts instanceof Promise) {
+    parts.then(
+      (value) => done(null, value),
+      (error) => done(error, undefined),
+    );
+    return;
+  }
   if (inFlight === MOST_IN_FLIGHT) {
     waiting.push(() => submit(parts, done));
     return;
@@ -57,7 +71,7 @@ function submit(parts: FileCall, done: Done<unknown>): void {
 /** Bad arguments throw at once, as in Node; what fails later goes to `done`. */
 export function runAsync<Result>(steps: Steps<Result>, done: Done<Result | undefined>): void {
   function resume(error: CodedError | null, result: unknown): void {
-    let step: IteratorResult<FileCall, Result>;
+    let step: ReturnType<typeof steps.next>;
     try {
       step = error ? steps.throw(error) : steps.next(result as never);
     } catch (failure) {
@@ -68,7 +82,7 @@ export function runAsync<Result>(steps: Steps<Result>, done: Done<Result | undef
     else submit(step.value, resume);
   }
   const first = steps.next();
-  if (first.done) setImmediate(done, null, first.value);
+  if (first.done) nextTick(done, null, first.value);
   else submit(first.value, resume);
 }
 

@@ -1,6 +1,6 @@
 import { Readable, Writable } from "node:stream";
 import type { Done } from "../requests.ts";
-import { buffers, type OptionsGiven, STANDARD_STREAMS, toOptions } from "./arguments.ts";
+import { buffers, type OptionsGiven, STANDARD_STREAMS, toOptions, toPath } from "./arguments.ts";
 import { close, open, read, write } from "./files.ts";
 import { runAsync } from "./steps.ts";
 
@@ -31,6 +31,7 @@ class OpenFile {
   ) {
     this.fd =
       typeof options.fd === "object" ? (options.fd?.fd ?? null) : (options.fd ?? STANDARD_STREAMS.get(path) ?? null);
+    if (this.fd === null) toPath(path);
     this.position = options.start ?? null;
   }
 
@@ -67,81 +68,85 @@ class OpenFile {
   }
 }
 
-export class ReadStream extends Readable {
-  readonly path: unknown;
-  bytesRead = 0;
-  readonly #file: OpenFile;
-  readonly #length: number;
+type FileStream = { path: unknown; _file: OpenFile; fd: number | null };
+type Reading = Readable & FileStream & { bytesRead: number; _length: number };
+type Writing = Writable & FileStream & { bytesWritten: number };
 
-  constructor(path: unknown, given?: OptionsGiven) {
-    const options = toOptions(given) as StreamOptions;
-    super({ highWaterMark: 64 * 1024, autoDestroy: options.autoClose ?? true, ...options });
-    this.path = path;
-    this.#file = new OpenFile(this, path, options);
-    this.#length = (options.end ?? Infinity) - (options.start ?? 0) + 1;
-  }
+// These are functions, not classes, since packages such as graceful-fs apply them to objects of their own.
 
-  get fd(): number | null {
-    return this.#file.fd;
-  }
+export function ReadStream(this: Reading, path: unknown, given?: OptionsGiven): unknown {
+  if (!(this instanceof Readable)) return Reflect.construct(ReadStream, [path, given]);
+  const options = toOptions(given) as StreamOptions;
+  this.path = path;
+  this.bytesRead = 0;
+  this._file = new OpenFile(this, path, options);
+  this._length = (options.end ?? Infinity) - (options.start ?? 0) + 1;
+  const highWaterMark = options.highWaterMark ?? 64 * 1024;
+  return Reflect.apply(Readable, this, [{ autoDestroy: options.autoClose ?? true, ...options, highWaterMark }]);
+}
 
+export function WriteStream(this: Writing, path: unknown, given?: OptionsGiven): unknown {
+  if (!(this instanceof Writable)) return Reflect.construct(WriteStream, [path, given]);
+  const options = toOptions(given) as StreamOptions;
+  this.path = path;
+  this.bytesWritten = 0;
+  this._file = new OpenFile(this, path, options);
+  const settings = { defaultEncoding: options.encoding, autoDestroy: options.autoClose ?? true, ...options };
+  return Reflect.apply(Writable, this, [settings]);
+}
+
+function derive<Stream>(
+  child: { prototype: object },
+  parent: { prototype: object },
+  own: object & ThisType<Stream>,
+): void {
+  const shared: object & ThisType<FileStream> = {
+    get fd() {
+      return this._file.fd;
+    },
+    get pending() {
+      return this._file.fd === null;
+    },
+    _destroy(error: Error | null, done: Callback) {
+      this._file.close(error, done);
+    },
+  };
+  Object.setPrototypeOf(child, parent);
+  Object.setPrototypeOf(child.prototype, parent.prototype);
+  Object.defineProperties(Object.assign(child.prototype, own), Object.getOwnPropertyDescriptors(shared));
+}
+
+derive<Reading>(ReadStream, Readable, {
   close(done?: Callback): void {
     if (done) this.once("close", done);
     this.destroy();
-  }
-
-  override _construct(done: Callback): void {
-    this.#file.open("r", done);
-  }
-
-  override _read(size: number): void {
-    const bytes = new Uint8Array(Math.min(size, this.#length - this.bytesRead));
-    this.#file.transfer(read, bytes, (error, count) => {
+  },
+  _construct(done: Callback): void {
+    this._file.open("r", done);
+  },
+  _read(size: number): void {
+    const bytes = new Uint8Array(Math.max(Math.min(size, this._length - this.bytesRead), 0));
+    this._file.transfer(read, bytes, (error, count) => {
       this.bytesRead += count;
       if (error) this.destroy(error);
       else this.push(count === 0 ? null : buffers().asBuffer(count < bytes.length ? bytes.slice(0, count) : bytes));
     });
-  }
+  },
+});
 
-  override _destroy(error: Error | null, done: Callback): void {
-    this.#file.close(error, done);
-  }
-}
-
-export class WriteStream extends Writable {
-  readonly path: unknown;
-  bytesWritten = 0;
-  readonly #file: OpenFile;
-
-  constructor(path: unknown, given?: OptionsGiven) {
-    const options = toOptions(given) as StreamOptions;
-    super({ defaultEncoding: options.encoding, autoDestroy: options.autoClose ?? true, ...options });
-    this.path = path;
-    this.#file = new OpenFile(this, path, options);
-  }
-
-  get fd(): number | null {
-    return this.#file.fd;
-  }
-
+derive<Writing>(WriteStream, Writable, {
   close(done?: Callback): void {
     if (done) this.once("close", done);
     this.end();
-  }
-
-  override _construct(done: Callback): void {
-    this.#file.open("w", done);
-  }
-
-  override _writev(chunks: { chunk: Uint8Array }[], done: Callback): void {
+  },
+  _construct(done: Callback): void {
+    this._file.open("w", done);
+  },
+  _writev(chunks: { chunk: Uint8Array }[], done: Callback): void {
     const bytes = chunks.length === 1 ? chunks[0].chunk : buffers().Buffer.concat(chunks.map(({ chunk }) => chunk));
-    this.#file.transfer(write as typeof read, bytes, (error, count) => {
+    this._file.transfer(write as typeof read, bytes, (error, count) => {
       this.bytesWritten += count;
       done(error);
     });
-  }
-
-  override _destroy(error: Error | null, done: Callback): void {
-    this.#file.close(error, done);
-  }
-}
+  },
+});

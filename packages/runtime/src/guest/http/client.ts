@@ -1,8 +1,10 @@
 import EventEmitter from "node:events";
 import type { ResponseHead } from "../../node/http-client.ts";
 import { abortError, codedError } from "../errors.ts";
+import { type Addresses, callable } from "../net/server.ts";
 import { Buffer } from "../node/buffer.ts";
 import { type Callback, nextTick } from "../tasks.ts";
+import { Connection } from "./connection.ts";
 import { Exchange, exchanges, host } from "./exchange.ts";
 import { IncomingMessage } from "./incoming.ts";
 import { type HeadersGiven, OutgoingMessage } from "./outgoing.ts";
@@ -56,13 +58,13 @@ export class ClientRequest extends OutgoingMessage {
   _port: number;
 
   constructor(protocol: string, values: unknown[]) {
-    super(new Exchange());
+    super(new Exchange(new Connection((_, error) => this.destroy(error))));
     if (typeof values.at(-1) === "function") this.once("response", values.pop() as Callback);
     const isUrl = typeof values[0] === "string" || values[0] instanceof URL;
     const options: Options = { ...(isUrl && readUrl(values.shift() as string)), ...(values[0] as Options) };
-    this.protocol = options.protocol ?? protocol;
-    this.host = options.hostname ?? options.host ?? "localhost";
-    this.method = (options.method ?? "GET").toUpperCase();
+    this.protocol = options.protocol || protocol;
+    this.host = options.hostname || options.host || "localhost";
+    this.method = (options.method || "GET").toUpperCase();
     this.path = options.path || "/";
     this.agent = options.agent === false ? new Agent() : (options.agent ?? globalAgent);
     this._port = Number(options.port) || (protocol === "https:" ? 443 : 80);
@@ -72,10 +74,14 @@ export class ClientRequest extends OutgoingMessage {
       this.setHeader("Authorization", `Basic ${Buffer.from(options.auth).toString("base64")}`);
     }
     if (options.timeout) this.setTimeout(options.timeout);
+    if (this.hasHeader("expect")) this.flushHeaders();
+    this.once("close", () => this.socket._onClosed());
+    nextTick(() => this.destroyed || this.emit("socket", this.socket));
     if (options.signal) this._follow(options.signal);
   }
 
   abort(): void {
+    if (!this.aborted) nextTick(() => this.emit("abort"));
     this.aborted = true;
     this.destroy();
   }
@@ -103,6 +109,7 @@ export class ClientRequest extends OutgoingMessage {
         headerLines,
       );
       exchanges.set(exchange.handle, exchange);
+      if (this._trailerLines) host.setTrailers(exchange.handle, this._trailerLines);
       return host.write(exchange.handle, chunk, isLast);
     } catch (error) {
       this.destroy(error as Error);
@@ -114,9 +121,10 @@ export class ClientRequest extends OutgoingMessage {
     this._exchange.releaseIfDone();
   }
 
-  _onResponse({ remoteAddress, remotePort, ...head }: ResponseHead): void {
+  _onResponse(head: ResponseHead, addresses: Addresses): void {
     const response = Object.assign(new IncomingMessage(this._exchange), head, { req: this });
-    Object.assign(this._exchange, { incoming: response, remoteAddress, remotePort });
+    this._exchange.incoming = response;
+    this.socket._onConnected(addresses);
     this.res = response;
     response.once("close", () => this._close());
     if (!this.emit("response", response)) response.resume();
@@ -124,6 +132,9 @@ export class ClientRequest extends OutgoingMessage {
 
   private _validate(protocol: string, { socketPath }: Options): void {
     if (socketPath) throw codedError(Error, "ENOSYS", "Flatplane has TCP sockets only, and no named ones");
+    // To ignore it would send the request by another way than the program chose, such as around a proxy.
+    if ("addRequest" in this.agent || "createConnection" in this.agent)
+      throw codedError(Error, "ENOSYS", "Flatplane does not have agents that make their own connections");
     if (this.protocol !== protocol) {
       throw codedError(
         TypeError,
@@ -147,7 +158,7 @@ export class ClientRequest extends OutgoingMessage {
 
 export function clientFunctions(protocol: string) {
   return {
-    Agent,
+    Agent: callable(Agent),
     globalAgent,
     request: (...values: unknown[]) => new ClientRequest(protocol, values),
     get: (...values: unknown[]) => new ClientRequest(protocol, values).end(),

@@ -39,6 +39,7 @@ export class IncomingMessage extends Readable {
   _headerLines = "";
   _rawHeaders: string[] | undefined = undefined;
   _headers: Headers | undefined = undefined;
+  declare _rawTrailers?: string[];
 
   constructor(exchange: Exchange) {
     super();
@@ -59,8 +60,21 @@ export class IncomingMessage extends Readable {
     this._headers = headers;
   }
 
+  get headersDistinct(): Record<string, string[]> {
+    const distinct: Record<string, string[]> = Object.create(null);
+    for (let at = 0, raw = this.rawHeaders; at < raw.length; at += 2) {
+      const name = raw[at].toLowerCase();
+      distinct[name] = [...(distinct[name] ?? []), raw[at + 1]];
+    }
+    return distinct;
+  }
+
+  get rawTrailers(): string[] {
+    return this._rawTrailers ?? [];
+  }
+
   get trailers(): Headers {
-    return {};
+    return collectHeaders(this.rawTrailers);
   }
 
   get httpVersionMajor(): number {
@@ -80,8 +94,8 @@ export class IncomingMessage extends Readable {
   }
 
   setTimeout(delay: number, callback?: Callback): this {
-    this._exchange.outgoing!.setTimeout(delay, callback);
-    return this;
+    this._exchange.outgoing!.setTimeout(delay);
+    return callback ? this.once("timeout", callback) : this;
   }
 
   override _read(): void {

@@ -2,7 +2,6 @@ import { Stream } from "node:stream";
 import { codedError, invalidType } from "../errors.ts";
 import { Buffer } from "../node/buffer.ts";
 import { type Callback, nextTick } from "../tasks.ts";
-import { setTimeout, type Timeout } from "../timers/timeouts.ts";
 import { type Exchange, host } from "./exchange.ts";
 import { isHeaderValue, isToken } from "./syntax.ts";
 
@@ -51,7 +50,7 @@ export abstract class OutgoingMessage extends Stream {
   /** What the host is not ready for. The first piece is with the host already. */
   _backlog: Piece[] | undefined = undefined;
   _isHeadWritten = false;
-  _idleTimer: Timeout | undefined = undefined;
+  declare _trailerLines?: string;
 
   constructor(exchange: Exchange) {
     super();
@@ -74,6 +73,14 @@ export abstract class OutgoingMessage extends Stream {
 
   get writableNeedDrain(): boolean {
     return this._backlog !== undefined;
+  }
+
+  get writableLength(): number {
+    return this._backlog?.reduce((sum, { chunk }) => sum + chunk.length, 0) ?? 0;
+  }
+
+  get writableHighWaterMark(): number {
+    return 16_384;
   }
 
   get socket() {
@@ -119,6 +126,26 @@ export abstract class OutgoingMessage extends Stream {
     return this._fields.filter((_, index) => index % 3 === 0) as string[];
   }
 
+  getRawHeaderNames(): string[] {
+    return this._fields.filter((_, index) => index % 3 === 1) as string[];
+  }
+
+  setHeaders(headers: Iterable<[string, HeaderValue]>): this {
+    this._setHeaders([...headers]);
+    return this;
+  }
+
+  addTrailers(given: Record<string, string> | [string, string][]): void {
+    const pairs = Array.isArray(given) ? given : Object.entries(given);
+    for (const [name, value] of pairs) {
+      validateHeaderName(name);
+      validateHeaderValue(name, value);
+    }
+    const lines = pairs.flat().join("\n");
+    if (this._exchange.handle === 0) this._trailerLines = lines;
+    else host.setTrailers(this._exchange.handle, lines);
+  }
+
   getHeaders(): Record<string, HeaderValue> {
     const headers = Object.fromEntries(this.getHeaderNames().map((name) => [name, this.getHeader(name)]));
     return Object.setPrototypeOf(headers, null);
@@ -132,8 +159,13 @@ export abstract class OutgoingMessage extends Stream {
   uncork(): void {}
 
   setTimeout(delay: number, callback?: Callback): this {
-    this._idleTimer?.close();
-    this._idleTimer = delay > 0 && !this.closed ? setTimeout(() => this.emit("timeout"), delay).unref() : undefined;
+    const { socket } = this;
+    const onTimeout = () => {
+      this._exchange.incoming?.emit("timeout", socket);
+      this.emit("timeout", socket);
+    };
+    if (!this.closed) socket.setTimeout(delay).once("timeout", onTimeout);
+    this.once("close", () => socket.off("timeout", onTimeout).setTimeout(0));
     return callback ? this.once("timeout", callback) : this;
   }
 
@@ -175,7 +207,6 @@ export abstract class OutgoingMessage extends Stream {
   _close(): void {
     if (this.closed) return;
     this.closed = this.destroyed = true;
-    this._idleTimer?.close();
     this._backlog = undefined;
     this.emit("close");
   }
@@ -227,7 +258,7 @@ export abstract class OutgoingMessage extends Stream {
         nextTick(done, codedError(Error, "ERR_STREAM_DESTROYED", "Cannot call write after a stream was destroyed"));
       return false;
     }
-    this._idleTimer?.refresh();
+    this._exchange.socket._idleTimer?.refresh();
     const piece = { chunk, isLast, done };
     if (this._backlog) {
       this._backlog.push(piece);

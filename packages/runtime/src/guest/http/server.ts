@@ -1,6 +1,8 @@
+import type { ServerSettings } from "../../node/http-server.ts";
 import { codedError } from "../errors.ts";
-import { ListeningServer } from "../net/server.ts";
-import type { Callback } from "../tasks.ts";
+import { type Addresses, ListeningServer } from "../net/server.ts";
+import { type Callback, nextTick } from "../tasks.ts";
+import { Connection } from "./connection.ts";
 import { Exchange, exchanges, host } from "./exchange.ts";
 import { IncomingMessage } from "./incoming.ts";
 import { type HeadersGiven, headersSentError, OutgoingMessage } from "./outgoing.ts";
@@ -9,9 +11,12 @@ import { isHeaderValue } from "./syntax.ts";
 export const STATUS_CODES = host.statusCodes();
 export const servers = new Map<number, Server>();
 
+export const connections = new Map<number, Connection & { server: Server }>();
+
 export class ServerResponse extends OutgoingMessage {
   statusCode = 200;
   statusMessage: string | undefined = undefined;
+  sendDate = true;
   req: IncomingMessage;
   /** A head that was fixed before the body was known has no length, as in Node. */
   _isHeadImplicit = false;
@@ -36,12 +41,21 @@ export class ServerResponse extends OutgoingMessage {
     return this;
   }
 
+  /** The host has answered an `Expect` header already. */
+  writeContinue(): void {}
+
+  override removeHeader(name: string): void {
+    super.removeHeader(name);
+    if (name.toLowerCase() === "date") this.sendDate = false;
+  }
+
   _implicitHeader(): void {
     this._isHeadImplicit = true;
     this.writeHead(this.statusCode);
   }
 
   _sendHead(headerLines: string, chunk: string | Uint8Array, isLast: boolean): boolean {
+    if (!this.sendDate) host.omitDate(this._exchange.handle);
     const head = `${headerLines}${this.statusMessage}`;
     return host.respond(this._exchange.handle, this.statusCode, head, this._isHeadImplicit, chunk, isLast);
   }
@@ -55,11 +69,52 @@ export class ServerResponse extends OutgoingMessage {
   }
 }
 
+const DEFAULT_SETTINGS = {
+  timeout: 0,
+  keepAliveTimeout: 5000,
+  headersTimeout: 60_000,
+  requestTimeout: 300_000,
+  maxRequestsPerSocket: 0,
+};
+
 export class Server extends ListeningServer {
+  declare timeout: number;
+  maxConnections: number | undefined;
+  #connections = 0;
+
   constructor(first?: object | Callback, second?: Callback) {
     super(host, servers);
+    for (const [name, value] of Object.entries(DEFAULT_SETTINGS)) {
+      let setting = Object(first)[name] ?? value;
+      const set = (changed: number): void => {
+        setting = changed;
+        this.#configure();
+      };
+      Object.defineProperty(this, name, { get: () => setting, set, enumerable: true });
+    }
+    const onListeners = (event: string) =>
+      (event === "upgrade" || event === "connect") && nextTick(() => this.#configure());
+    this.on("newListener", onListeners).on("removeListener", onListeners);
     const listener = typeof first === "function" ? (first as Callback) : second;
     if (listener) this.on("request", listener);
+  }
+
+  override listen(...values: unknown[]): this {
+    super.listen(...values);
+    this.#configure();
+    return this;
+  }
+
+  /** With a listener, what to do about an idle connection is the program's choice. Without, the host closes it. */
+  setTimeout(delay: number, callback?: Callback): this {
+    if (callback) this.on("timeout", callback);
+    this.timeout = delay;
+    return this;
+  }
+
+  getConnections(callback: Callback): this {
+    nextTick(callback, null, this.#connections);
+    return this;
   }
 
   closeAllConnections(): void {
@@ -70,26 +125,50 @@ export class Server extends ListeningServer {
     if (this.handle !== undefined) host.closeConnections(this.handle, false);
   }
 
-  /** `head` has seven lines of its own, and then the headers. */
-  _onRequest(head: string): void {
-    let at = 0;
-    const line = (): string => {
-      const start = at;
-      at = head.indexOf("\n", start) + 1;
-      return head.slice(start, at - 1);
-    };
-    const exchange = new Exchange();
+  _onConnection(handle: number, addresses: Addresses): void {
+    if (this.#connections >= (this.maxConnections ?? Infinity)) {
+      host.closeConnection(handle, false);
+      return;
+    }
+    const socket = Object.assign(new Connection((isGentle) => host.closeConnection(handle, isGentle)), {
+      server: this,
+    });
+    socket._onConnected(addresses);
+    connections.set(handle, socket);
+    this.#connections++;
+    socket.once("close", () => {
+      connections.delete(handle);
+      this.#connections--;
+    });
+    if (this.listenerCount("timeout") > 0) socket.setTimeout(this.timeout, () => this.emit("timeout", socket));
+    this.emit("connection", socket);
+  }
+
+  /** `head` is a sign for whether a body follows, the version, the method, a space, the URL, a space and the headers. */
+  _onRequest(socket: Connection, head: string, handle: number): void {
+    const exchange = new Exchange(socket);
     const request = new IncomingMessage(exchange);
+    const methodEnd = head.indexOf(" ");
+    const urlEnd = head.indexOf(" ", methodEnd + 1);
     exchange.incoming = request;
-    exchange.handle = Number(line());
-    exchange.remoteAddress = line();
-    exchange.remotePort = Number(line());
-    request.method = line();
-    request.url = line();
-    request.httpVersion = line();
-    request.complete = line() === "";
-    request._headerLines = head.slice(at);
-    exchanges.set(exchange.handle, exchange);
+    exchange.handle = handle;
+    request.complete = head[0] === "-";
+    request.httpVersion = head.slice(1, 4);
+    request.method = head.slice(4, methodEnd);
+    request.url = head.slice(methodEnd + 1, urlEnd);
+    request._headerLines = head.slice(urlEnd + 1);
+    exchanges.set(handle, exchange);
+    socket._idleTimer?.refresh();
     this.emit("request", request, new ServerResponse(request));
+  }
+
+  #configure(): void {
+    if (this.handle === undefined) return;
+    const settings: Record<string, unknown> = Object.fromEntries(
+      Object.keys(DEFAULT_SETTINGS).map((name) => [name, Reflect.get(this, name)]),
+    );
+    const has = (event: string): boolean => this.listenerCount(event) > 0;
+    if (has("timeout")) settings.timeout = 0;
+    host.configure(this.handle, { ...settings, upgrade: has("upgrade"), connect: has("connect") } as ServerSettings);
   }
 }

@@ -4,15 +4,19 @@ import type { SyntheticModule } from "@flatplane/isolate";
 import { unwrap } from "../compile.ts";
 import { codedError } from "../errors.ts";
 import { bind } from "../host.ts";
-import { loadBuiltIn } from "./built-ins.ts";
+import { loadBuiltIn, placeholdersFor } from "./built-ins.ts";
 import { folderOf, preloaded, requireFile, resolve, takeSource } from "./commonjs.ts";
 
 const host = bind("modules");
 
 export function resolveImport(specifier: string, referrer: string | undefined, type?: string): string {
-  const key = resolve(specifier, referrer ?? "[import]", "import");
+  if (specifier.startsWith("data:")) return specifier;
+  const key = resolve(specifier, referrer?.startsWith("data:") === false ? referrer : "[import]", "import");
   if (key.startsWith("node:")) return key;
   const url = host.urlOf(key);
+  const extension = /\.(?![cm]?[jt]s$|json$)[^./]+$/.exec(key)?.[0];
+  if (extension && referrer !== key)
+    throw codedError(TypeError, "ERR_UNKNOWN_FILE_EXTENSION", `Unknown file extension "${extension}" for ${key}`);
   if (key.endsWith(".json") !== (type === "json")) {
     if (type === "json")
       throw codedError(TypeError, "ERR_IMPORT_ATTRIBUTE_TYPE_INCOMPATIBLE", `Module "${url}" is not of type "json"`);
@@ -39,11 +43,22 @@ function wrapping(names: string[], evaluate: () => unknown): SyntheticModule {
   };
 }
 
+function loadData(url: string): string | SyntheticModule {
+  const [, type, encoded] = /^data:([^,]*),(.*)$/s.exec(url) ?? [];
+  if (!/^(text|application)\/(javascript|json)(;|$)/.test(type))
+    throw codedError(RangeError, "ERR_UNKNOWN_MODULE_FORMAT", `Unknown module format: ${type}`);
+  const text = decodeURIComponent(encoded);
+  const source = type.endsWith(";base64") ? bind("text").decode(Buffer.from(text, "base64")) : text;
+  return type.includes("json") ? wrapping(["default"], () => JSON.parse(source)) : source;
+}
+
 export function loadImport(key: string): string | SyntheticModule {
   if (key.startsWith("node:")) {
     const builtIn = loadBuiltIn(key);
-    return wrapping([...new Set(["default", ...Object.keys(builtIn)])], () => builtIn);
+    const exports = { ...placeholdersFor(key), ...builtIn, default: builtIn };
+    return { names: Object.keys(exports), evaluate: () => exports };
   }
+  if (key.startsWith("data:")) return loadData(key);
   const path = host.pathOf(key);
   const loaded = takeSource(path);
   if (loaded.format === "module") return loaded.source;
@@ -53,6 +68,10 @@ export function loadImport(key: string): string | SyntheticModule {
 }
 
 export function initializeMeta(meta: object, url: string): void {
+  if (url.startsWith("data:")) {
+    Object.assign(meta, { url });
+    return;
+  }
   const filename = host.pathOf(url);
   Object.assign(meta, {
     dirname: folderOf(filename),

@@ -2,6 +2,7 @@
 
 import EventEmitter from "node:events";
 import type { Endpoint } from "@flatplane/event-loop";
+import type { Listening } from "../../bindings/net.ts";
 import { codedError } from "../errors.ts";
 import { bind } from "../host.ts";
 import { type Callback, nextTick } from "../tasks.ts";
@@ -10,12 +11,36 @@ export interface EndpointOptions {
   port?: number | string;
   host?: string;
   path?: string;
+  signal?: AbortSignal;
 }
 
 export const isIP = (text: string): number => bind("net").ipVersion(`${text}`);
 
+/** Node's older classes may be called without `new`. */
+export function callable<Class extends new (...values: never[]) => object>(made: Class): Class {
+  return new Proxy(made, { apply: (_, __, values) => Reflect.construct(made, values) });
+}
+
 export function describeEndpoint({ host, port }: Endpoint) {
   return { address: host, family: host.includes(":") ? "IPv6" : "IPv4", port };
+}
+
+export interface Addresses {
+  local?: Endpoint;
+  remote?: Endpoint;
+}
+
+/** As a socket's properties. */
+export function describeAddresses({ local, remote }: Addresses) {
+  const [own, peer] = [local && describeEndpoint(local), remote && describeEndpoint(remote)];
+  return {
+    localAddress: own?.address,
+    localPort: own?.port,
+    localFamily: own?.family,
+    remoteAddress: peer?.address,
+    remotePort: peer?.port,
+    remoteFamily: peer?.family,
+  };
 }
 
 /** Reads the arguments of `listen` and `connect`: options, or a port and a host; then a callback. */
@@ -36,7 +61,7 @@ export function readEndpoint(values: unknown[]): [options: EndpointOptions & { p
 }
 
 export interface ServerHost {
-  listen(port: number, host: string | undefined): number;
+  listen(port: number, host: string | undefined): Listening;
   closeServer(handle: number): void;
   setReferenced(handle: number, referenced: boolean): void;
 }
@@ -70,10 +95,11 @@ export class ListeningServer extends EventEmitter {
         "ERR_SERVER_ALREADY_LISTEN",
         "Listen method has been called more than once without closing.",
       );
-    const [{ port, host }, callback] = readEndpoint(values);
+    const [{ port, host, signal }, callback] = readEndpoint(values);
+    signal?.addEventListener("abort", () => this.close(), { once: true });
     if (callback) this.once("listening", callback);
     try {
-      this.handle = this.#host.listen(port, host);
+      ({ handle: this.handle, endpoint: this.#endpoint } = this.#host.listen(port, host));
     } catch (error) {
       nextTick(() => this.emit("error", error));
       return this;

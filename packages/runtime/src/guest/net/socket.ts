@@ -5,13 +5,9 @@ import { codedError, toError } from "../errors.ts";
 import { bind } from "../host.ts";
 import { asBuffer, Buffer } from "../node/buffer.ts";
 import type { Callback } from "../tasks.ts";
+import { setImmediate } from "../timers/immediates.ts";
 import { setTimeout, type Timeout } from "../timers/timeouts.ts";
-import { describeEndpoint, readEndpoint } from "./server.ts";
-
-export interface Addresses {
-  local?: Endpoint;
-  remote?: Endpoint;
-}
+import { type Addresses, describeAddresses, describeEndpoint, readEndpoint } from "./server.ts";
 
 type Done = (error?: Error | null) => void;
 
@@ -44,6 +40,10 @@ export class Socket extends Duplex {
 
   get pending(): boolean {
     return this.#local === undefined;
+  }
+
+  get bufferSize(): number {
+    return this.writableLength;
   }
 
   get readyState(): string {
@@ -104,12 +104,10 @@ export class Socket extends Duplex {
     if (!this.#isReferenced) this.unref();
   }
 
-  _onConnected({ local, remote }: Addresses): void {
-    const peer = remote && describeEndpoint(remote);
-    this.#local = local;
+  _onConnected(addresses: Addresses): void {
+    this.#local = addresses.local;
     this.connecting = false;
-    Object.assign(this, { localAddress: local?.host, localPort: local?.port });
-    Object.assign(this, { remoteAddress: peer?.address, remotePort: peer?.port, remoteFamily: peer?.family });
+    Object.assign(this, describeAddresses(addresses));
     if (this.#wantsMore) host.setReading(this.#handle!, true);
     else this.read(0);
   }
@@ -191,4 +189,12 @@ export class Socket extends Duplex {
     if (this.#handle !== undefined) host.setReferenced(this.#handle, referenced);
     return this;
   }
+}
+
+/** For a connection that the host has open already. */
+export function adoptSocket(handle: number, addresses: Addresses, options: DuplexOptions): Socket {
+  const socket = new Socket(options);
+  socket._attach(handle);
+  socket._onConnected(addresses);
+  return socket;
 }

@@ -1,7 +1,7 @@
-/** The `buffer` package, with UTF-8 done by the host, and the encoding and the printing that it lacks. */
+/** The `buffer` package, with the commonest encodings done by the host or the engine, and the printing that it lacks. */
 
 import ported from "buffer";
-import { codedError, invalidType } from "../errors.ts";
+import { codedError, invalidType, outOfRange } from "../errors.ts";
 import { defineLazy } from "../globals.ts";
 import { bind, load } from "../host.ts";
 
@@ -10,17 +10,38 @@ export const { Buffer } = ported;
 const text = bind("text");
 const { from, byteLength, isEncoding, prototype } = Buffer;
 const { toString: decode, write } = prototype;
-const { subarray } = Object.getPrototypeOf(Uint8Array.prototype) as Uint8Array;
 
 const isUtf8 = (encoding: unknown): boolean =>
   encoding === undefined || encoding === "utf8" || encoding === "" || /^utf-?8$/i.test(`${encoding}`);
-const isUrlSafe = (encoding: unknown): boolean => encoding === "base64url";
 /** The package reads both alphabets as "base64". */
-const known = <Given>(encoding: Given) => (isUrlSafe(encoding) ? "base64" : encoding);
+const known = <Given>(encoding: Given) => (encoding === "base64url" ? "base64" : encoding);
 
 /** The same bytes as a Buffer. */
 export function asBuffer(bytes: ArrayBufferView): Buffer {
   return Reflect.construct(Uint8Array, [bytes.buffer, bytes.byteOffset, bytes.byteLength], Buffer);
+}
+
+/** As `subarray`, without the way round through the package's constructor. */
+function view(bytes: Uint8Array, start = 0, end = bytes.length): Buffer {
+  const { length } = bytes;
+  const place = (index: number): number => {
+    const whole = Math.trunc(index) || 0;
+    return whole < 0 ? Math.max(length + whole, 0) : Math.min(whole, length);
+  };
+  const from = place(start);
+  return Reflect.construct(Uint8Array, [bytes.buffer, bytes.byteOffset + from, Math.max(place(end) - from, 0)], Buffer);
+}
+
+type Encodable = Uint8Array & { toHex(): string; toBase64(options: object): string };
+const Bytes = Uint8Array as unknown as { fromHex(text: string): Uint8Array; fromBase64(text: string): Uint8Array };
+
+/** Gives undefined unless the text is well formed: the package reads the rest, as leniently as Node does. */
+function decodeStrictly(value: string, encoding: unknown): Uint8Array | undefined {
+  try {
+    return encoding === "hex" ? Bytes.fromHex(value) : encoding === "base64" ? Bytes.fromBase64(value) : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 function requireEncoding(encoding: unknown): void {
@@ -42,7 +63,8 @@ Object.assign(Buffer, {
     if (typeof value !== "string") return Reflect.apply(from, Buffer, [value, encoding, length]);
     if (isUtf8(encoding)) return asBuffer(text.encode(value));
     requireEncoding(encoding);
-    return from(value, known(encoding) as BufferEncoding);
+    const bytes = decodeStrictly(value, encoding);
+    return bytes ? asBuffer(bytes) : from(value, known(encoding) as BufferEncoding);
   },
   byteLength(value: string, encoding?: BufferEncoding): number {
     return typeof value === "string" && isUtf8(encoding)
@@ -53,17 +75,29 @@ Object.assign(Buffer, {
 
 Object.assign(prototype, {
   toString(this: Buffer, encoding?: BufferEncoding, start?: number, end?: number): string {
-    if (isUtf8(encoding)) {
-      const isWhole = start === undefined && end === undefined;
-      return text.decode(
-        isWhole ? this : subarray.call(this, Math.max(start ?? 0, 0), Math.max(end ?? this.length, 0)),
-      );
-    }
+    const isWhole = start === undefined && end === undefined;
+    const bytes = isWhole ? this : view(this, Math.max(start ?? 0, 0), Math.max(end ?? this.length, 0));
+    if (isUtf8(encoding)) return text.decode(bytes);
     requireEncoding(encoding);
-    const decoded: string = decode.call(this, known(encoding), start, end);
-    return isUrlSafe(encoding) ? decoded.replace(/=+$/, "").replaceAll("+", "-").replaceAll("/", "_") : decoded;
+    const name = `${encoding}`.toLowerCase();
+    if (name === "hex") return (bytes as Uint8Array as Encodable).toHex();
+    if (name.startsWith("base64"))
+      return (bytes as Uint8Array as Encodable).toBase64({ alphabet: name, omitPadding: name !== "base64" });
+    return decode.call(bytes, name);
+  },
+  subarray(this: Buffer, start?: number, end?: number): Buffer {
+    return view(this, start, end);
+  },
+  slice(this: Buffer, start?: number, end?: number): Buffer {
+    return view(this, start, end);
   },
   write(this: Buffer, value: string, ...rest: unknown[]): number {
+    const encoding = rest.find((each) => typeof each === "string");
+    if (typeof value === "string" && isUtf8(encoding)) {
+      const [offset = 0, length = Infinity] = rest.filter((each) => typeof each === "number");
+      if (!(offset >= 0 && offset <= this.length)) throw outOfRange("offset", `>= 0 && <= ${this.length}`, offset);
+      return text.encodeInto(value, view(this, offset, offset + length)).written;
+    }
     return write.call(this, value, ...rest.map(known));
   },
   [Symbol.for("nodejs.util.inspect.custom")](this: Buffer): string {
@@ -73,6 +107,8 @@ Object.assign(prototype, {
   },
 });
 prototype.toLocaleString = prototype.toString;
+for (const name of ["readBigUInt64LE", "readBigUInt64BE", "writeBigUInt64LE", "writeBigUInt64BE"])
+  prototype[name.replace("UI", "Ui")] = prototype[name];
 
 const buffer = {
   Buffer,
@@ -85,6 +121,7 @@ const buffer = {
 };
 for (const [id, name] of [
   ["web/blob", "Blob"],
+  ["web/blob", "File"],
   ["web/base64", "atob"],
   ["web/base64", "btoa"],
 ]) {

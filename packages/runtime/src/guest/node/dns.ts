@@ -18,4 +18,7 @@ export default {
   ...Object.fromEntries(Object.entries(promises).map(([name, original]) => [name, withCallback(original)])),
   promises,
   NOTFOUND: "ENOTFOUND",
+  ADDRCONFIG: 32,
+  V4MAPPED: 8,
+  ALL: 16,
 };

@@ -1,6 +1,7 @@
 import EventEmitter from "events";
-import { abortError } from "../errors.ts";
-import type { Callback } from "../tasks.ts";
+import { abortError, codedError } from "../errors.ts";
+import { load } from "../host.ts";
+import { type Callback, nextTick } from "../tasks.ts";
 
 /** What Node has gained since the package was cut from it. */
 
@@ -76,20 +77,42 @@ function on(source: Source, name: string, { signal, close = [] }: { signal?: Abo
 }
 
 const prototype = EventEmitter.prototype as EventEmitter & { _events?: Record<PropertyKey, Callback | Callback[]> };
-const { emit: emitInFull } = prototype;
 const { apply } = Reflect;
+const captureRejectionSymbol = Symbol.for("nodejs.rejection");
+const CAPTURES = Symbol.for("flatplane.captureRejections");
 
-/** The package copies the arguments and the listeners for every event, and knows nothing of `errorMonitor`. */
+function unhandled(value: unknown): unknown {
+  if (value instanceof Error) return value;
+  const shown = load<typeof import("../inspect.ts")>("inspect").inspect(value);
+  return Object.assign(codedError(Error, "ERR_UNHANDLED_ERROR", `Unhandled error. (${shown})`), { context: value });
+}
+
+function captureRejection(emitter: EventEmitter, result: unknown, name: string | symbol, values: unknown[]): void {
+  if (!(result instanceof Promise) || name === "error" || !Reflect.get(emitter, CAPTURES)) return;
+  const handler = Reflect.get(emitter, captureRejectionSymbol);
+  result.catch((error) =>
+    nextTick(() => (handler ? handler.call(emitter, error, name, ...values) : emitter.emit("error", error))),
+  );
+}
+
+/** The package copies the arguments for every event, and knows nothing of `errorMonitor` or of rejections. */
 prototype.emit = function emit(this: typeof prototype, name: string | symbol, ...values: unknown[]): boolean {
-  const listener = this._events?.[name];
-  if (name === "error") this.emit(errorMonitor, ...values);
-  else if (listener === undefined) return false;
-  if (typeof listener !== "function") return emitInFull.call(this, name, ...values);
-  apply(listener, this, values);
+  if (name === "error" && this._events?.[errorMonitor]) this.emit(errorMonitor, ...values);
+  const found = this._events?.[name];
+  if (found === undefined) {
+    if (name === "error") throw unhandled(values[0]);
+    return false;
+  }
+  const listeners = typeof found === "function" ? undefined : found.slice();
+  for (let at = 0; at < (listeners ? listeners.length : 1); at++) {
+    const result = apply(listeners ? listeners[at] : (found as Callback), this, values);
+    if (result !== undefined) captureRejection(this, result, name, values);
+  }
   return true;
 };
 
 export default Object.assign(EventEmitter, {
+  captureRejectionSymbol,
   once,
   on,
   errorMonitor,

@@ -1,22 +1,30 @@
 import type { Endpoint } from "@flatplane/event-loop";
 import type { ResponseHead } from "../../node/http-client.ts";
+import type { HandedOver } from "../../node/http-exchange.ts";
 import { Channel, type Failure, HttpEvent } from "../../protocol.ts";
 import { toError } from "../errors.ts";
+import { load } from "../host.ts";
 import { ClientRequest, clientFunctions } from "../http/client.ts";
 import { exchanges, host } from "../http/exchange.ts";
 import { IncomingMessage } from "../http/incoming.ts";
 import { OutgoingMessage, validateHeaderName, validateHeaderValue } from "../http/outgoing.ts";
-import { Server, ServerResponse, STATUS_CODES, servers } from "../http/server.ts";
+import { connections, Server, ServerResponse, STATUS_CODES, servers } from "../http/server.ts";
+import { type Addresses, callable } from "../net/server.ts";
 import { type Callback, listen } from "../tasks.ts";
 
-function onExchangeEvent(event: HttpEvent, handle: number, data: unknown): void {
+const upgrades = () => load<typeof import("../http/upgrade.ts")>("http/upgrade");
+
+function onExchangeEvent(event: HttpEvent, handle: number, data: unknown, detail: unknown): void {
   const exchange = exchanges.get(handle);
   if (!exchange) return;
   const { incoming, outgoing } = exchange;
-  outgoing!._idleTimer?.refresh();
+  exchange.socket._idleTimer?.refresh();
   if (event === HttpEvent.Data) incoming!._onData(data as Uint8Array | null);
   else if (event === HttpEvent.Written) outgoing!._onWritten();
-  else if (event === HttpEvent.Response) (outgoing as ClientRequest)._onResponse(data as ResponseHead);
+  else if (event === HttpEvent.Response)
+    (outgoing as ClientRequest)._onResponse(data as ResponseHead, detail as Addresses);
+  else if (event === HttpEvent.Trailers) incoming!._rawTrailers = data as string[];
+  else if (event === HttpEvent.Continue) outgoing!.emit("continue");
   else {
     exchanges.delete(handle);
     if (outgoing!.closed) incoming?._onAborted();
@@ -24,12 +32,32 @@ function onExchangeEvent(event: HttpEvent, handle: number, data: unknown): void 
   }
 }
 
-listen(Channel.Http, (event: HttpEvent, handle: number, data: unknown) => {
-  if (event === HttpEvent.Request) servers.get(handle)!._onRequest(data as string);
-  else if (event === HttpEvent.Listening) servers.get(handle)?._onListening(data as Endpoint);
-  else if (event === HttpEvent.ServerClosed)
-    servers.get(handle)?._onClosed(handle, data ? toError(data as Failure) : undefined);
-  else onExchangeEvent(event, handle, data);
+function onUpgrade(handle: number, handedOver: HandedOver, event: string): void {
+  const request = exchanges.get(handle)?.outgoing;
+  exchanges.delete(handle);
+  upgrades().emitUpgrade(request ?? servers.get(handle), event, handedOver);
+  request?._close();
+}
+
+listen(Channel.Http, (event: HttpEvent, handle: number, data: unknown, detail: unknown) => {
+  switch (event) {
+    case HttpEvent.Request: {
+      const socket = connections.get(handle);
+      return socket?.server._onRequest(socket, data as string, detail as number);
+    }
+    case HttpEvent.Connection:
+      return servers.get(handle)?._onConnection(...(data as [number, Addresses]));
+    case HttpEvent.ConnectionClosed:
+      return connections.get(handle)?._onClosed();
+    case HttpEvent.Upgrade:
+      return onUpgrade(handle, data as HandedOver, detail as string);
+    case HttpEvent.Listening:
+      return servers.get(handle)?._onListening(data as Endpoint);
+    case HttpEvent.ServerClosed:
+      return servers.get(handle)?._onClosed(handle, data ? toError(data as Failure) : undefined);
+    default:
+      return onExchangeEvent(event, handle, data, detail);
+  }
 });
 
 export default {
@@ -39,8 +67,9 @@ export default {
   ClientRequest,
   IncomingMessage,
   OutgoingMessage,
-  Server,
+  Server: callable(Server),
   ServerResponse,
+  maxHeaderSize: 16_384,
   createServer: (first?: object | Callback, second?: Callback) => new Server(first, second),
   validateHeaderName,
   validateHeaderValue,

@@ -2,8 +2,8 @@ import type { Endpoint } from "@flatplane/event-loop";
 import { Channel, type Failure, NetEvent } from "../../protocol.ts";
 import { toError } from "../errors.ts";
 import { bind } from "../host.ts";
-import { isIP, ListeningServer } from "../net/server.ts";
-import { type Addresses, Socket, sockets } from "../net/socket.ts";
+import { type Addresses, callable, isIP, ListeningServer } from "../net/server.ts";
+import { adoptSocket, Socket, sockets } from "../net/socket.ts";
 import { type Callback, listen, nextTick } from "../tasks.ts";
 
 interface Options {
@@ -36,11 +36,10 @@ class Server extends ListeningServer {
   _onConnection(handle: number, addresses: Addresses): void {
     if (this.#connections >= (this.maxConnections ?? Infinity)) {
       host.close(handle);
+      this.emit("drop");
       return;
     }
-    const socket = Object.assign(new Socket(this.#options), { server: this });
-    socket._attach(handle);
-    socket._onConnected(addresses);
+    const socket = Object.assign(adoptSocket(handle, addresses, this.#options), { server: this });
     if (this.#options.noDelay) socket.setNoDelay();
     this.#connections++;
     socket.once("close", () => {
@@ -73,8 +72,9 @@ function connect(...values: unknown[]): Socket {
 }
 
 export default {
-  Server,
-  Socket,
+  Server: callable(Server),
+  Socket: callable(Socket),
+  Stream: Socket,
   connect,
   createConnection: connect,
   createServer: (first?: Options | Callback, second?: Callback) => new Server(first, second),

@@ -1,8 +1,8 @@
 import EventEmitter from "node:events";
 import { Channel } from "../../protocol.ts";
-import { invalidType, resultOf } from "../errors.ts";
+import { codedError, invalidType, resultOf } from "../errors.ts";
 import { defineLazy } from "../globals.ts";
-import { bind, load } from "../host.ts";
+import { bind, load, loaded } from "../host.ts";
 import { exit, state } from "../lifecycle.ts";
 import { listen, nextTick } from "../tasks.ts";
 
@@ -26,19 +26,20 @@ export function emitWarning(
   kind?: string | { type?: string; code?: string },
   code?: string,
 ): void {
-  const options = typeof kind === "object" ? kind : { type: kind, code };
+  const options = typeof kind === "object" ? kind : { type: typeof kind === "string" ? kind : undefined, code };
   const warning: Error & { code?: string } = typeof given === "string" ? new Error(given) : given;
   if (typeof given === "string") warning.name = options.type ?? "Warning";
   if (typeof options.code === "string") warning.code = options.code;
   nextTick(() => {
+    if (warning.name === "DeprecationWarning" && Reflect.get(process, "noDeprecation")) return;
     core.write(2, `(flatplane) ${warning.code ? `[${warning.code}] ` : ""}${warning.name}: ${warning.message}\n`);
     process.emit("warning", warning);
   });
 }
 
 function memoryUsage() {
-  const { used, total } = host.memory();
-  return { rss: total, heapTotal: total, heapUsed: used, external: 0, arrayBuffers: 0 };
+  const { used, total, resident } = host.memory();
+  return { rss: resident, heapTotal: total, heapUsed: used, external: 0, arrayBuffers: 0 };
 }
 memoryUsage.rss = (): number => memoryUsage().rss;
 
@@ -47,8 +48,24 @@ function cpuUsage(since = { user: 0, system: 0 }) {
   return { user: user - since.user, system: system - since.system };
 }
 
-export const process = Object.assign(new EventEmitter(), host.describe(), {
+/** A program can signal only itself. */
+function kill(pid: number, given: string | number = "SIGTERM"): true {
+  if (pid !== process.pid) throw codedError(Error, "EPERM", "kill EPERM");
+  const { signals } = load<typeof import("./os.ts")>("node/os").default.constants;
+  const signal = Object.entries(signals).find((entry) => entry.includes(given));
+  if (given === 0) return true;
+  if (!signal) throw codedError(TypeError, "ERR_UNKNOWN_SIGNAL", `Unknown signal: ${given}`);
+  if (process.listenerCount(signal[0]) === 0) core.exit(128 + signal[1]);
+  setImmediate(() => process.emit(signal[0], ...signal)).unref();
+  return true;
+}
+
+export const process: EventEmitter & { pid: number } = Object.assign(new EventEmitter(), host.describe(), {
+  ppid: 0,
   execArgv: [],
+  features: {},
+  config: { variables: {} },
+  kill,
   release: { name: "node" },
   nextTick,
   hrtime,
@@ -75,6 +92,10 @@ defineLazy(process, "stdout", () => stdio().outputs[1], true);
 defineLazy(process, "stderr", () => stdio().outputs[2], true);
 Object.defineProperties(process, {
   exitCode: { get: () => state.exitCode, set: setExitCode, enumerable: true },
+  mainModule: {
+    get: () => loaded<typeof import("../modules/commonjs.ts")>("modules/commonjs")?.mainModule(),
+    configurable: true,
+  },
   [Symbol.toStringTag]: { value: "process" },
 });
 

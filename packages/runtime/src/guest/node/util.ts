@@ -34,6 +34,8 @@ function callbackify(original: (...values: unknown[]) => Promise<unknown>): Call
 }
 
 function inherits(child: Callback, parent: Callback): void {
+  requireFunction(child, "ctor");
+  requireFunction(parent, "superCtor");
   Object.defineProperty(child, "super_", { value: parent, writable: true, configurable: true });
   Object.setPrototypeOf(child.prototype, parent.prototype);
 }
@@ -74,6 +76,10 @@ const util = {
   debug: debuglog,
   styleText,
   isArray: Array.isArray,
+  getSystemErrorName(errno: number): string {
+    const numbers = Object.entries(load<typeof import("./os.ts")>("node/os").default.constants.errno);
+    return numbers.find(([, number]) => number === -errno)?.[0] ?? `Unknown system error ${errno}`;
+  },
   _extend: Object.assign,
   toUSVString: (value: unknown): string => `${value}`.toWellFormed(),
   // Wrapped, so that importing them loads nothing more.

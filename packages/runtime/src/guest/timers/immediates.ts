@@ -1,18 +1,15 @@
 import { Channel } from "../../protocol.ts";
-import { bind, load } from "../host.ts";
-import { type Callback, drain, listen, reportUncaught, requireFunction } from "../tasks.ts";
+import { load } from "../host.ts";
+import { type Callback, drain, listen, reportUncaught, requestDrain, requireFunction, waiting } from "../tasks.ts";
 
-const host = bind("timers");
 const { apply } = Reflect;
 /** A cleared immediate stays in the list, without its callback. */
 let first: Immediate | undefined;
 let last: Immediate | undefined;
-let referenced = 0;
-let isRunning = false;
 
 function changeReferenced(change: number): void {
-  referenced += change;
-  if (!isRunning && referenced === (change > 0 ? 1 : 0)) host.armImmediates(referenced > 0);
+  waiting.referencedImmediates += change;
+  requestDrain();
 }
 
 export class Immediate {
@@ -32,6 +29,7 @@ export class Immediate {
     if (last) last._idleNext = this;
     else first = this;
     last = this;
+    waiting.hasImmediates = true;
     changeReferenced(1);
   }
 
@@ -68,13 +66,10 @@ export function clearImmediate(immediate: unknown): void {
   immediate._onImmediate = undefined;
 }
 
-export function rearm(): void {
-  isRunning = false;
-  if (first) host.armImmediates(referenced > 0);
-}
-
 function fire(immediate: Immediate): void {
-  immediate.unref()._destroyed = true;
+  if (immediate._isReferenced) waiting.referencedImmediates--;
+  immediate._isReferenced = false;
+  immediate._destroyed = true;
   try {
     if (immediate._argv) apply(immediate._onImmediate!, immediate, immediate._argv);
     else immediate._onImmediate!();
@@ -85,7 +80,6 @@ function fire(immediate: Immediate): void {
 }
 
 listen(Channel.Immediates, () => {
-  isRunning = true;
   // Those that these callbacks add wait for the next turn.
   const end = last;
   for (let immediate = first; immediate; immediate = immediate === end ? undefined : first) {
@@ -94,7 +88,7 @@ listen(Channel.Immediates, () => {
     immediate._idleNext = undefined;
     if (!immediate._destroyed) fire(immediate);
   }
-  rearm();
+  waiting.hasImmediates = first !== undefined;
 });
 
 Object.defineProperty(setImmediate, Symbol.for("nodejs.util.promisify.custom"), {

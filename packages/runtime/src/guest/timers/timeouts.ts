@@ -3,13 +3,15 @@
 import TinyQueue from "tinyqueue";
 import { Channel } from "../../protocol.ts";
 import { bind, load } from "../host.ts";
-import { type Callback, drain, listen, reportUncaught, requireFunction } from "../tasks.ts";
+import { type Callback, drain, listen, reportUncaught, requestDrain, requireFunction, waiting } from "../tasks.ts";
 
 interface TimerList {
   readonly delay: number;
   expiry: number;
   /** Breaks ties, in favour of the list that was scheduled first. */
   order: number;
+  /** If it was emptied and filled again since it was scheduled, the order that a new list would have had. Else zero. */
+  refilled: number;
   first: Timeout | undefined;
   last: Timeout | undefined;
 }
@@ -22,38 +24,40 @@ const { apply } = Reflect;
 const byExpiry = (left: TimerList, right: TimerList): number => left.expiry - right.expiry || left.order - right.order;
 const lists = new Map<number, TimerList>();
 const byNumber = new Map<number, Timeout>();
-/** An emptied list stays here until it comes to the top. */
+/** An emptied list stays until it comes to the top, since a timer that is cleared is often set again. */
 let queue = new TinyQueue<TimerList>([], byExpiry);
 let counter = 0;
-let referenced = 0;
-let armedFor = Infinity;
-/** While timers run, the host is told nothing; `rearm` follows. */
+let filledLists = 0;
+/** While timers run, the list at the top must stay there. */
 let isRunning = false;
 
 function changeReferenced(change: number): void {
-  referenced += change;
-  if (!isRunning && referenced === (change > 0 ? 1 : 0)) host.arm(armedFor, referenced > 0);
+  waiting.referencedTimers += change;
+  requestDrain();
 }
 
 function dropEmptiedLists(): void {
-  if (queue.length > 2 * lists.size + SPARE_LISTS) queue = new TinyQueue([...lists.values()], byExpiry);
+  if (isRunning || lists.size < 2 * filledLists + SPARE_LISTS) return;
+  for (const list of lists.values()) if (!list.first) lists.delete(list.delay);
+  queue = new TinyQueue([...lists.values()], byExpiry);
 }
 
 function createList(delay: number, start: number): TimerList {
-  if (!isRunning) dropEmptiedLists();
-  const list = { delay, expiry: start + delay, order: ++counter, first: undefined, last: undefined };
+  dropEmptiedLists();
+  const list = { delay, expiry: start + delay, order: ++counter, refilled: 0, first: undefined, last: undefined };
   lists.set(delay, list);
   queue.push(list);
-  if (!isRunning && list.expiry < armedFor) {
-    armedFor = list.expiry;
-    host.arm(armedFor, referenced > 0);
-  }
+  waiting.expiry = queue.peek()!.expiry;
+  requestDrain();
   return list;
 }
 
 function insert(timer: Timeout, start: number): void {
-  const delay = Math.trunc(timer._idleTimeout);
-  const list = lists.get(delay) ?? createList(delay, start);
+  const delay = timer._idleTimeout | 0;
+  let list = lists.get(delay);
+  if (!list) list = createList(delay, start);
+  else if (!list.first) list.refilled = ++counter;
+  if (!list.first) filledLists++;
   timer._idleStart = start;
   timer._list = list;
   timer._idlePrev = list.last;
@@ -71,6 +75,7 @@ function unlink(timer: Timeout): void {
   else list.first = next;
   if (next) next._idlePrev = previous;
   else list.last = previous;
+  if (!list.first) filledLists--;
   timer._list = timer._idlePrev = timer._idleNext = undefined;
   if (timer._isReferenced) changeReferenced(-1);
 }
@@ -81,7 +86,7 @@ function destroy(timer: Timeout): void {
 }
 
 function delayOf(after: unknown): number {
-  const delay = Number(after);
+  const delay = typeof after === "number" ? after : Number(after);
   if (delay > LONGEST_DELAY) {
     load<typeof import("../node/process.ts")>("node/process").emitWarning(
       `${delay} does not fit into a 32-bit signed integer.\nTimeout duration was set to 1.`,
@@ -144,9 +149,7 @@ export class Timeout {
   }
 
   close(): this {
-    const list = this._list;
     unlink(this);
-    if (list && !list.first) lists.delete(list.delay);
     this._onTimeout = undefined;
     destroy(this);
     return this;
@@ -185,20 +188,20 @@ function fire(timer: Timeout): void {
 
 /** Runs what is due in the list at the top of the queue. It stays there meanwhile, since new lists expire later. */
 function runList(list: TimerList, now: number): void {
-  while (list.first && now - list.first._idleStart >= list.delay) fire(list.first);
+  if (list.refilled === 0) while (list.first && now - list.first._idleStart >= list.delay) fire(list.first);
   queue.pop();
   if (list.first) {
     list.expiry = list.first._idleStart + list.delay;
-    list.order = ++counter;
+    list.order = list.refilled || ++counter;
+    list.refilled = 0;
     queue.push(list);
-  } else if (lists.get(list.delay) === list) lists.delete(list.delay);
+  } else lists.delete(list.delay);
 }
 
 export function rearm(): void {
   isRunning = false;
   dropEmptiedLists();
-  armedFor = queue.peek()?.expiry ?? Infinity;
-  host.arm(armedFor, referenced > 0);
+  waiting.expiry = queue.peek()?.expiry ?? 0;
 }
 
 listen(Channel.Timers, (now: number) => {

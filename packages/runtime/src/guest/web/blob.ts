@@ -17,7 +17,7 @@ export class Blob {
     const bytes = joinBytes(Array.from(parts, contentOf));
     contents.set(this, bytes);
     this.size = bytes.length;
-    this.type = (options?.type ?? "").toLowerCase();
+    this.type = /[^ -~]/.test(options?.type ?? "") ? "" : (options?.type ?? "").toLowerCase();
   }
 
   slice(start?: number, end?: number, type?: string): Blob {
@@ -38,5 +38,16 @@ export class Blob {
 
   stream(): unknown {
     return load<typeof import("./streams.ts")>("web/streams").ReadableStream.from([contentOf(this).slice()]);
+  }
+}
+
+export class File extends Blob {
+  readonly name: string;
+  readonly lastModified: number;
+
+  constructor(parts: Iterable<unknown>, name: string, options?: { type?: string; lastModified?: number }) {
+    super(parts, options);
+    this.name = `${name}`;
+    this.lastModified = options?.lastModified ?? Date.now();
   }
 }

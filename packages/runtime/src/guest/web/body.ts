@@ -21,9 +21,11 @@ export class Body {
   #content: Uint8Array | Chunks | null = null;
   #isUsed = false;
 
-  constructor(given: unknown, headers: Headers) {
+  constructor(body: unknown, headers: Headers) {
     this.headers = headers;
-    if (given === undefined || given === null) return;
+    if (body === undefined || body === null) return;
+    const isForm = Object(body)[Symbol.toStringTag] === "FormData";
+    const given = isForm ? load<typeof import("./form.ts")>("web/form").toMultipart(body as never) : body;
     const isStream = typeof given === "object" && Symbol.asyncIterator in given;
     this.#content = isStream ? (given as Chunks) : new Uint8Array(contentOf(given));
     const type = isStream ? undefined : contentTypeOf(given);

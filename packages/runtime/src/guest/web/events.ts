@@ -82,3 +82,12 @@ export class EventTarget {
     return undefined;
   }
 }
+
+export class CustomEvent extends Event {
+  readonly detail: unknown;
+
+  constructor(type: string, options?: { bubbles?: boolean; cancelable?: boolean; detail?: unknown }) {
+    super(type, options);
+    this.detail = options?.detail ?? null;
+  }
+}

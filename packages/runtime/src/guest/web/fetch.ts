@@ -91,6 +91,9 @@ export class Response extends Body {
   }
 }
 
+/** Frees the connection of a body that was dropped unread. */
+const abandoned = new FinalizationRegistry<() => void>((finish) => finish());
+
 /** `step` makes one request of the host, and `finish` lets the connection go. */
 function receive(step: () => Promise<Uint8Array | null>, finish: () => void): AsyncIterable<Uint8Array> {
   const early: Promise<Uint8Array | null>[] = [];
@@ -112,7 +115,9 @@ function receive(step: () => Promise<Uint8Array | null>, finish: () => void): As
       finish();
     }
   }
-  return chunks();
+  const body = chunks();
+  abandoned.register(body, finish);
+  return body;
 }
 
 export async function fetch(input: unknown, options?: RequestOptions): Promise<Response> {

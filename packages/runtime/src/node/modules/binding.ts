@@ -1,6 +1,5 @@
 import { isAbsolute, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { GUEST_MODULES } from "../../../generated/guest.ts";
 import { codedError, type Host } from "../../binding.ts";
 import { type Compiled, type CompileFailure, compile } from "../../bindings/core.ts";
 import { loadOnHost, nodeModule } from "../load.ts";
@@ -12,11 +11,13 @@ export type Loaded =
   | { format: "module" | "json"; source: string }
   | { format: "invalid"; code: CompileFailure };
 
+const LONGEST_NAME = 4096;
 const PARAMETERS = ["exports", "require", "module", "__filename", "__dirname"];
 const MODULE_SYNTAX = /(^|[;}\s])(import\s*[\w{*"'.]|export\s*[\w{*]|await\b)/;
 
 /** A referrer is a path, a file's URL, or a name such as "[eval]", which stands for a file in the current folder. */
 function pathOf(referrer: string): string {
+  if (referrer.length > 3 * LONGEST_NAME) throw codedError("ENAMETOOLONG", "ENAMETOOLONG: name too long");
   if (referrer.startsWith("file:")) return fileURLToPath(referrer);
   return isAbsolute(referrer) && !referrer.endsWith("/")
     ? referrer
@@ -42,13 +43,15 @@ export function modulesBinding(host: Host, loader: ModuleLoader) {
   }
 
   return {
-    builtIns: (): string[] =>
-      Object.keys(GUEST_MODULES).flatMap((id) => (id.startsWith("node/") ? [id.slice("node/".length)] : [])),
     /** Gives a path, or `node:` and a name. */
     resolve(specifier: string, referrer: string, by: "require" | "import"): string {
       if (specifier.startsWith("node:")) return specifier;
-      if (specifier === "")
-        throw codedError("ERR_INVALID_ARG_VALUE", "The name of a module must not be empty", TypeError);
+      if (specifier === "" || specifier.length > LONGEST_NAME)
+        throw codedError(
+          "ERR_INVALID_ARG_VALUE",
+          `The name of a module must have 1 to ${LONGEST_NAME} characters`,
+          TypeError,
+        );
       const isBuiltIn = /^\w/.test(specifier) && nodeModule().isBuiltin(specifier);
       return isBuiltIn ? `node:${specifier}` : loader.resolve(specifier, pathOf(referrer), by);
     },
@@ -60,6 +63,10 @@ export function modulesBinding(host: Host, loader: ModuleLoader) {
       const isModule = format === "either" && "message" in code && MODULE_SYNTAX.test(source);
       return isModule ? { format: "module", source } : { format: "commonjs", code };
     },
+    /** For `require.extensions`, whose hooks change a module's source before it is compiled. */
+    read: (path: string): string => loader.load(path).source,
+    compile: (source: string, filename: string): Compiled =>
+      compile(host.context, source, { filename, parameters: PARAMETERS }),
     exportNames(path: string): string[] {
       const names = new Set(["default"]);
       tolerate(() => collectExports(path, names, new Set()));

@@ -12,12 +12,19 @@ export function packageFolderOf(folder: string): string | undefined {
   return dirname(folder) === folder ? undefined : packageFolderOf(dirname(folder));
 }
 
+/** A stray `package.json` does not make all of a user's files one program. */
+function isTooWide(folder: string): boolean {
+  return dirname(folder) === folder || isWithin(folder, process.env.HOME ?? process.env.USERPROFILE ?? sep);
+}
+
 export const isRelative = (specifier: string): boolean => /^\.\.?([/\\]|$)/.test(specifier);
 
 /** Decides which files are the program's own modules, so that loading is no way to read any other. */
 export class ProgramScope {
   private readonly roots = new Set<string>();
   private readonly admitted = new Set<string>();
+  /** For a program in no package, the folder above its own: `bin/tool.js` may need `../lib/tool.js`. */
+  private readonly surroundings: string | undefined;
 
   constructor(
     program: string | undefined,
@@ -27,7 +34,10 @@ export class ProgramScope {
     const real = realPathOf(program);
     const isFolder = fs.statSync(real, { throwIfNoEntry: false })?.isDirectory();
     const folder = isFolder ? real : dirname(real);
-    this.roots.add(packageFolderOf(folder) ?? folder);
+    const owner = packageFolderOf(folder);
+    const isPackage = owner !== undefined && !isTooWide(owner);
+    this.roots.add(isPackage ? owner : folder);
+    if (!isPackage && !isTooWide(dirname(folder))) this.surroundings = dirname(folder);
     if (!isFolder) this.admitted.add(real);
   }
 
@@ -38,7 +48,7 @@ export class ProgramScope {
   /** Checked before resolving, so that a refusal is the same whether or not the file exists. */
   requireMayLookFor(target: string, specifier: string, referrer: string): void {
     const real = realPathOf(target);
-    if (!this.isOpen(real) && !this.isSpelledOut(specifier, referrer) && !this.isAdmitted(real))
+    if (!this.isOpen(real) && !this.isSpelledOut(real, specifier, referrer) && !this.isAdmitted(real))
       throw refusal("read", "load", target);
   }
 
@@ -51,7 +61,10 @@ export class ProgramScope {
     const root = [...this.roots].find((folder) => isWithin(folder, path));
     const isAllowed =
       this.grants.covers("read", path) ||
-      (CODE.test(extension) && (root !== undefined || this.isSpelledOut(specifier, referrer))) ||
+      (CODE.test(extension) &&
+        (root !== undefined ||
+          (isPackage && basename(dirname(path)) === "node_modules") ||
+          this.isSpelledOut(path, specifier, referrer))) ||
       (root !== undefined && extension === ".json" && !hasHiddenPart(relative(root, path)));
     if (!isAllowed) throw refusal("read", "load", path);
     this.admitted.add(path);
@@ -63,7 +76,10 @@ export class ProgramScope {
     for (let folder = dirname(referrer); ; folder = dirname(folder)) {
       const installed = join(folder, "node_modules", name);
       if (fs.existsSync(installed)) {
-        this.roots.add(realPathOf(installed));
+        const real = realPathOf(installed);
+        // A link to just any folder is no package.
+        const isPackage = real.split(sep).includes("node_modules") || fs.existsSync(join(real, "package.json"));
+        if (isPackage && !isTooWide(real)) this.roots.add(real);
         return;
       }
       if (dirname(folder) === folder) return;
@@ -74,8 +90,9 @@ export class ProgramScope {
     return this.grants.covers("read", path) || [...this.roots].some((folder) => isWithin(folder, path));
   }
 
-  /** Code outside the program's folder is its own if one of its modules names it in a literal, as a reader can see. */
-  private isSpelledOut(specifier: string, referrer: string): boolean {
+  /** Code beside the program's folder is its own if one of its modules names it in a literal, as a reader can see. */
+  private isSpelledOut(path: string, specifier: string, referrer: string): boolean {
+    if (this.surroundings === undefined || !isWithin(this.surroundings, path)) return false;
     if (!isRelative(specifier) || !this.isAdmitted(referrer)) return false;
     const source = fs.readFileSync(referrer, "utf8");
     return source.includes(`"${specifier}"`) || source.includes(`'${specifier}'`);

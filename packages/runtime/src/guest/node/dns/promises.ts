@@ -1,5 +1,5 @@
 import type { HostAddress } from "@flatplane/event-loop";
-import { invalidType } from "../../errors.ts";
+import { codedError, invalidType } from "../../errors.ts";
 import { bind } from "../../host.ts";
 import { requestPromise } from "../../requests.ts";
 
@@ -18,10 +18,17 @@ async function addressesOf(hostname: string, family: number): Promise<string[]> 
   return ((await lookup(hostname, { family, all: true })) as HostAddress[]).map(({ address }) => address);
 }
 
+const lookupService = (address: string, port: number) =>
+  requestPromise<{ hostname: string; service: string }>((id) => host.lookupService(id, address, port));
+
 export default {
   lookup,
-  lookupService: (address: string, port: number) =>
-    requestPromise<{ hostname: string; service: string }>((id) => host.lookupService(id, address, port)),
+  lookupService,
+  async resolve(hostname: string, type = "A"): Promise<string[]> {
+    if (type === "A" || type === "AAAA") return addressesOf(hostname, type === "A" ? 4 : 6);
+    throw codedError(Error, "ENOSYS", `Flatplane cannot look up ${type} records`);
+  },
+  reverse: async (address: string): Promise<string[]> => [(await lookupService(address, 0)).hostname],
   resolve4: (hostname: string) => addressesOf(hostname, 4),
   resolve6: (hostname: string) => addressesOf(hostname, 6),
 };

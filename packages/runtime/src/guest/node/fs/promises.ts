@@ -1,4 +1,5 @@
-import type { OptionsGiven } from "../../fs/arguments.ts";
+import type { Readable } from "node:stream";
+import { Chunks, type OptionsGiven, readArguments, type Time } from "../../fs/arguments.ts";
 import * as entries from "../../fs/entries.ts";
 import * as files from "../../fs/files.ts";
 import { constants, runPromise, type Steps } from "../../fs/steps.ts";
@@ -20,8 +21,17 @@ function promised<Values extends unknown[], Result>(steps: (...values: Values) =
 class FileHandle {
   constructor(public fd: number) {}
 
-  async read(buffer: ArrayBufferView = Buffer.alloc(16_384), ...range: never[]) {
+  async read(...given: unknown[]) {
+    const [buffer, ...range] = readArguments(given);
     return { __proto__: null, bytesRead: await runPromise(files.read(this.fd, buffer, ...range)), buffer };
+  }
+
+  async readv(buffers: ArrayBufferView[], position?: number) {
+    return { __proto__: null, bytesRead: await runPromise(files.readv(this.fd, buffers, position)), buffers };
+  }
+
+  async writev(buffers: ArrayBufferView[], position?: number) {
+    return { __proto__: null, bytesWritten: await runPromise(files.writev(this.fd, buffers, position)), buffers };
   }
 
   async write(buffer: string | ArrayBufferView, ...range: never[]) {
@@ -29,19 +39,23 @@ class FileHandle {
   }
 
   readonly readFile = promised((options?: OptionsGiven) => files.readFile(this.fd, options));
-  readonly writeFile = promised((data: unknown, options?: OptionsGiven) => files.writeFile(this.fd, data, options));
+  readonly writeFile = promised((data: unknown, options?: OptionsGiven) =>
+    files.writeFile(this.fd, Chunks.from(data), options),
+  );
   readonly appendFile = this.writeFile;
-  readonly stat = promised(() => files.fstat(this.fd));
+  readonly stat = promised((options?: { bigint?: boolean }) => files.fstat(this.fd, options));
+  readonly chmod = promised((mode: number) => files.fchmod(this.fd, mode));
+  readonly utimes = promised((accessed: Time, modified: Time) => files.futimes(this.fd, accessed, modified));
   readonly truncate = promised((length?: number) => files.ftruncate(this.fd, length));
   readonly sync = promised(() => files.fsync(this.fd));
   readonly datasync = this.sync;
 
   createReadStream(options?: object) {
-    return this.#own(new (streams().ReadStream)(undefined, { ...options, fd: this.fd } as object));
+    return this.#own(Reflect.construct(streams().ReadStream, [undefined, { ...options, fd: this.fd }]) as Readable);
   }
 
   createWriteStream(options?: object) {
-    return this.#own(new (streams().WriteStream)(undefined, { ...options, fd: this.fd } as object));
+    return this.#own(Reflect.construct(streams().WriteStream, [undefined, { ...options, fd: this.fd }]));
   }
 
   readLines(options?: object) {
@@ -70,7 +84,10 @@ class FileHandle {
   }
 }
 
-const { readFile, writeFile, appendFile, truncate } = files;
+const { readFile, truncate } = files;
+const [writeFile, appendFile] = [files.writeFile, files.appendFile].map(
+  (steps) => (file: unknown, data: unknown, options?: OptionsGiven) => steps(file, Chunks.from(data), options),
+);
 const functions = Object.entries({ ...entries, readFile, writeFile, appendFile, truncate });
 
 export default {

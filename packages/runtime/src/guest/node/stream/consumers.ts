@@ -13,6 +13,7 @@ const text = async (stream: Chunks): Promise<string> => (await buffer(stream)).t
 export default {
   buffer,
   text,
+  blob: async (stream: Chunks): Promise<Blob> => new Blob([new Uint8Array(await buffer(stream))]),
   json: async (stream: Chunks): Promise<unknown> => JSON.parse(await text(stream)),
   arrayBuffer: async (stream: Chunks): Promise<ArrayBuffer> => new Uint8Array(await buffer(stream)).buffer,
 };

@@ -1,0 +1,3 @@
+import channels from "unenv/node/diagnostics_channel";
+
+export default channels;
