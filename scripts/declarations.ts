@@ -37,6 +37,7 @@ const program = ts.createProgram(
     paths: Object.fromEntries([...workspace].map(([specifier, source]) => [specifier, [source]])),
     noEmit: false,
     noCheck: true,
+    stripInternal: true,
     declaration: true,
     emitDeclarationOnly: true,
   },

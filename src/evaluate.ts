@@ -7,7 +7,9 @@ export type EvaluateOptions = IsolateOptions & ContextOptions & Pick<EvalOptions
 export function evaluate(source: string, options: EvaluateOptions = {}): Copied {
   const isolate = new Isolate(options);
   try {
-    return isolate.createContext(options).evalSync(source, { filename: options.filename });
+    return isolate
+      .createContext({ globals: options.globals, modules: options.modules })
+      .evalSync(source, { filename: options.filename });
   } finally {
     // A function or a promise in the result needs its isolate, which then goes when they do.
     if (!isolate.isReferenced) isolate.dispose();

@@ -31,6 +31,9 @@ describe("evaluate", () => {
     );
   });
   test("names a bad argument", () => {
+    expect(() => evaluate("1", { timeout: 5 })).toThrow('There is no option "timeout"');
+    expect(() => contextWith().evalSync("1", { limits: { memoryMb: 8 } })).toThrow("belong to the isolate");
+    expect(() => new Isolate().createContext({ limits: {} })).toThrow("no limits of its own");
     expect(() => evaluate(5)).toThrow("The source must be a string");
     expect(() => evaluate("1", { limits: { cpu: 5 } })).toThrow('There is no limit "cpu"');
     expect(() => evaluate("1", { limits: { cpuMs: Number.NaN } })).toThrow("limits.cpuMs must be at least");
@@ -98,6 +101,14 @@ describe("copying", () => {
     }
   });
 
+  test.each([4, 64])("keeps whether a view tracks a buffer that can grow to %i bytes", (maxByteLength) => {
+    const buffer = new ArrayBuffer(4, { maxByteLength });
+    const views = [new Uint8Array(buffer), new Uint8Array(buffer, 0, 4)];
+    expect(evaluate("views[0].buffer.resize(2); views.map((view) => view.length)", { globals: { views } })).toEqual([
+      2, 0,
+    ]);
+  });
+
   test("keeps the named properties of a long array", () => {
     expect(identity(Object.assign(Array(5000).fill(0), { total: 7 })).total).toBe(7);
   });
@@ -110,6 +121,7 @@ describe("copying", () => {
 
   test("names what it cannot copy", () => {
     expect(() => evaluate("Symbol.for('never sent in')")).toThrow(DataCloneError);
+    expect(() => identity([].keys())).toThrow("Array Iterator cannot be copied");
     expect(() => identity(1n << 2_000_000n)).toThrow("A BigInt of more than");
     expect(() => evaluate("new WeakMap()")).toThrow(DataCloneError);
     expect(() => identity(new WeakSet())).toThrow("A WeakSet cannot be copied");
@@ -215,6 +227,20 @@ describe("limits", () => {
     context.evalSync("list = null");
     for (let round = 0; round < 6; round++) expect(fill()).toBe("memory");
     expect(context.isolate.heapStatistics().limit).toBeLessThan(20 * 2 ** 20);
+  });
+
+  test("of the least memory leave room to work", () => {
+    const source = "let sum = 0; for (let n = 0; n < 1e5; n++) sum += [n, { n }, 'x' + n].length; sum";
+    expect(evaluate(source, { limits: { memoryMb: 1 } })).toBe(3e5);
+  });
+
+  test("drop the rejections that were still to be reported", () => {
+    const context = contextWith({}, { limits: { fuel: 1e4 } });
+    const heard = [];
+    context.isolate.on("unhandledRejection", ({ message }) => heard.push(message));
+    caught(() => context.evalSync("for (;;) Promise.reject('dropped')"));
+    context.evalSync("Promise.reject('heard'); 0");
+    expect(heard).toEqual(["heard"]);
   });
 
   test("hold while a result is copied", () => {

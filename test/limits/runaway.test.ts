@@ -18,3 +18,8 @@ test.each(["cpu", "memory"])("a guest that starts host promises without end reac
   await expect(context.eval("for (;;) fail()")).rejects.toMatchObject({ limit });
   expect(await context.eval("1", { limits: { cpuMs: 10_000 } })).toBe(1);
 });
+
+test("functions that a guest hands to the host count as its memory", () => {
+  const context = new Isolate({ limits: { memoryMb: 32, cpuMs: 60_000 } }).createContext({ globals: { take() {} } });
+  expect(endingOf(() => context.evalSync("for (;;) take(() => {})"))).toBe("memory");
+});

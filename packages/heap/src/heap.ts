@@ -21,7 +21,7 @@ import {
 import { Helpers } from "./threads/helpers.ts";
 
 export interface HeapOptions {
-  /** From 2 MiB to 1,920, which is the default. The stack does not count against it. */
+  /** From 3 MiB to 1,920, which is the default. The stack does not count against it. */
   readonly limitBytes?: number;
   readonly stackBytes?: number;
   readonly collector?: Collector;
@@ -35,8 +35,8 @@ export interface HeapOptions {
 
 export type HeapWord = keyof typeof HeapState;
 
-/** A page each for the fixed space, the old space, the nursery and its survivors. */
-const MIN_LIMIT_BYTES = 4 * PAGE_BYTES;
+/** The startup image, the nursery and its survivors, with a page to spare. */
+const MIN_LIMIT_BYTES = 6 * PAGE_BYTES;
 const DEFAULT_STACK_BYTES = 2 * PAGE_BYTES;
 const RELIEF_BYTES = 3 * PAGE_BYTES;
 const FIRST_OLD_TRIGGER_BYTES = 16 * 2 ** 20;

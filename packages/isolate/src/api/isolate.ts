@@ -164,6 +164,8 @@ export class Isolate {
   createContext(options: ContextOptions = {}): Context {
     const { engine, persistents, runner } = this.boundary;
     const { globals, modules } = options;
+    if ("limits" in options)
+      throw new TypeError("A context has no limits of its own. Give them to its isolate, or to a call.");
     return runner.setUp(engine.realm, () => {
       const slot = this.#spareRealm ?? persistents.add(checked(engine.createRealm()));
       this.#spareRealm = undefined;

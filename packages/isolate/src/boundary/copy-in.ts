@@ -95,7 +95,7 @@ class Importer {
     const tag = tagOf(source);
     if (tag === "Map" || tag === "Set") return "collection";
     if (tag === "Error" || source instanceof Error) return "error";
-    if (UNCLONEABLE.has(tag)) throw new DataCloneError(`A ${tag}`);
+    if (UNCLONEABLE.has(tag) || tag.includes("Iterator")) throw new DataCloneError(`A ${tag}`);
     const isWhole = WRAPPERS.has(tag) || /^(Date|RegExp|Promise|(Shared)?ArrayBuffer|Symbol)$/.test(tag);
     return isWhole ? undefined : "object";
   }
@@ -137,9 +137,10 @@ class Importer {
 
   private createBuffer(source: ArrayBuffer): Value {
     const { view, values } = this.engine;
+    const bytes = bytesOf(source);
     const sizes = this.copyNow(source.byteLength, source.resizable ? source.maxByteLength : undefined);
     const buffer = this.boundary.perform("createBuffer", ...sizes);
-    if (source.byteLength > 0) values.readBytes(view.load(buffer, JSArrayBuffer.data)).set(new Uint8Array(source));
+    if (source.byteLength > 0) values.readBytes(view.load(buffer, JSArrayBuffer.data)).set(bytes);
     return buffer;
   }
 
@@ -148,7 +149,8 @@ class Importer {
     const { buffer, byteOffset, byteLength } = source;
     const length = tag === "DataView" ? byteLength : (source as Uint8Array).length;
     // A subclass such as Node's Buffer may be cut from a pool that holds other people's data.
-    if (source.constructor.name === tag) return this.create(tag, buffer, byteOffset, length);
+    if (source.constructor.name === tag)
+      return this.create(tag, buffer, byteOffset, tracksLength(source) ? undefined : length);
     return this.create(tag, buffer.slice(byteOffset, byteOffset + byteLength), 0, length);
   }
 
@@ -250,6 +252,30 @@ class Importer {
     this.engine.handles.add(key);
     this.keys.set(name, key);
     return key;
+  }
+}
+
+function bytesOf(buffer: ArrayBuffer): Uint8Array {
+  try {
+    return new Uint8Array(buffer);
+  } catch {
+    throw new DataCloneError("A detached ArrayBuffer");
+  }
+}
+
+/** Whether it grows with its buffer. No property says so, but a copy can be tried. */
+function tracksLength(view: ArrayBufferView): boolean {
+  if (!(view.buffer as ArrayBuffer).resizable) return false;
+  const { byteOffset, byteLength } = view;
+  const copy = structuredClone(view) as ArrayBufferView<ArrayBuffer>;
+  const { buffer } = copy;
+  const grown = byteOffset + byteLength + Float64Array.BYTES_PER_ELEMENT;
+  buffer.resize(grown <= buffer.maxByteLength ? grown : byteOffset);
+  try {
+    // Making a copy of a view that is out of bounds throws.
+    return structuredClone(copy).byteLength !== byteLength;
+  } catch {
+    return false;
   }
 }
 

@@ -38,6 +38,8 @@ const POLL_BYTES = 32 * 1024;
 const LONG_KEY = 1024;
 /** An array that is given a length this far past its last element must first be made sparse. */
 const MAX_TRAILING_HOLES = 1024;
+/** However small the memory limit, the host's collector gets this long to run. */
+const MIN_LIVE_COPIES = 100_000;
 const NO_HOLDER = -1;
 
 /** "data" leaves out functions and promises, which would tie the copy to the isolate. */
@@ -100,6 +102,15 @@ class Exporter {
   private poll(): void {
     this.nextPoll = this.bytes + POLL_BYTES;
     this.engine.limits.pollFromHost(this.bytes / 2);
+  }
+
+  /** These outlast the copy, until the host's collector reports them, so they are counted over the whole call too. */
+  private spendOnLiveCopy(): void {
+    const { runner, persistents } = this.boundary;
+    const task = runner.task!;
+    const held = Math.min(++task.liveCopies, persistents.used + task.awaited);
+    if (held > MIN_LIVE_COPIES) this.engine.limits.pollFromHost((held * Bytes.live) / 2);
+    this.spend(Bytes.live);
   }
 
   private forgetFreedAddresses(): void {
@@ -185,7 +196,7 @@ class Exporter {
     const object = identities.objectAt(number);
     if (type === Type.JSPromise || engine.kernel.isCallable(object)) {
       if (this.mode === "data") return undefined;
-      this.spend(Bytes.live);
+      this.spendOnLiveCopy();
       return type === Type.JSPromise ? promiseOut(boundary, object) : this.createFunction(number, holder);
     }
     if (type === Type.JSDate) return new Date(engine.values.read(view.load(object, JSDate.time)) as number);

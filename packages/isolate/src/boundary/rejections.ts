@@ -16,13 +16,20 @@ export class Rejections {
   report(): void {
     const { engine, persistents, runner } = this.boundary;
     for (const [hash, slots] of this.pending) {
-      this.pending.delete(hash);
-      for (const slot of slots) {
+      for (let slot = slots.shift(); slot !== undefined; slot = slots.shift()) {
         const reason = engine.view.load(persistents.get(slot), JSPromise.result);
         persistents.remove(slot);
         engine.events.emit("unhandledRejection", runner.thrown.describe(reason, false));
+        engine.limits.poll();
       }
+      this.pending.delete(hash);
     }
+  }
+
+  /** A termination drops the jobs that might have handled them. */
+  forget(): void {
+    for (const slots of this.pending.values()) for (const slot of slots) this.boundary.persistents.remove(slot);
+    this.pending.clear();
   }
 
   private track(promise: Value, handled: boolean): void {

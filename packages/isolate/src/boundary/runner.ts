@@ -1,6 +1,6 @@
 import { EXCEPTION, Library, PAUSED, RETRY, Roots, State, UNDEFINED, type Value } from "@flatplane/layout";
 import { LimitError } from "../api/errors.ts";
-import { type Allowance, type Limits, resolveLimits, UNTIMED } from "../engine/limits.ts";
+import { type Allowance, type Limits, limitsOfCall, UNTIMED } from "../engine/limits.ts";
 import { Refusal } from "../engine/values.ts";
 import type { Boundary } from "./boundary.ts";
 import { Task, type TaskKind } from "./task.ts";
@@ -158,7 +158,7 @@ export class Runner {
     try {
       await this.takeTurn(job, task, false);
     } catch (error) {
-      const isHeard = this.isDisposed || this.openTasks.has(task) || task.isAwaited;
+      const isHeard = this.isDisposed || this.openTasks.has(task) || task.awaited > 0;
       task.fail(error);
       if (!isHeard) this.boundary.engine.events.emit("error", error as Error);
     }
@@ -166,7 +166,7 @@ export class Runner {
 
   /** A call that has returned leaves its promises to the newest open one, which may be waiting for them. */
   private payerFor(starter: Task): Task {
-    if (this.openTasks.has(starter) || starter.isAwaited) return starter;
+    if (this.openTasks.has(starter) || starter.awaited > 0) return starter;
     return [...this.openTasks].at(-1) ?? (starter.kind === "set-up" ? this.createTask("synchronous") : starter);
   }
 
@@ -202,7 +202,7 @@ export class Runner {
   }
 
   private createTask(kind: TaskKind, options?: CallOptions): Task {
-    return new Task(kind, resolveLimits(options?.limits, this.boundary.engine.limits.limits));
+    return new Task(kind, limitsOfCall(options, this.boundary.engine.limits.limits));
   }
 
   private runWhilePaused<Result>(job: Job<Result>): Result {
@@ -280,7 +280,10 @@ export class Runner {
       engine.shouldPause = undefined;
       throw this.toHostError(error);
     } finally {
-      if (engine.limits.reached && !engine.poisoned) engine.cleanUpAfterTermination();
+      if (engine.limits.reached && !engine.poisoned) {
+        engine.cleanUpAfterTermination();
+        this.boundary.rejections.forget();
+      }
       engine.limits.check();
       engine.handles.release(mark);
       engine.view.store32(Roots.accumulator, 0, UNDEFINED);
@@ -323,6 +326,7 @@ export class Runner {
       engine.limits.check();
       const proceed = yield wait;
       engine.limits.start(task.allowance);
+      this.boundary.releaseDropped();
       if (task.failure) engine.limits.terminate("interrupt");
       let delivered = engine.view.loadAt(Roots.accumulator);
       if (engine.limits.check()) delivered = EXCEPTION;

@@ -9,6 +9,8 @@ export class Task {
   readonly allowance: Allowance;
   /** Why it was stopped, once it has been. */
   failure: { readonly reason: unknown } | undefined;
+  /** How many functions and promises it has given the host. */
+  liveCopies = 0;
   private listeners: Set<(reason: unknown) => void> | undefined;
 
   constructor(kind: TaskKind, limits: Limits) {
@@ -16,9 +18,9 @@ export class Task {
     this.allowance = new Allowance(limits);
   }
 
-  /** Whether the host is waiting for a promise of its. */
-  get isAwaited(): boolean {
-    return Boolean(this.listeners?.size);
+  /** How many promises of its the host is waiting for. */
+  get awaited(): number {
+    return this.listeners?.size ?? 0;
   }
 
   /** Gives a function that stops listening. */

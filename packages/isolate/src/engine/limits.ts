@@ -30,7 +30,7 @@ export interface Usage {
   readonly fuel: number;
 }
 
-const LEAST: Limits = { memoryMb: 2, cpuMs: 0, wallMs: 0, fuel: 0, stackDepth: 16 };
+const LEAST: Limits = { memoryMb: 1, cpuMs: 0, wallMs: 0, fuel: 0, stackDepth: 16 };
 
 /** A misspelt or senseless limit must not leave a guest with more than was meant. */
 export function resolveLimits(given: Partial<Limits> | undefined, defaults: Limits = DEFAULT_LIMITS): Limits {
@@ -44,6 +44,25 @@ export function resolveLimits(given: Partial<Limits> | undefined, defaults: Limi
     if (typeof value !== "number") throw new TypeError(`limits.${name} must be a number, not ${typeof value}`);
     if (!(value >= LEAST[name])) throw new RangeError(`limits.${name} must be at least ${LEAST[name]}, not ${value}`);
     limits[name] = value;
+  }
+  return limits;
+}
+
+const MISPLACED = [...Object.keys(LEAST), "limit", "timeout", "memoryLimit"];
+
+/** The limits that some options give. One that stands beside `limits` would otherwise be ignored. */
+export function limitsIn(options: { readonly limits?: Partial<Limits> }, defaults?: Limits): Limits {
+  const misplaced = MISPLACED.find((name) => name in options);
+  if (misplaced)
+    throw new TypeError(`There is no option "${misplaced}". Use limits: { ${Object.keys(LEAST).join(", ")} }.`);
+  return resolveLimits(options.limits, defaults);
+}
+
+export function limitsOfCall(options: { readonly limits?: Partial<Limits> } | undefined, isolates: Limits): Limits {
+  if (!options) return isolates;
+  const limits = limitsIn(options, isolates);
+  if (limits.memoryMb !== isolates.memoryMb || limits.stackDepth !== isolates.stackDepth) {
+    throw new TypeError("limits.memoryMb and limits.stackDepth belong to the isolate, not to a call");
   }
   return limits;
 }

@@ -16,6 +16,10 @@ export class SlotTable {
     this.isWeak = isWeak;
   }
 
+  get used(): number {
+    return this.size - this.free.length;
+  }
+
   get isFull(): boolean {
     const table = this.engine.view.loadAt(this.root);
     return (
