@@ -18,7 +18,8 @@ function __embedded(start, length) {
   return bytes;
 }
 // Node's own loads a dozen modules.
-const performance = { now: () => process.uptime() * 1000 };`;
+const __hrtime = process.hrtime, __origin = __hrtime()[0];
+const performance = { now() { const time = __hrtime(); return (time[0] - __origin) * 1e3 + time[1] / 1e6; } };`;
 
 /** Moves the long strings of generated files to a file of their own, which V8 need not scan or cache. */
 function embeddedData(): Plugin {

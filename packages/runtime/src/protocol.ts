@@ -4,6 +4,7 @@
 export enum Channel {
   Drain,
   Start,
+  Polled,
   BeforeExit,
   Exit,
   Recover,

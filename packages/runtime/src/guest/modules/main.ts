@@ -1,4 +1,6 @@
+import { Channel } from "../../protocol.ts";
 import { bind, engine, load } from "../host.ts";
+import { listen } from "../tasks.ts";
 import { preloaded, requireFile } from "./commonjs.ts";
 
 const host = bind("modules");
@@ -20,8 +22,11 @@ export function runMain(given: string): void {
   const path = host.resolve(given, given, "require");
   const loaded = host.load(path);
   preloaded.set(path, loaded);
-  if (loaded.format === "module") awaitModule(() => engine.importModule(host.urlOf(path), path));
-  else requireFile(path, null);
+  if (loaded.format === "module") {
+    // Node reads a module asynchronously, so its immediates come before its timers.
+    listen(Channel.Polled, () => awaitModule(() => engine.importModule(host.urlOf(path), path)));
+    bind("timers").requestPoll();
+  } else requireFile(path, null);
 }
 
 /** For code that has no file, and does not compile as a script. */
