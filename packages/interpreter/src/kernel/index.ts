@@ -11,6 +11,7 @@ export * from "./deopt/support.ts";
 export * from "./driver.ts";
 export * from "./exceptions.ts";
 export * from "./exits.ts";
+export { throwUninitialized } from "./handlers/variables.ts";
 export * from "./iteration.ts";
 export * from "./operators/arithmetic.ts";
 export * from "./operators/comparison.ts";

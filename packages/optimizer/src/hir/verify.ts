@@ -13,7 +13,8 @@ export function verifyGraph(graph: Graph, stage = "building"): void {
   const defined = new Set<Node>();
   function requireAvailable(value: Node, block: Block, user: Node): void {
     const available = isConstant(value) || (defined.has(value) && value.block!.dominates(block));
-    require(available, block, `has ${printOperation(user)} using ${printOperation(value)}, which is not available`);
+    if (available) return;
+    require(false, block, `has ${printOperation(user)} using ${printOperation(value)}, which is not available`);
   }
 
   function verifyEdges(block: Block, index: number): void {

@@ -1,0 +1,92 @@
+// The ways to run a program. Each gives its trace.
+import { createContext, Script } from "node:vm";
+import { baseline } from "../../../packages/baseline/src/index.ts";
+import { eagerPolicy } from "../../../packages/interpreter/src/index.ts";
+import { createOptimizer } from "../../../packages/optimizer/src/index.ts";
+import { blocking, Isolate } from "../../../src/index.ts";
+import { WORLD } from "./world.ts";
+
+const optimizer = createOptimizer({ verify: true });
+const ON_REQUEST = "function optimize(f) { %OptimizeFunctionOnNextCall(f) }";
+const WHEN_WARM = "function optimize() {}";
+const STOPPED = new Error("stopped");
+const NO_TAP = "function tap() {}";
+
+export const MODES = {
+  interpreter: { tiers: [] },
+  baseline: { tiers: [baseline], harness: "function optimize(f) { %CompileBaseline(f) }", tierUpPolicy: eagerPolicy },
+  optimizer: { tiers: [optimizer], harness: ON_REQUEST },
+  tiers: { flags: { stress: "tiers" } },
+  deopt: { flags: { stress: "deopt" }, harness: ON_REQUEST },
+  gc: { flags: { stress: "gc" }, harness: ON_REQUEST, tierUpPolicy: eagerPolicy },
+  pause: { flags: { stress: "gc" }, harness: ON_REQUEST, pauses: true },
+  terminate: { harness: ON_REQUEST, terminates: true },
+};
+
+/** Every few safepoints, where the clock would seldom ask for it. */
+function pauseOften({ boundary: { engine } }) {
+  let [mayPause, count] = [false, 0];
+  const shouldPause = () => ++count % 3 === 0;
+  Object.defineProperty(engine, "shouldPause", {
+    get: () => (mayPause ? shouldPause : undefined),
+    set(asked) {
+      mayPause = asked !== undefined;
+    },
+  });
+}
+
+/** `stopped` says that the trace is only the beginning of the whole one. `onIsolate` may listen to it. */
+export async function runInFlatplane(source, mode, onIsolate) {
+  const { harness = WHEN_WARM, pauses, terminates, ...options } = MODES[mode];
+  const flags = { ...options.flags, "allow-natives-syntax": true };
+  const isolate = new Isolate({ ...options, flags, limits: { cpuMs: 20_000, memoryMb: 64 } });
+  let taps = 3 + (source.length % 5);
+  const tap = pauses ? blocking(async () => {}) : () => void (taps-- === 0 && isolate.terminate(STOPPED));
+  const context = isolate.createContext({ globals: pauses || terminates ? { tap } : undefined });
+  try {
+    onIsolate?.(isolate);
+    context.evalSync(WORLD + harness + (pauses || terminates ? "" : NO_TAP));
+    if (pauses) pauseOften(isolate);
+    const whole = `${source};0`;
+    if (pauses) await context.eval(whole);
+    else context.evalSync(whole);
+    return { trace: context.evalSync("finish()") };
+  } catch (error) {
+    if (error !== STOPPED) return { trace: `failed with ${error.guestName ?? error.stack}` };
+    const trace = context.evalSync("trace");
+    // The code that was stopped must still run, on a heap that is whole.
+    context.evalSync("armed = undefined; call(usual); %HeapObjectVerify(0)");
+    return { trace, stopped: true };
+  } finally {
+    isolate.dispose();
+  }
+}
+
+const forNode = (source) => source.replace(/%ArrayBufferDetach\(/g, "detach(").replace(/%[A-Z]\w+\(/g, "Boolean(");
+const nodeWorld = new Script(forNode(WORLD + WHEN_WARM + NO_TAP));
+const nodeFinish = new Script("finish()");
+
+/** Null for a program that takes too long, or whose strings or arrays grow too large to compare. */
+export function runInNode(source) {
+  const context = createContext({}, { microtaskMode: "afterEvaluate" });
+  context.detach = (buffer) => void (buffer && structuredClone(buffer, { transfer: [buffer] }));
+  nodeWorld.runInContext(context);
+  try {
+    new Script(forNode(source)).runInContext(context, { timeout: 1000 });
+    const trace = nodeFinish.runInContext(context);
+    return /long\d{5}|length:\d{5}/.test(trace) ? null : trace;
+  } catch (error) {
+    return error.code === "ERR_SCRIPT_EXECUTION_TIMEOUT" ? null : `failed with ${error.name}`;
+  }
+}
+
+/** Null if a mode does what Node does. Otherwise the first line that differs. */
+export async function differenceIn(mode, source, expected = runInNode(source), onIsolate = undefined) {
+  if (expected === null) return null;
+  const { trace, stopped } = await runInFlatplane(source, mode, onIsolate);
+  if (stopped ? expected.startsWith(trace) : trace === expected) return null;
+  if (trace.startsWith("failed")) return trace;
+  const [lines, wanted] = [trace.split("\n"), expected.split("\n")];
+  const at = wanted.findIndex((line, index) => line !== lines[index]);
+  return `line ${at} of the trace is\n  ${lines[at]}\nand in Node\n  ${wanted[at]}`;
+}
