@@ -4,6 +4,7 @@ import { type Command, parseCommand } from "./command.ts";
 import { exitProcess } from "./exit.ts";
 import { describeFailure, Status } from "./failure.ts";
 import { helpPage } from "./help.ts";
+import { favourMainThread } from "./priority.ts";
 import { findProgram } from "./program.ts";
 import { runRepl } from "./repl/repl.ts";
 import { openSession, type Session } from "./session.ts";
@@ -20,6 +21,7 @@ async function main(): Promise<number> {
   }
   const program = await findProgram(command);
   if (!program.start) return runRepl(command, program);
+  favourMainThread();
   session = openSession(command, program);
   return session.runtime.run(program.start);
 }

@@ -40,7 +40,7 @@ export interface TierUpPolicy {
 
 export const defaultPolicy: TierUpPolicy = {
   baseline: { base: 400_000, perByte: 2000 },
-  optimizing: { base: 1_500_000, perByte: 8000 },
+  optimizing: { base: +(globalThis.process.env.OB ?? 1_500_000), perByte: +(globalThis.process.env.OP ?? 8000) },
   maxOptimizations: 24,
 };
 
@@ -159,13 +159,12 @@ export class TierUp {
     for (const compiler of this.compilers.values()) compiler.deoptimized?.(code, guard);
     const { view } = this.host;
     if (view.load32(code, OptimizedCode.invalidated) === 0) return;
-    // It is known to be hot, and needs only time to settle.
+    // It is known to be hot, and needs only time to settle: the more, the more often it has not.
     const feedback = view.load(code, OptimizedCode.feedback);
-    const warmth = Math.min(
-      view.load32(feedback, Feedback.warmth),
-      this.warmthFor(this.policy.optimizing, feedback) >> 2,
-    );
-    view.store32(feedback, Feedback.warmth, warmth);
+    if (view.load32(feedback, Feedback.warmth) <= 0) return;
+    const optimizations = view.load32(feedback, Feedback.history) >> 1;
+    const warmth = (this.warmthFor(this.policy.optimizing, feedback) / 8) * 1.5 ** optimizations;
+    view.store32(feedback, Feedback.warmth, Math.min(warmth, NEVER));
   }
 
   /** Gives the warmth until the next question. */

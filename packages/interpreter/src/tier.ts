@@ -92,6 +92,8 @@ export interface CompileJob {
 
 /** In place of a guard: an exception came to a handler that the code leaves to the interpreter. */
 export const THREW = -1;
+/** In place of a guard: the code has reached OptimizedCode.hotAt, and has not been left. */
+export const HOT = -3;
 
 export interface Compiler {
   /**

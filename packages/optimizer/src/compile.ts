@@ -10,7 +10,7 @@ import {
   reserveOptimizedCode,
   type TierHost,
 } from "@flatplane/interpreter";
-import { Feedback, State, type Value } from "@flatplane/layout";
+import { Feedback, OptimizedCode, State, type Value } from "@flatplane/layout";
 import { type Built, buildGraph } from "./build/build.ts";
 import { layOut, type Plan, runPasses, writeModule } from "./generate.ts";
 import { describeGuards, type Guard } from "./guards.ts";
@@ -20,6 +20,9 @@ import type { Reporter } from "./report.ts";
 
 /** Past this the host takes longer over the code than it is likely to save. */
 const MAX_BYTECODE_BYTES = 30_000;
+
+const SAFEPOINTS_PER_COMPILATION = 20;
+const BYTES_PER_SAFEPOINT = 16;
 
 export interface Pipeline {
   readonly host: TierHost;
@@ -50,22 +53,33 @@ export function planFor({ host, reporter, verifies }: Pipeline, built: Built): P
   return { registerCount, frameEnd, entry, verifies, target };
 }
 
+/** Code is compiled again, with all the inlining, once it has run for about as long as that will take. */
+function safepointsUntilHot({ own, inlined, deferred }: Built["bytes"]): number {
+  return deferred === 0 ? 0 : Math.ceil(SAFEPOINTS_PER_COMPILATION + (own + inlined + deferred) / BYTES_PER_SAFEPOINT);
+}
+
+export function reserveCode(host: TierHost, built: Built, held: Value[], poolCapacity: number): Value | null {
+  const code = reserveOptimizedCode(host, built.view.feedback, built.loopSlot, held, poolCapacity);
+  if (code !== null) host.view.store32(code, OptimizedCode.hotAt, safepointsUntilHot(built.bytes));
+  return code;
+}
+
 /** The stages after `build`, on this thread. Null if the frame is too large, or the heap too full. */
 export function finish(pipeline: Pipeline, built: Built): Compiled | null {
   const { host, reporter, passes } = pipeline;
-  const { graph, broker, view, loopSlot } = built;
+  const { graph, broker, loopSlot } = built;
   const plan = planFor(pipeline, built);
   runPasses(graph, plan, passes, (stage) => reporter.afterStage(built, stage));
   const lowered = layOut(graph, plan, broker);
   if (lowered === null) return null;
   const { lir, frameBytes, pool, sites } = lowered;
-  const code = reserveOptimizedCode(host, view.feedback, loopSlot, [], pool.values.length);
+  const code = reserveCode(host, built, [], pool.values.length);
   if (code === null || !completeOptimizedCode(host, code, frameBytes, pool.values, sites.words)) return null;
   const module = writeModule(graph, plan, lowered, code);
   const bytes = module.encode();
   reporter.compiled(built, lir, module);
-  reporter.installed(built, bytes.length, false);
   const index = host.install(host.instantiate(bytes).run, bytes.length);
+  reporter.installed(built, bytes.length, false);
   activate(host, code, index, loopSlot);
   dependOn(host, code, broker.assumptions);
   return { code, index, guards: describeGuards(lir, reporter.wantsCulprits) };

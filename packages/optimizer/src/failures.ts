@@ -1,7 +1,7 @@
 /** Counts how often optimized code leaves for the interpreter, and drops the code once that costs more than it saves. */
 
-import { invalidate, THREW, type TierHost } from "@flatplane/interpreter";
-import { OptimizedCode, State, type Value } from "@flatplane/layout";
+import { HOT, invalidate, THREW, type TierHost } from "@flatplane/interpreter";
+import { Feedback, OptimizedCode, State, type Value } from "@flatplane/layout";
 import type { Compiled } from "./compile.ts";
 import { STRESSED } from "./emit/emit.ts";
 import type { Guard } from "./guards.ts";
@@ -23,6 +23,10 @@ interface Watched {
   throws: number;
 }
 
+/** Tests of the tiers want everything to happen at the first chance. */
+export const isUnderTest = ({ flags }: TierHost): boolean =>
+  Boolean(flags["allow-natives-syntax"]) || flags.stress === "tiers" || flags.stress === "deopt";
+
 export class Failures {
   /** By table index, which is used again once its code has died. */
   private readonly watched = new Map<number, Watched>();
@@ -39,20 +43,32 @@ export class Failures {
   }
 
   onExit(code: Value, number: number): void {
-    const { view, flags } = this.host;
+    const { view } = this.host;
     const watched = this.watched.get(view.load32(code, OptimizedCode.code));
     if (watched?.code !== code) return;
     if (number === STRESSED) {
       view.store32(State.guardCountdown, 0, (++this.stressed * 37) % STRESS_PERIOD);
       return;
     }
+    if (number === HOT) {
+      this.promote(code);
+      return;
+    }
     const guard = number === THREW ? undefined : watched.guards[number];
+    if (guard?.reason === "finished") return;
     if (guard !== undefined && guard.failures++ === 0) this.reporter.deoptimized(guard, guard.suspect);
     if (view.load32(code, OptimizedCode.invalidated) !== 0) return;
     if (guard === undefined || guard.reason === "throw") watched.throws++;
-    // Tests of the tiers expect the first failure to count.
-    const isStrict = flags["allow-natives-syntax"] || flags.stress === "tiers" || flags.stress === "deopt";
-    if (++watched.failures > (isStrict ? 0 : TOLERATED_FAILURES)) this.giveUp(watched);
+    if (++watched.failures > (isUnderTest(this.host) ? 0 : TOLERATED_FAILURES)) this.giveUp(watched);
+  }
+
+  private promote(code: Value): void {
+    const { view } = this.host;
+    if (view.load32(code, OptimizedCode.invalidated) !== 0) return;
+    const feedback = view.load(code, OptimizedCode.feedback);
+    this.history.noteHot(feedback);
+    invalidate(this.host, code);
+    view.store32(feedback, Feedback.warmth, 0);
   }
 
   private giveUp({ code, guards, failures, throws }: Watched): void {

@@ -15,6 +15,7 @@ export const REASONS = {
   buffer: "met a buffer that was detached or has shrunk",
   list: "spread a list that had been changed",
   slow: "needed its slow path",
+  finished: "came after the loop that the code took over",
   unreached: "ran for the first time",
   throw: "threw to a handler",
   invalid: "changed something that the code took to be constant",
@@ -61,6 +62,9 @@ export class History {
   private readonly troubled = new Set<number>();
   private readonly discoveries = new Map<number, number>();
   private readonly throwers = new Set<number>();
+  private readonly hot = new Set<number>();
+
+  constructor(private readonly inlinesEagerly: boolean) {}
 
   doubtAt(origin: Origin): number {
     return Math.floor(this.find(origin)?.doubt ?? 0);
@@ -97,6 +101,15 @@ export class History {
 
   isExhaustive(feedback: number): boolean {
     return (this.discoveries.get(feedback) ?? 0) >= MAX_DISCOVERIES;
+  }
+
+  noteHot(feedback: number): void {
+    this.hot.add(feedback);
+  }
+
+  /** Whether its optimized code has run for long enough to pay for all the inlining there is. */
+  isHot(feedback: number): boolean {
+    return this.inlinesEagerly || this.hot.has(feedback);
   }
 
   noteThrowsOften(feedback: number): void {

@@ -127,7 +127,7 @@ export class Reporter {
       ["lir", () => printLir(lir, describe), () => originsInLir(lir)],
       [
         "wasm",
-        () => printFunction(module.functions[0], module.functionNames, offsets),
+        () => printFunction(module.functions[0], module, offsets),
         () => originsInWasm(offsets, this.marks),
       ],
     ] as const) {
@@ -140,10 +140,11 @@ export class Reporter {
     const { host } = this;
     const { name } = built.graph.root;
     const osr = built.loopSlot !== null;
-    if (host.flags["trace-opt"])
-      host.print(
-        `[optimizer] ${name}${osr ? ", from a loop" : ""}: ${bytes} bytes${inBackground ? ", in the background" : ""}`,
-      );
+    if (host.flags["trace-opt"]) {
+      const work = `from ${built.bytes.own} of bytecode and ${built.bytes.inlined} inlined`;
+      const time = `${inBackground ? "in the background, " : ""}${(performance.now() - built.startedAt).toFixed(1)} ms`;
+      host.print(`[optimizer] ${name}${osr ? ", from a loop" : ""}: ${bytes} bytes, ${work}, ${time}`);
+    }
     if (osr && host.flags["trace-osr"]) {
       const { line } = this.locate(built.graph.blocks[0].nodes[0].origin!);
       host.print(`[osr] ${name}: optimized code takes over the loop at line ${line}`);

@@ -1,7 +1,7 @@
 import type { Tier } from "@flatplane/interpreter";
 import { BackgroundQueue } from "./background/queue.ts";
 import { build, finish } from "./compile.ts";
-import { Failures } from "./failures.ts";
+import { Failures, isUnderTest } from "./failures.ts";
 import { History } from "./history.ts";
 import type { Pass } from "./passes/pass.ts";
 import { defaultPasses } from "./passes/pipeline.ts";
@@ -20,7 +20,7 @@ export function createOptimizer({ passes = defaultPasses, verify = false, onStag
     name: "optimizer",
     kind: "optimizing",
     attach(host) {
-      const history = new History();
+      const history = new History(isUnderTest(host));
       const reporter = new Reporter(host, onStage);
       const failures = new Failures(host, history, reporter);
       const verifies = verify || host.flags.stress === "tiers" || host.flags.stress === "deopt";

@@ -1,5 +1,5 @@
 import { ByteBuffer } from "./byte-buffer.ts";
-import { type BlockType, type EXTERNREF, type FUNCREF, type Label, type ValueType, VOID } from "./types.ts";
+import { type BlockType, type EXTERNREF, type FUNCREF, type Label, type Link, type ValueType, VOID } from "./types.ts";
 
 /** Appends instructions to one function. Nothing is validated here: the host does that when it compiles. */
 export class FunctionBuilder {
@@ -152,6 +152,10 @@ export class FunctionBuilder {
 
   callIndirect(typeIndex: number, table = 0): this {
     return this.indexed(0x11, typeIndex).immediate(table);
+  }
+
+  callLinked({ slot, type }: Link): this {
+    return this.i32Const(slot).callIndirect(type);
   }
 
   returnCall(functionIndex: number): this {

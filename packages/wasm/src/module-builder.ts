@@ -1,9 +1,10 @@
 import { ByteBuffer } from "./byte-buffer.ts";
 import { FunctionBuilder } from "./function-builder.ts";
-import { FUNCREF, I32, type Limits, type ValueType } from "./types.ts";
+import { FUNCREF, I32, type Limits, type Link, type ValueType } from "./types.ts";
 
 const Kind = { function: 0, table: 1, memory: 2, global: 3 } as const;
 
+const ACTIVE_EXPRESSIONS_AT_ZERO = [4, 0x41, 0, 0x0b];
 const HEADER = [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
 
 /** A section that is a counted list of entries. */
@@ -43,6 +44,9 @@ export class ModuleBuilder {
   readonly functions: FunctionBuilder[] = [];
   /** The name of every function, imported or defined, by index. */
   readonly functionNames: string[] = [];
+  /** By slot. */
+  readonly linkedNames: string[] = [];
+  private readonly linkedGlobals: number[] = [];
   private readonly typeIndices = new Map<string, number>();
   private readonly types = new Section(1);
   private readonly imports = new Section(2);
@@ -77,6 +81,17 @@ export class ModuleBuilder {
     if (this.functions.length > 0) throw new Error(`${name} is imported after a function was defined`);
     this.addImport(module, name, Kind.function).unsigned(this.type(parameters, results));
     return this.functionNames.push(name) - 1;
+  }
+
+  /**
+   * Imports a wasm function of another module into a table of this one's own, for `callLinked`. It can be done at any
+   * time, and it costs next to nothing, where V8 compiles a wrapper for each type of function that a module imports.
+   */
+  linkFunction(module: string, name: string, parameters: readonly ValueType[], results: readonly ValueType[]): Link {
+    if (this.globals.count + this.tableCount > 0) throw new Error(`${name} is linked beside a table or a global`);
+    this.addImport(module, name, Kind.global).bytes([FUNCREF, 0]);
+    this.linkedGlobals.push(this.globalCount++);
+    return { slot: this.linkedNames.push(name) - 1, type: this.type(parameters, results) };
   }
 
   importMemory(module: string, name: string, limits: Limits = { minimum: 0 }): void {
@@ -137,21 +152,41 @@ export class ModuleBuilder {
       builder.encode(body);
       code.add().sized(body.view());
     }
+    const [tables, elements] = this.linkedGlobals.length === 0 ? [this.tables, new Section(9)] : this.tableOfLinks();
     const out = new ByteBuffer();
     out.bytes(HEADER);
     for (const section of [
       this.types,
       this.imports,
       this.declarations,
-      this.tables,
+      tables,
       this.globals,
       this.exports,
+      elements,
       code,
     ]) {
       section.writeTo(out);
     }
     if (names) this.writeNames(out);
     return out.view();
+  }
+
+  private tableOfLinks(): [tables: Section, elements: Section] {
+    const { length } = this.linkedGlobals;
+    const tables = new Section(4);
+    const table = tables.add();
+    table.byte(FUNCREF);
+    writeLimits(table, { minimum: length, maximum: length });
+    const elements = new Section(9);
+    const segment = elements.add();
+    segment.bytes(ACTIVE_EXPRESSIONS_AT_ZERO);
+    segment.unsigned(length);
+    for (const global of this.linkedGlobals) {
+      segment.byte(0x23);
+      segment.unsigned(global);
+      segment.byte(0x0b);
+    }
+    return [tables, elements];
   }
 
   private writeNames(out: ByteBuffer): void {

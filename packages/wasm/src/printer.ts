@@ -1,3 +1,4 @@
+import type { ModuleBuilder } from "./module-builder.ts";
 import { Atomic } from "./atomic-instructions.ts";
 import type { FunctionBuilder } from "./function-builder.ts";
 import { Access, Instr } from "./instructions.ts";
@@ -71,7 +72,7 @@ function formats(): Map<number, Format> {
 /** A function in wasm's text format, an instruction to a line. `functionNames` is the module's. `offsets` gets where in the code each line but the first starts. */
 export function printFunction(
   builder: FunctionBuilder,
-  functionNames: readonly string[] = [],
+  { functionNames, linkedNames }: ModuleBuilder,
   offsets: number[] = [],
 ): string {
   const bytes = builder.code.view();
@@ -119,6 +120,8 @@ export function printFunction(
     const [text, immediates] = known.get(first >= 0xfc ? (first << 8) | Number(readInteger(false)) : first)!;
     if (text === "end" || text === "else") depth--;
     const words = [text, ...[...immediates].map(readImmediate).filter(Boolean)];
+    const linked = text === "call_indirect" && linkedNames[Number(lines.at(-1)!.split("i32.const")[1])];
+    if (linked) words.push(`;; $${linked}`);
     lines.push(`${"  ".repeat(Math.min(depth, 20))}${words.join(" ")}`);
     if (immediates === "t" || text === "else") depth++;
   }

@@ -25,3 +25,9 @@ export interface Limits {
 export interface Label {
   readonly depth: number;
 }
+
+/** A function that `ModuleBuilder.linkFunction` brought in. */
+export interface Link {
+  readonly slot: number;
+  readonly type: number;
+}

@@ -115,7 +115,8 @@ export class Broker {
   }
 
   nameOf(executable: Value): string {
-    return this.textOf(this.load(this.load(executable, Executable.info), FunctionInfo.name)) || "(anonymous)";
+    const info = this.load(executable, Executable.info);
+    return this.textOf(this.load(info, FunctionInfo.name)) || `(anonymous@${this.view.load32(info, FunctionInfo.start)})`;
   }
 
   /** Takes an Assumption to hold from now on, if it holds now. */

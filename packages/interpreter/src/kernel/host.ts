@@ -26,3 +26,5 @@ export const hostCall = external<(index: i32, values: i32, count: i32) => Value>
 export const hostCompile = external<(info: Value) => Value>("hostCompile");
 /** `loop` is the address of the JumpLoop that ran out of warmth, or zero at a function's entry. */
 export const hostTierUp = external<(feedback: Value, frame: i32, loop: i32) => void>("hostTierUp");
+/** `guard` is the compiler's own number for the guard that failed, THREW or HOT. */
+export const hostDeoptimized = external<(code: Value, guard: i32) => void>("hostDeoptimized");

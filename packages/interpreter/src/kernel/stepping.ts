@@ -28,6 +28,9 @@ import { isBudgetSpent } from "./exits.ts";
 import type { Machine } from "./machine.ts";
 import { ENTERED, NEEDS_SAFEPOINT, THROWING } from "./signals.ts";
 
+/** What baseline code does not inline is slow, and is where the optimizer gains most. */
+const STEP_WARMTH = 120;
+
 /** Takes what the driver, or compiled code, gave for a call. @inline */
 function afterCall(frame: i32, result: Value): Value {
   store32(Roots.realm, 0, load(loadAt(frame, Frame.unit), Feedback.realm));
@@ -65,6 +68,7 @@ export function runHandler(
   room: i32,
 ): Value {
   const feedback = loadAt(frame, Frame.unit);
+  store32(feedback, Feedback.warmth, load32(feedback, Feedback.warmth) - STEP_WARMTH);
   const vm: Machine = { pc, frame, accumulator, feedback, boundary: 0, room, signal: ENTERED };
   if (handler(vm)) {
     if (vm.frame === frame) return vm.accumulator;

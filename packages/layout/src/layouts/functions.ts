@@ -121,8 +121,10 @@ export const OptimizedCode = layout({
     /** Its index in the kernel's table. */
     code: "i32",
     takesOverLoop: "i32",
-    /** How often its loops have let the host in. */
+    /** How often it has let the host in, which is a measure of the time that it has taken. */
     safepoints: "i32",
+    /** The count of them at which its compiler wants to hear that it is HOT; zero for never. */
+    hotAt: "i32",
     feedback: "value",
     /** A ByteArray that says, for each site, which interpreter frames an activation stands for. */
     sites: "value",

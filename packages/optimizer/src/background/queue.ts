@@ -1,9 +1,9 @@
 /** One isolate's compilations on the compiler's thread. */
 
-import { activate, completeOptimizedCode, dependOn, reserveOptimizedCode } from "@flatplane/interpreter";
+import { activate, completeOptimizedCode, dependOn } from "@flatplane/interpreter";
 import { OptimizedCode, STATIC_END, type Value } from "@flatplane/layout";
 import type { Built } from "../build/build.ts";
-import { type Compiled, type Pipeline, planFor } from "../compile.ts";
+import { type Compiled, type Pipeline, planFor, reserveCode } from "../compile.ts";
 import { FrameState, Node } from "../hir/graph.ts";
 import { Op } from "../hir/ops.ts";
 import { objectsNamedBy } from "../pool.ts";
@@ -58,7 +58,7 @@ export class BackgroundQueue {
       if (!broker.isFixed(part.value as Value)) movable.add(part.value);
     }
     poolCapacity += objects.size;
-    const code = reserveOptimizedCode(host, view.feedback, loopSlot, [...objects] as Value[], poolCapacity);
+    const code = reserveCode(host, built, [...objects] as Value[], poolCapacity);
     if (code === null) return false;
     // One that breaks meanwhile invalidates the code, as it would later.
     dependOn(host, code, broker.assumptions);

@@ -25,6 +25,9 @@ export interface Built {
   readonly registerCount: number;
   /** The end of the deepest interpreter frame that an activation may become. */
   readonly frameEnd: number;
+  readonly startedAt: number;
+  /** The bytecode that it was made from, of which some was inlined, and what was left for when it proves hot. */
+  readonly bytes: { readonly own: number; readonly inlined: number; readonly deferred: number };
   /** For code that takes over a running loop: the slot of its JumpLoop. */
   readonly loopSlot: number | null;
 }
@@ -73,7 +76,7 @@ function enterLoop(b: Builder, frame: number, header: number): void {
   for (const [register, constant] of specialized) scope.set(register, constant);
 }
 
-function attempt(broker: Broker, history: History, { feedback, frame, loop }: CompileJob): [Builder, Built] | null {
+function attempt(broker: Broker, history: History, { feedback, frame, loop }: CompileJob): [Builder, Omit<Built, "startedAt">] | null {
   const view = broker.functionOf(feedback);
   const root: Activation = {
     name: broker.nameOf(view.executable),
@@ -110,23 +113,26 @@ function attempt(broker: Broker, history: History, { feedback, frame, loop }: Co
   } else enterLoop(b, frame, start);
   const entry = graph.blocks[0];
   const firstSafepoint = entry.nodes.find(({ op }) => op === Op.Safepoint);
-  walk(b, start);
+  const [from, end] = loop === 0 ? [0, view.size] : analysis.outermostLoopAround(start);
+  walk(b, start, end);
+  const bytes = { own: end - from, inlined: b.inlinedBytes, deferred: b.deferredBytes };
   // What calls nothing is paid for by its caller.
   if (!graph.blocks.some(({ nodes }) => nodes.some(isCall))) {
     entry.nodes = entry.nodes.filter((node) => node !== firstSafepoint);
   }
-  return [b, { graph, broker, view, registerCount, frameEnd: b.frameEnd, loopSlot }];
+  return [b, { graph, broker, view, registerCount, frameEnd: b.frameEnd, bytes, loopSlot }];
 }
 
 /** Null for a function that only the interpreter can run. */
 export function buildGraph(createBroker: () => Broker, history: History, job: CompileJob): Built | null {
+  const startedAt = performance.now();
   for (let attempts = 1; attempts <= MAX_ATTEMPTS; attempts++) {
     const outcome = attempt(createBroker(), history, job);
     if (outcome === null) return null;
     const [b, built] = outcome;
     if (!b.broker.isConsistent || (b.repeatsMistake && attempts < MAX_ATTEMPTS)) continue;
     joinBlocks(built.graph);
-    return built;
+    return { ...built, startedAt };
   }
   return null;
 }

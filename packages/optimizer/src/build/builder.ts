@@ -33,6 +33,8 @@ export interface Case {
 export class Builder extends Flow {
   /** The bytecode of the functions that have been inlined. */
   inlinedBytes = 0;
+  /** That of the functions that would have been, were the code known to be hot. */
+  deferredBytes = 0;
   /** The end of the deepest interpreter frame that the activation may become. */
   frameEnd = 0;
   /** Set by an instruction that may break an assumption without making a call. */

@@ -10,12 +10,13 @@ import type { Invocation } from "./calls.ts";
 import { ENVIRONMENT } from "./fields.ts";
 import { Scope } from "./scope.ts";
 
-/** In bytes of bytecode. A tiny function costs no more than a call of it. */
+/** In bytes of bytecode. A tiny function costs little more to compile than a call of it. */
 const TINY = 70;
-const LARGEST = 800;
-/** What all of a compilation's inlined functions may add up to. Only tiny ones go past it, and at most this often over. */
-const BUDGET = 2400;
+/** Only tiny functions go past a budget, and at most this often over. */
 const TINY_OVERDRAFT = 2;
+/** The largest callee, and what all may add up to: at first, and once the optimized code has proved to be hot. */
+const AT_FIRST = { largest: TINY, largestOfPromise: 400, budget: 500 };
+const WHEN_HOT = { largest: 800, largestOfPromise: 800, budget: 2400 };
 const MAX_DEPTH = 8;
 const MAX_FRAME_BYTES = 4096;
 const MAX_ARGUMENTS = 32;
@@ -30,18 +31,26 @@ function copiesOnStack(b: Builder, view: FunctionView): number {
 const passesOwnObject = ({ receiver, values }: Invocation): boolean =>
   receiver.op === Op.Allocate || values.some(({ op }) => op === Op.Allocate);
 
+function fits(b: Builder, { size }: FunctionView, call: Invocation, limits: typeof AT_FIRST): boolean {
+  if (b.inlinedBytes + size > limits.budget * (size <= TINY ? TINY_OVERDRAFT : 1)) return false;
+  return size <= (passesOwnObject(call) ? limits.largestOfPromise : limits.largest);
+}
+
 export function isWorthInlining(b: Builder, view: FunctionView, call: Invocation): boolean {
   const { activation } = b.scope;
   const { size } = view;
-  if (size > LARGEST || activation.depth >= MAX_DEPTH || call.values.length > MAX_ARGUMENTS) return false;
-  if (activation.frameEnd + view.frameBytes > MAX_FRAME_BYTES) return false;
-  if (b.inlinedBytes + size > BUDGET * (size <= TINY ? TINY_OVERDRAFT : 1)) return false;
+  if (activation.depth >= MAX_DEPTH || call.values.length > MAX_ARGUMENTS) return false;
+  if (activation.frameEnd + view.frameBytes > MAX_FRAME_BYTES || !fits(b, view, call, WHEN_HOT)) return false;
   if (copiesOnStack(b, view) > (size <= 2 * TINY || view.isLibrary ? 1 : 0)) return false;
   if (size > TINY && !view.isWarm && !passesOwnObject(call)) return false;
+  if (!b.history.isHot(b.graph.root.feedback) && !fits(b, view, call, AT_FIRST)) {
+    b.deferredBytes = Math.min(b.deferredBytes + size, WHEN_HOT.budget);
+    return false;
+  }
   const analysis = b.analysisOf(view);
   if (analysis.needsInterpreter || !view.mayBeOptimized) return false;
   // A loop pays for its own call, unless it is the library's, which knows nothing until it is specialized.
-  return analysis.loops.size === 0 || view.isLibrary || size <= LARGEST / 3;
+  return analysis.loops.size === 0 || view.isLibrary || size <= WHEN_HOT.largest / 3;
 }
 
 /** Gives the callee's result, or null if it never returns. */

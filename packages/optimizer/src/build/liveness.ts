@@ -109,6 +109,12 @@ export class BytecodeAnalysis {
     return list;
   }
 
+  /** From its header to just past its JumpLoop. */
+  outermostLoopAround(offset: number): [start: number, end: number] {
+    const [start, { end }] = [...this.loops].findLast(([header, { end }]) => header <= offset && offset <= end)!;
+    return [start, decode(this.code, end).next];
+  }
+
   /** The offset of the handler for an instruction, or -1. */
   handlerAt(offset: number): number {
     const { handlers } = this;

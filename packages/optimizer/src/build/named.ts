@@ -125,6 +125,12 @@ const holderOf = (b: Builder, object: Node, { location }: FieldAccess): Node =>
 const callAccessor = (b: Builder, callee: Value, receiver: Node, values: Node[]): Node | null =>
   callValue(b, { callee: b.constant(callee), newTarget: b.graph.undefined, receiver, values });
 
+/** A field that has had a box of its own mostly still holds a number, which then need not be boxed anew. */
+function readField(b: Builder, from: Field, holder: Node): Node {
+  if (from.storage !== "mixed" || b.failed("type")) return b.load(from, holder);
+  return b.float64(b.load({ ...from, storage: "boxed" }, holder));
+}
+
 function read(b: Builder, object: Node, receiver: Node, name: Value, group: Group): Node | null {
   const { access } = group;
   const { broker } = b;
@@ -133,7 +139,7 @@ function read(b: Builder, object: Node, receiver: Node, name: Value, group: Grou
       if (access.constant && needsNoCheck(b, object, group)) {
         return b.constant(broker.readField(object.value as Value, access));
       }
-      return b.load(fieldOf(access, b.nameOf(name)), holderOf(b, object, access));
+      return readField(b, fieldOf(access, b.nameOf(name)), holderOf(b, object, access));
     case "cell": {
       const constant = broker.readCell(access.cell)?.constant ?? null;
       return constant === null ? b.load(CELL_VALUE, b.constant(access.cell)) : b.constant(constant);
@@ -177,7 +183,9 @@ function writeField(b: Builder, object: Node, name: Value, access: FieldAccess, 
   const fitted = fitTo(b, access, value);
   const { transition, location } = access;
   if (transition !== null && location & Location.OutOfLine) b.kernel(RESERVE_LOCATION, object, b.number(location));
-  b.store(fieldOf(access, b.nameOf(name)), holderOf(b, object, access), fitted);
+  const isDouble = access.representation === Representation.Mixed && value.representation === "float64";
+  const to = fieldOf(isDouble ? { ...access, representation: Representation.Double } : access, b.nameOf(name));
+  b.store(to, holderOf(b, object, access), fitted);
   if (transition === null) return;
   b.store(SHAPE, object, b.constant(transition));
   b.hint(object, [transition]);

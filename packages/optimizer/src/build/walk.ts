@@ -61,7 +61,8 @@ function buildInstruction(b: Builder): void {
   b.mayHaveInvalidated = false;
 }
 
-export function walk(b: Builder, start: number): void {
+/** What lies from `end` on is left to the interpreter. */
+export function walk(b: Builder, start: number, end: number = b.scope.view.size): void {
   const { at, analysis, waiting, openLoops } = b.scope;
   at.seek(start);
   while (!at.done && (b.block !== null || waiting.size > 0)) {
@@ -70,6 +71,11 @@ export function walk(b: Builder, start: number): void {
       waiting.delete(at.offset);
       if (b.block !== null) arriving.push(b.leave());
       b.join(arriving, analysis.liveAt(at.offset));
+    }
+    if (b.block !== null && at.offset >= end) {
+      // An earlier state would have the interpreter run a part of the loop again.
+      b.checkpoint = null;
+      b.deoptimize("finished");
     }
     if (b.block !== null) {
       if (analysis.loops.has(at.offset)) enterLoop(b, at.offset);

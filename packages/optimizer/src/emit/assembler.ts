@@ -7,6 +7,7 @@ import {
   I64,
   Instr,
   type Label,
+  type Link,
   ModuleBuilder,
   type ValueType,
 } from "@flatplane/wasm";
@@ -58,9 +59,7 @@ export class Assembler extends FunctionBuilder {
   /** The instruction that is being written. */
   current!: Instruction;
   realmIsSet = false;
-  /** Where the function's own index goes, once its imports are counted. */
-  readonly selfCalls: number[] = [];
-  private readonly imports = new Map<string, number>();
+  private readonly links = new Map<string, Link>();
 
   constructor(
     name: string,
@@ -182,15 +181,15 @@ export class Assembler extends FunctionBuilder {
   }
 
   callKernel(name: string): this {
-    let index = this.imports.get(name);
-    if (index === undefined) {
+    let link = this.links.get(name);
+    if (link === undefined) {
       const type = this.target.wasmTypes[name];
       if (type === undefined) throw new Error(`The kernel does not export ${name}`);
       const [parameters, results] = type.split(":").map(wasmTypes);
-      index = this.module.importFunction("kernel", name, parameters, results);
-      this.imports.set(name, index);
+      link = this.module.linkFunction("kernel", name, parameters, results);
+      this.links.set(name, link);
     }
-    return this.call(index);
+    return this.callLinked(link);
   }
 
   private offsetOfSlot(node: Node): number {

@@ -83,16 +83,13 @@ export const CALLS: Partial<Record<OpName, Emit>> = {
     if (callee.via === "call" || callee.via === "construct") code.setRealm();
     if (callee.via === "executable") code.i32Const(callee.executable);
     code.localGet(FRAME).with(Instr.i32Add, top).localGet(ROOM);
-    if (callee.via === "self") {
-      // Two bytes for an index that is not known yet.
-      code.selfCalls.push(code.code.length + 1);
-      code.call(0x80);
-    } else code.callKernel(ENTRIES[callee.via]);
+    if (callee.via === "self") code.call(code.index);
+    else code.callKernel(ENTRIES[callee.via]);
     finishCall(code, code.localOf(node), node.value === 1);
   },
   Safepoint(code) {
     const done = code.block();
-    emitSafepoint(code, code.current, done, "safepoint");
+    emitSafepoint(code, code.current, done, "safepointInCode");
     code.end(done);
   },
 };

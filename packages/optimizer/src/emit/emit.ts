@@ -158,12 +158,9 @@ export function emit(name: string, lir: Lir, entry: Entry | null, target: Target
   module.importMemory("env", "memory");
   emitPrologue(code, entry);
   emitWithExits(code);
-  // Imports are numbered first, and only now are they all known.
   const run = module.addFunction(name, code.parameters, code.results);
-  const bytes = code.code.view();
-  for (const at of code.selfCalls) bytes.set([0x80 | (run.index & 0x7f), run.index >> 7], at);
   run.locals.push(...code.locals);
-  run.code.bytes(bytes);
+  run.code.bytes(code.code.view());
   module.exportFunction("run", run.index);
   return module;
 }

@@ -25,6 +25,7 @@ const ACCESSES: Record<Storage, readonly [load: number, store: number]> = {
   tagged: WORD_ACCESS,
   double: WORD_ACCESS,
   mixed: WORD_ACCESS,
+  boxed: WORD_ACCESS,
   count: WORD_ACCESS,
   i32: WORD_ACCESS,
   u32: WORD_ACCESS,
@@ -94,6 +95,7 @@ export const MEMORY: Partial<Record<OpName, Emit>> = {
     pushAddress(code, node, node.inputs.length).access(ACCESSES[storage][0], offset);
     if (storage === "f32") code.op(Instr.f64PromoteF32);
     else if (storage === "double") code.localSet(WORD).unboxNumber(WORD, BOXED_VALUE);
+    else if (storage === "boxed") code.localTee(WORD).localGet(WORD).with(Instr.i32And, 1).with(Instr.i32Shl, 1).op(Instr.i32Or);
     else if (storage === "mixed") {
       code.localTee(WORD).isSentinel().if(I32);
       code.localGet(WORD).access(Access.f64Load, BOXED_VALUE).callKernel("toF64Value");

@@ -38,6 +38,8 @@ export const STORAGE = {
   double: { shift: 2, held: "float64" },
   /** A property that holds any Value or its own number box. */
   mixed: { shift: 2, held: "tagged" },
+  /** The same, read as a pointer to its own box if it has one. Only ToFloat64 may use that. */
+  boxed: { shift: 2, held: "tagged" },
   /** A raw word that is a small integer and not negative. */
   count: { shift: 2, held: "int32" },
   i8: { shift: 0, held: "int32" },

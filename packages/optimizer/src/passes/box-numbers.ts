@@ -9,12 +9,15 @@ function needsBox({ op, representation, type }: Node): boolean {
   return representation !== "tagged" && representation !== "bit" && type !== Kind.Smi && op !== Op.Number;
 }
 
+const isShareable = ({ op, representation, field }: Node): boolean =>
+  representation === "tagged" && (op !== Op.Load || field.storage !== "boxed");
+
 function run(graph: Graph): void {
   const boxes = new Map<Node, Node>();
 
   function boxed(value: Node, block: Block, add: (box: Node) => void): Node {
     const unboxes = value.op === Op.ToInt32 || (value.op === Op.ToFloat64 && within(value.value, NUMBER));
-    if (unboxes && value.inputs[0].representation === "tagged") return value.inputs[0];
+    if (unboxes && isShareable(value.inputs[0])) return value.inputs[0];
     let box = boxes.get(value);
     if (!box?.block!.dominates(block)) {
       box = graph.node(Op.Box, [value]);

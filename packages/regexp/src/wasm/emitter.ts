@@ -1,5 +1,5 @@
 /** The function being written, with the matcher's state in its locals, and the small steps that instructions share. */
-import { Access, type FunctionBuilder, I32, Instr, type Label, ModuleBuilder, V128 } from "@flatplane/wasm";
+import { Access, type FunctionBuilder, I32, Instr, type Label, type Link, ModuleBuilder, V128 } from "@flatplane/wasm";
 import { Work } from "../program.ts";
 
 /** The kernel's functions that machine code calls, by how many parameters they have. */
@@ -25,13 +25,13 @@ export class Emitter {
   readonly vector: number;
   /** Branching here is failing. */
   backtrack!: Label;
-  private readonly helpers = new Map<string, number>();
+  private readonly helpers = new Map<string, Link>();
 
   constructor(wide: boolean) {
     this.shift = wide ? 1 : 0;
     this.module.importMemory("env", "memory");
     for (const [name, count] of Object.entries(HELPERS)) {
-      this.helpers.set(name, this.module.importFunction("kernel", name, new Array(count).fill(I32), [I32]));
+      this.helpers.set(name, this.module.linkFunction("kernel", name, new Array(count).fill(I32), [I32]));
     }
     this.code = this.module.addFunction("regexp", [I32, I32], [I32]);
     const local = (): number => this.code.addLocal(I32);
@@ -48,7 +48,7 @@ export class Emitter {
   }
 
   call(helper: keyof typeof HELPERS): FunctionBuilder {
-    return this.code.call(this.helpers.get(helper)!);
+    return this.code.callLinked(this.helpers.get(helper)!);
   }
 
   /** Pushes a local plus a constant. */

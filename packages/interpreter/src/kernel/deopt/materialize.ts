@@ -1,6 +1,6 @@
 /** Turns an optimized frame, in place, into the interpreter frames that it stands for, and lets them go on. */
 
-import { external, type i32, load32, store32 } from "@flatplane/kernel-compiler/machine";
+import { type i32, load32, store32 } from "@flatplane/kernel-compiler/machine";
 import {
   ACCUMULATOR,
   EXCEPTION,
@@ -20,11 +20,9 @@ import { charge, isSentinel, loadAt } from "@flatplane/layout/kernel";
 import { fillWords } from "@flatplane/objects/kernel";
 import { THREW } from "../../tier.ts";
 import { resume } from "../driver.ts";
+import { hostDeoptimized } from "../host.ts";
 import { DEOPTIMIZED } from "../signals.ts";
 import { copyOptimizedFrame, framesOfSite, nextSiteFrame, siteOf, valueInPlace } from "./sites.ts";
-
-/** A leaf. `guard` is the compiler's own number for the guard that failed, or THREW. */
-const hostDeoptimized = external<(code: Value, guard: i32) => void>("hostDeoptimized");
 
 /** Gives the top frame. Its accumulator, and the instruction that a RETRY runs again, go where the driver looks. */
 function materialize(optimized: i32): i32 {

@@ -56,7 +56,8 @@ import {
 import { call, callOut } from "../driver.ts";
 import { throwValue } from "../exceptions.ts";
 import { safepoint } from "../exits.ts";
-import { callIntrinsic } from "../host.ts";
+import { callIntrinsic, hostDeoptimized } from "../host.ts";
+import { HOT } from "../../tier.ts";
 
 /** A callee with any of these takes the general call. */
 const NOT_PLAIN = ~ExecutableFlag.KeepsArguments;
@@ -65,7 +66,7 @@ const NEEDS_NOTICE = ExecutableFlag.WantsTierUp | ExecutableFlag.Uncalled;
 const MAX_GAP = 64;
 const FIRST_HANDOVER = 32;
 
-/** `call`, with the shortest way to compiled code. */
+/** `call`, with the shortest way to compiled code. @tail */
 export function callFromCode(frame: i32, room: i32): Value {
   const callee = loadAt(frame, Frame.callee);
   if (isCallable(callee)) {
@@ -78,7 +79,7 @@ export function callFromCode(frame: i32, room: i32): Value {
   return call(frame, room);
 }
 
-/** For a callee that is known to have this Executable, and to allow this kind of call. */
+/** For a callee that is known to have this Executable, and to allow this kind of call. @tail */
 export function callExecutable(executable: Value, frame: i32, room: i32): Value {
   const code = load32(executable, Executable.code);
   if (code !== 0 && (loadU8(executable, Executable.flags) & NEEDS_NOTICE) === 0) {
@@ -119,15 +120,21 @@ export function afterEntry(
   return callFunction(callee, receiver, count, first, second);
 }
 
+export function safepointInCode(frame: i32, room: i32): Value {
+  const code = loadAt(frame, Frame.unit);
+  const count = load32(code, OptimizedCode.safepoints) + 1;
+  store32(code, OptimizedCode.safepoints, count);
+  if (count === load32(code, OptimizedCode.hotAt)) hostDeoptimized(code, HOT);
+  return safepoint(frame, room);
+}
+
 /**
  * A safepoint, which now and then gives MISS to send a long loop through the interpreter. The host never moves a
  * running activation to its own optimized code, so only one that starts anew can gain from that.
  */
 export function safepointInLoop(frame: i32, room: i32): Value {
-  const code = loadAt(frame, Frame.unit);
-  const count = load32(code, OptimizedCode.safepoints) + 1;
-  store32(code, OptimizedCode.safepoints, count);
-  const outcome = safepoint(frame, room);
+  const count = load32(loadAt(frame, Frame.unit), OptimizedCode.safepoints) + 1;
+  const outcome = safepointInCode(frame, room);
   return !isSentinel(outcome) && count >= FIRST_HANDOVER && countOnes(count) === 1 ? MISS : outcome;
 }
 

@@ -20,7 +20,7 @@ import {
 } from "./access.ts";
 
 /** An object with more names than this keeps them in a dictionary. */
-export const MAX_FAST_PROPERTIES = 256;
+export const MAX_FAST_PROPERTIES = 1020;
 /** Names that were computed suggest a hash table, so they make new shapes only within these bounds. */
 const MAX_COMPUTED_PROPERTIES = 24;
 const MAX_COMPUTED_TRANSITIONS = 256;
