@@ -40,7 +40,7 @@ export interface TierUpPolicy {
 
 export const defaultPolicy: TierUpPolicy = {
   baseline: { base: 400_000, perByte: 2000 },
-  optimizing: { base: +(globalThis.process.env.OB ?? 1_500_000), perByte: +(globalThis.process.env.OP ?? 8000) },
+  optimizing: { base: 4_000_000, perByte: 20_000 },
   maxOptimizations: 24,
 };
 
