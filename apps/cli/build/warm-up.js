@@ -41,7 +41,7 @@ function describe({ sides, name = "shape" }) {
 }
 
 const shapes = [new Shape(), new Square()];
-for (let turn = 0; turn < 200; turn++) work(shapes, 2000);
+for (let turn = 0; turn < 50; turn++) work(shapes, 1000);
 for (const key in shapes) console.log(describe(shapes[key]), ...shapes[key]);
 try {
   await new Promise((_, reject) => setTimeout(reject, 0, new Error("expected")));

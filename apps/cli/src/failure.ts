@@ -1,4 +1,4 @@
-import { GuestError, LimitError } from "../../../src/index.ts";
+import { GuestError, LimitError } from "@flatplane/isolate";
 import { type Command, UsageError } from "./command.ts";
 
 export const Status = { Uncaught: 1, Usage: 9, Fault: 70, OutOfTime: 124, OutOfMemory: 125 } as const;

@@ -5,16 +5,22 @@
 const { existsSync, readFileSync, writeFileSync } = process.getBuiltinModule("node:fs");
 const { Script } = process.getBuiltinModule("node:vm");
 
-const filename = `${import.meta.dirname}/cli/main.cjs`;
-const cache = `${filename}.cache`;
-const source = `(function (require, __filename, __dirname) {${readFileSync(filename, "latin1")}\n})`;
-const script = new Script(source, { filename, cachedData: existsSync(cache) ? readFileSync(cache) : undefined });
+const folder = `${import.meta.dirname}/cli`;
 
-// The build sets this, and runs a program that makes V8 compile what most programs need.
-if (process.env.FLATPLANE_WRITE_CODE_CACHE) process.on("exit", () => writeFileSync(cache, script.createCachedData()));
-
-function load(name: string): unknown {
-  return process.getBuiltinModule(name) ?? process.getBuiltinModule("node:module").createRequire(filename)(name);
+/** Each part of the bundle is the text of one function. */
+function loadPart(name: string): (...values: unknown[]) => unknown {
+  const filename = `${folder}/${name}.cjs`;
+  const cache = `${filename}.cache`;
+  const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
+  const script = new Script(readFileSync(filename, "latin1"), { filename, cachedData });
+  // The build sets this, and runs a program that makes V8 compile what most programs need.
+  if (process.env.FLATPLANE_WRITE_CODE_CACHE === name)
+    process.on("exit", () => writeFileSync(cache, script.createCachedData()));
+  return script.runInThisContext();
 }
 
-script.runInThisContext()(load, filename, `${import.meta.dirname}/cli`);
+function load(name: string): unknown {
+  return process.getBuiltinModule(name) ?? process.getBuiltinModule("node:module").createRequire(`${folder}/`)(name);
+}
+
+loadPart("main")(load, `${folder}/main.cjs`, folder, loadPart);

@@ -1,7 +1,8 @@
 import { formatTraceEvent } from "@flatplane/event-loop";
+import { exposeTest262 } from "@flatplane/isolate";
 import type { BindingMakers, Output, ProcessOptions, Runtime } from "@flatplane/runtime";
 import { createNodeRuntime, standardOutput } from "@flatplane/runtime/node";
-import { exposeTest262, Isolate } from "../../../src/index.ts";
+import { Isolate } from "../../../src/isolate.ts";
 import type { Command } from "./command.ts";
 import { startProfiles } from "./profiles.ts";
 import type { Program } from "./program.ts";
