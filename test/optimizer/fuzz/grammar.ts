@@ -1,5 +1,6 @@
 // What the fuzzer's programs are made of. A word in capitals is a symbol, and `¦` parts its rules.
 // `?name` at the start of a rule allows it only in that context, and `@name` enters the context for the rest of the rule.
+// `AGAIN` repeats the first symbol of its rule.
 // Every function has the same variables: numbers x, y and z; anything v and w; objects o and p; arrays a and b; and so on.
 
 const EXPRESSIONS = {
@@ -70,7 +71,18 @@ const STATEMENTS = {
     ¦ ARR.forEach((x, i) => { @fn STMT }); ¦ ARR.push(ANY); ¦ ARR.pop(); ¦ ARR.length = SLOT & 7; ¦ ARR.fill(NUM); ¦ ARR.unshift(NUM); ¦ ARR.reverse(); ¦ ARR.splice(1, 1);
     ¦ delete OBJ.NAME; ¦ delete ARR[SLOT]; ¦ map.set(NUM & 3, ANY); ¦ weak.set(OBJ, NUM); ¦ OBJ.bump(NUM); ¦ dataView.setInt16(SLOT, NUM); ¦ re.lastIndex = SLOT; ¦ VIEW.fill(NUM);
     ¦ ARR[SLOT] = holeLike[0]; ¦ { if (late) z = early; let early = NUM; g = () => early; } ¦ Promise.resolve(NUM).then((x) => @fn log(NUM)).catch(log);
+    ¦ SANDWICH ¦ SANDWICH ¦ SANDWICH ¦ SANDWICH ¦ SANDWICH ¦ SANDWICH
     ¦ ?loop if (BOOL) break; ¦ ?loop if (BOOL) continue; ¦ ?loop if (BOOL) continue; ¦ ?gen yield ANY; ¦ ?gen v = yield* ITER; ¦ ?async await ANY; ¦ ?args arguments[0] = NUM;`,
+  /** Something read twice, with a change between that the code does not show. */
+  SANDWICH: `v = READ; MEDDLE w = AGAIN; ¦ v = READ; STMT w = AGAIN; ¦ z = PLACE; for (let k = 0; k < 3; k++) { z += AGAIN; MEDDLE }
+    ¦ PLACE = NUM; MEDDLE w = AGAIN; ¦ v = PLACE; p = OBJ; b = ARR; INDIRECT w = AGAIN; ¦ v = READ; for (let k = 0; k < 2; k++) { if (BOOL) w = AGAIN; STMT }`,
+  READ: "PLACE ¦ PLACE ¦ PLACE ¦ ARR.length ¦ t.length ¦ (KEY in o) ¦ (o instanceof CLASS) ¦ map.size ¦ re.lastIndex ¦ K ¦ o.sum(1) ¦ o.secret ¦ NUM",
+  MEDDLE:
+    "INDIRECT ¦ INDIRECT ¦ CHANGE ¦ if (late) { CHANGE } ¦ hook(); ¦ z += sly; ¦ ?h1 h1(x, y, o, a); ¦ ?gen yield 1; ¦ ?async await 1; ¦ STMT",
+  INDIRECT: `z OP= { valueOf() { @fn WRITE return 1 } }; ¦ ({ set x(v) { @fn WRITE } }).x = 1; ¦ ({ get x() { @fn WRITE } })[key]; ¦ (() => { @fn WRITE })(); ¦ [1].forEach(() => { @fn WRITE });
+    ¦ s = \`\${{ toString() { @fn WRITE return '' } }}\`; ¦ 1 ORDER { valueOf() { @fn WRITE } }; ¦ 'x' in new Proxy(o, { has() { @fn WRITE } }); ¦ Math.ROUND({ valueOf() { @fn WRITE } }); ¦ WRITE`,
+  WRITE: `PLACE = NUM; ¦ PLACE++; ¦ c++, d++, G++, L++, o.x++, o.y++, a[0]++, a[1]++, t[0]++, p.x++, b[0]++; ¦ CHANGE ¦ Object.assign(o, { x: NUM }); ¦ Reflect.set(o, KEY, NUM); ¦ a.sort((x, y) => y - x);
+    ¦ Object.defineProperty(o, KEY, { value: NUM }); ¦ a['len' + 'gth'] = 2; ¦ a.copyWithin(0, 1); ¦ t.set([NUM]); ¦ bytes.reverse(); ¦ dataView.setInt32(0, NUM); ¦ re.exec(s); ¦ a.shift(); ¦ a.push(NUM, NUM); ¦ map.clear();`,
   /** What optimized code may have taken never to happen. */
   CHANGE: `o.NAME = WILD; ¦ shared.NAME = WILD; ¦ shared.NAME = SMALL; ¦ delete o.NAME; ¦ delete shared.NAME; ¦ o.extra = 1; ¦ Object.freeze(TARGET); ¦ Object.preventExtensions(TARGET);
     ¦ Object.setPrototypeOf(TARGET, PROTO); ¦ Object.create(TARGET).x; ¦ Object.defineProperty(HOLDER, MEMBER, { get() { hook(); return 9 }, set(v) { log(v) }, configurable: true });
@@ -127,5 +139,8 @@ const PROGRAMS = {
 
 export const GRAMMAR = { ...EXPRESSIONS, ...STATEMENTS, ...INPUTS, ...PROGRAMS };
 
-/** How deep the trees under these symbols may be. */
-export const DEPTHS = { BODY: 6, HELPER: 5, STEP: 5, USUAL: 4 };
+/** How deep the trees under these symbols may be. Those of functions vary from program to program. */
+export const depthsFor = (size) => ({ BODY: 4 + size, HELPER: 3 + size, STEP: 5, USUAL: 4 });
+
+/** These only wrap other symbols, and take none of the depth. */
+export const WRAPPERS = new Set(["LOOP", "BLOCK", "SANDWICH", "READ", "MEDDLE", "INDIRECT", "WRITE", "CHANGE"]);

@@ -62,7 +62,8 @@ export async function runInFlatplane(source, mode, onIsolate) {
   }
 }
 
-const forNode = (source) => source.replace(/%ArrayBufferDetach\(/g, "detach(").replace(/%[A-Z]\w+\(/g, "Boolean(");
+export const forNode = (source) =>
+  source.replace(/%ArrayBufferDetach\(/g, "detach(").replace(/%[A-Z]\w+\(/g, "Boolean(");
 const nodeWorld = new Script(forNode(WORLD + WHEN_WARM + NO_TAP));
 const nodeFinish = new Script("finish()");
 

@@ -1,7 +1,7 @@
 // Derives programs from the grammar, and makes a failing one smaller.
-import { DEPTHS, GRAMMAR } from "./grammar.ts";
+import { depthsFor, GRAMMAR, WRAPPERS } from "./grammar.ts";
 
-const WORD = new RegExp(`(\\b(?:${Object.keys(GRAMMAR).join("|")})\\b|@\\w+ )`);
+const WORD = new RegExp(`(\\b(?:${Object.keys(GRAMMAR).join("|")}|AGAIN)\\b|@\\w+ )`);
 
 function parseRule(text) {
   const [, needs, body] = /^(?:\?(\w+) )?(.*)$/s.exec(text.trim());
@@ -14,7 +14,9 @@ const HEIGHTS = new Map();
 for (let round = 0; round < RULES.size; round++) {
   for (const [symbol, rules] of RULES) {
     for (const rule of rules) {
-      rule.height = 1 + Math.max(...rule.parts.map((part) => (RULES.has(part) ? (HEIGHTS.get(part) ?? Infinity) : 0)));
+      rule.height =
+        (WRAPPERS.has(symbol) ? 0 : 1) +
+        Math.max(...rule.parts.map((part) => (RULES.has(part) ? (HEIGHTS.get(part) ?? Infinity) : 0)));
     }
     HEIGHTS.set(symbol, Math.min(...rules.filter(({ needs }) => !needs).map(({ height }) => height)));
   }
@@ -36,6 +38,7 @@ export function generate(seed) {
   const random = randomFrom(seed);
   const pick = (items) => items[Math.floor(random() * items.length)];
   const share = pick([0.15, 0.3, 0.6]);
+  const depths = depthsFor(pick([0, 0, 1, 1, 2]));
   const enabled = new Map();
   for (const [symbol, rules] of RULES) {
     const chance = rules.length > 15 ? share : 0.6;
@@ -45,7 +48,7 @@ export function generate(seed) {
   const earlier = new Map();
 
   function derive(symbol, allowed, outer) {
-    const depth = DEPTHS[symbol] ?? allowed;
+    const depth = depths[symbol] ?? allowed;
     const twins = earlier.get(`${symbol} ${depth} ${outer}`) ?? [];
     // The same expression twice is what value numbering and load elimination work on.
     if (twins.length > 0 && random() < 0.15) return pick(twins);
@@ -58,7 +61,8 @@ export function generate(seed) {
     for (const part of (pick(fitting) ?? lowest(symbol)).parts) {
       if (part === "@fn ") context = context.filter((name) => name === "h1" || name === "h2");
       else if (part.startsWith("@")) context = [...context, part.slice(1, -1)];
-      else parts.push(RULES.has(part) ? derive(part, CHEAP.has(part) ? depth : depth - 1, context) : part);
+      else if (part === "AGAIN") parts.push(parts.find((each) => typeof each !== "string"));
+      else parts.push(RULES.has(part) ? derive(part, WRAPPERS.has(symbol) ? depth : depth - 1, context) : part);
     }
     const tree = { symbol, parts };
     earlier.set(`${symbol} ${depth} ${outer}`, [...twins, tree]);
@@ -66,9 +70,6 @@ export function generate(seed) {
   }
   return derive("PROGRAM", Infinity, []);
 }
-
-/** These only wrap another symbol, and take none of the depth. */
-const CHEAP = new Set(["LOOP", "BLOCK"]);
 
 export const print = (tree) => (typeof tree === "string" ? tree : tree.parts.map(print).join(""));
 
@@ -79,8 +80,8 @@ const smallest = (symbol) => ({
     .map((part) => (RULES.has(part) ? smallest(part) : part)),
 });
 
-const STATEMENTS = ["STMT", "LOOP", "BLOCK", "CHANGE", "STEP"];
-const EXPRESSIONS = ["NUM", "ANY", "BOOL", "RESULT", "VAR", "PLACE"];
+const STATEMENTS = ["STMT", "LOOP", "BLOCK", "CHANGE", "STEP", "SANDWICH", "MEDDLE", "INDIRECT", "WRITE"];
+const EXPRESSIONS = ["NUM", "ANY", "BOOL", "RESULT", "VAR", "PLACE", "READ"];
 
 function* substitutes(tree) {
   const kin = [STATEMENTS, EXPRESSIONS].find((symbols) => symbols.includes(tree.symbol)) ?? [tree.symbol];

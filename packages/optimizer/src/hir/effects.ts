@@ -7,7 +7,9 @@ export function writesOf(node: Node): number {
   const { op } = node;
   if (op === Op.Store) return node.field.area;
   if (op === Op.Call) return EVERYTHING;
-  return op === Op.Kernel || op === Op.Operate ? node.kernel.writes : 0;
+  // An operation may end in a call of guest code, unless it says what it changes.
+  if (op === Op.Operate) return node.kernel.writes || EVERYTHING;
+  return op === Op.Kernel ? node.kernel.writes : 0;
 }
 
 /** The areas that a loop may change, leaving out what it does to objects that it has just made. */

@@ -12,7 +12,7 @@ type Range = readonly [min: number, max: number];
 const INT32_RANGE: Range = [MIN_INT32, MAX_INT32];
 const SMI_RANGE: Range = [MIN_SMI, MAX_SMI];
 const UINT32_RANGE: Range = [0, 2 ** 32 - 1];
-const SAFE_RANGE: Range = [-(2 ** 53), 2 ** 53];
+const SAFE_RANGE: Range = [Number.MIN_SAFE_INTEGER, Number.MAX_SAFE_INTEGER];
 const STORAGE_RANGES: Partial<Record<Storage, Range>> = {
   i8: [-0x80, 0x7f],
   u8: [0, 0xff],

@@ -64,7 +64,7 @@ function representationOf({ type, inputs }: Node): Representation {
   if (!within(type, NUMBER)) return "tagged";
   if (within(type, INT32)) return "int32";
   const isUnsigned = (input: Node): boolean =>
-    input.representation === "uint32" || (input.min >= 0 && input.max < 2 ** 32);
+    input.representation === "uint32" || (input.min >= 0 && input.max < 2 ** 32 && !Object.is(input.min, -0));
   return inputs.every((input) => input.op !== Op.Phi && isUnsigned(input)) ? "uint32" : "float64";
 }
 

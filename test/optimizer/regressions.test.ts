@@ -1,0 +1,40 @@
+// Programs whose result a compiler once changed. Node says what each must give.
+import { runInNewContext } from "node:vm";
+import { expect, test } from "vitest";
+import { Isolate } from "../../src/index.ts";
+import { forNode } from "./fuzz/modes.ts";
+
+/** `hot` calls a function until it has been optimized twice: once on the feedback, and once on what then failed. */
+const PRELUDE = `
+  const attempt = (f, values) => { try { return f(...values) } catch (error) { return error.name } };
+  const hot = (f, ...values) => [0, 1, 2, 3].map((round) => {
+    if (round > 1) %OptimizeFunctionOnNextCall(f);
+    return attempt(f, values);
+  });`;
+
+const PROGRAMS = {
+  "a variable in its dead zone": `hot(() => { const read = () => late; read(); let late })`,
+
+  "a general operator changes what was loaded": `
+    hot(() => { let count = 0; ({ valueOf() { count++ } }) % 1; return count })`,
+  "a general store changes what was loaded": `
+    const store = (object, key, value) => { object[key] = value };
+    store({}, "x", 1); store({}, 0, 1);
+    hot(() => { const array = []; store(array, "length", 4); return array.length })`,
+  "a general operator in a loop changes what the loop loads": `
+    const point = { x: 0, valueOf() { return this.x++ } };
+    hot((point) => { let sum = 0; for (let i = 0; i < 3; i++) sum += point.x + point; return sum }, point)`,
+
+  "-0 meets an unsigned number": `hot((x) => (x > 2 ? x >>> 0 : -0), 1)`,
+  "a sum that rounds at 2 ** 53": `
+    hot((x, y) => ((x & 0x4000000) * (y & 0x8000000) + 1) | 0, 0x4000000, 0x8000000)`,
+};
+
+test.each(Object.entries(PROGRAMS))("%s", (_, program) => {
+  const isolate = new Isolate({ flags: { "allow-natives-syntax": true } });
+  const tiers = [];
+  isolate.on("tier", ({ tier }) => tiers.push(tier));
+  const source = `${PRELUDE}\n${program}`;
+  expect(isolate.createContext().evalSync(source)).toEqual(structuredClone(runInNewContext(forNode(source))));
+  expect(tiers).toContain("optimizer");
+});
