@@ -49,5 +49,13 @@ use @flatplane/isolate $(cd node_modules && echo @flatplane/*)
 if node --conditions=flatplane-no-unicode use.mjs 2> error.txt; then exit 1; fi
 grep -q "Invalid property name" error.txt
 
+# Each of these is installed alone, with only what it declares, and runs the first example of its README.
+for name in parser bytecode heap optimizer event-loop; do
+  mkdir "$work/$name" && cd "$work/$name"
+  node "$root/scripts/lone-project.js" "$name" "$work"
+  npm install --prefer-offline
+  node example.js
+done
+
 project git "git+file://$root"
 use_flatplane

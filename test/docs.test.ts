@@ -7,9 +7,10 @@ import { describe, expect, test } from "vitest";
 import { bundling, createProject, root, runNode } from "./samples.ts";
 
 const project = createProject();
-const pages = ["README.md", ...readdirSync(join(root, "docs")).map((name) => `docs/${name}`)].filter((path) =>
-  path.endsWith(".md"),
-);
+const pages = [
+  "README.md",
+  ...readdirSync(join(root, "docs"), { recursive: true }).map((name) => `docs/${name}`),
+].filter((path) => path.endsWith(".md"));
 const ASSERT = `import { deepStrictEqual as assertSample } from "node:assert";`;
 
 describe.each(pages)("%s", (page) => {

@@ -1,5 +1,5 @@
 import { describe, expect, test, vi } from "vitest";
-import { Isolate } from "../src/index.ts";
+import { eagerPolicy, Isolate, optimizer } from "../src/index.ts";
 
 const POINTS = `class Point { constructor(x, y) { this.x = x; this.y = y; } }
 function getX(object) {
@@ -73,6 +73,30 @@ describe("events", () => {
     isolate.createContext().evalSync("const o = {}; o['a\\n[map] b'] = 1; 0");
     expect(lines.join("\n").split("\n")).toEqual(lines);
     expect(lines).toContainEqual(expect.stringMatching(/^\[map\] 0x\w+ Object .*: adds "a\\n\[map\] b" to 0x/));
+  });
+});
+
+describe("a deoptimization says where and why", () => {
+  test.each([
+    ["p.x + 1", "f({ x: 'a' })", "`p.x` was a small integer, now a string"],
+    ["p.x + 1", "f({ x: 0.5 })", "`p.x` was a small integer, now a fractional or large number"],
+    ["p.x + 1", "f({ y: 1, x: 2 })", "`p.x` met an object of a new shape"],
+    ["list[p.x]", "f({ x: 99 })", "`list[p.x]` went past the end"],
+    ["p.x * n", "f(point, 2 ** 29)", "`p.x * n` gave a number that is no small integer"],
+    ["p.x * n", "f(point, null)", "an operand of `p.x * n` was a small integer, now null"],
+    ["Math.abs(n)", "Math.abs = () => 0", "`Math.abs` was taken to be constant, and has changed"],
+  ])("%s, then %s", (expression, change, message) => {
+    const { context, events } = listening("deopt", { tiers: [optimizer], tierUpPolicy: eagerPolicy });
+    context.evalSync(
+      `var point = { x: 8 }, list = Array.from("012345678");\nfunction f(p, n) {\n  return ${expression};\n}`,
+      { filename: "f.js" },
+    );
+    for (let turn = 0; turn < 100; turn++) context.evalSync(`f(point, ${turn})`);
+    expect(events.filter(({ script }) => script === "f.js")).toEqual([]);
+    context.evalSync(change);
+    expect(events.filter(({ script }) => script === "f.js")).toMatchObject([
+      { function: "f", optimized: "f", line: 3, message: `line 3: ${message}` },
+    ]);
   });
 });
 

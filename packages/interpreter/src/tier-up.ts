@@ -155,6 +155,10 @@ export class TierUp {
     return view.load32(job.feedback, Feedback.warmth);
   }
 
+  onInvalidated(code: Value, assumption: Value): void {
+    for (const compiler of this.compilers.values()) compiler.invalidated?.(code, assumption);
+  }
+
   onDeoptimized(code: Value, guard: number): void {
     for (const compiler of this.compilers.values()) compiler.deoptimized?.(code, guard);
     const { view } = this.host;

@@ -39,7 +39,7 @@ export interface TierEvent {
   readonly osr: boolean;
 }
 
-/** A guard of optimized code has failed for the first time. */
+/** A guard of optimized code has failed for the first time, or something that the code relied on has changed. */
 export interface DeoptEvent {
   /** The function that the place is in. */
   readonly function: string;
@@ -107,6 +107,8 @@ export interface Compiler {
   poll?(): boolean;
   /** An activation of an OptimizedCode, perhaps another tier's, has left it at a guard, or with THREW for a handler. */
   deoptimized?(code: Value, guard: number): void;
+  /** An Assumption that an OptimizedCode relied on has broken. Called only while deoptimizations are traced; it may only read. */
+  invalidated?(code: Value, assumption: Value): void;
 }
 
 /** The seam for compilers. A baseline tier keeps interpreter frames and gathers feedback; an optimizing one uses it. */

@@ -85,6 +85,9 @@ export const State = words([
   "regExpHeat",
   /** Which events someone listens to. */
   "traceFlags",
+  /** While a field widens: the Representation that it had, which is otherwise zero, and the value that it must take. */
+  "widenedFrom",
+  "widenedFor",
   /** Whether stack traces show the library's own helpers. */
   "showsInternalFrames",
 ]);

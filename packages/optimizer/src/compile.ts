@@ -37,6 +37,7 @@ export interface Compiled {
   /** Its place in the kernel's table. */
   readonly index: number;
   readonly guards: readonly Guard[];
+  readonly reliances: Built["reliances"];
 }
 
 export function planFor({ host, reporter, verifies }: Pipeline, built: Built): Plan {
@@ -82,7 +83,7 @@ export function finish(pipeline: Pipeline, built: Built): Compiled | null {
   reporter.installed(built, bytes.length, false);
   activate(host, code, index, loopSlot);
   dependOn(host, code, broker.assumptions);
-  return { code, index, guards: describeGuards(lir, reporter.wantsCulprits) };
+  return { code, index, reliances: built.reliances, guards: describeGuards(lir, reporter.wantsCulprits) };
 }
 
 /** Null for a function that it will not take. */

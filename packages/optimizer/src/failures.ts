@@ -19,6 +19,7 @@ const STRESS_PERIOD = 211;
 interface Watched {
   readonly code: Value;
   readonly guards: readonly Guard[];
+  readonly reliances: Compiled["reliances"];
   failures: number;
   throws: number;
 }
@@ -38,8 +39,14 @@ export class Failures {
     private readonly reporter: Reporter,
   ) {}
 
-  watch({ code, index, guards }: Compiled): void {
-    this.watched.set(index, { code, guards, failures: 0, throws: 0 });
+  watch({ code, index, guards, reliances }: Compiled): void {
+    this.watched.set(index, { code, guards, reliances, failures: 0, throws: 0 });
+  }
+
+  onInvalidated(code: Value, assumption: Value): void {
+    const watched = this.watched.get(this.host.view.load32(code, OptimizedCode.code));
+    const origin = watched?.code === code && watched.reliances.get(assumption);
+    if (origin) this.reporter.invalidated(origin, assumption);
   }
 
   onExit(code: Value, number: number): void {

@@ -1,7 +1,18 @@
 /** What the print and trace flags write, and the `tier` and `deopt` events. */
 
 import { Broker, type DeoptEvent, type TierHost } from "@flatplane/interpreter";
-import { Executable, Feedback, JSFunction, Shapes, State, Type, type Value } from "@flatplane/layout";
+import {
+  Executable,
+  Feedback,
+  JSFunction,
+  Protectors,
+  Representation,
+  Shape,
+  Shapes,
+  State,
+  Type,
+  type Value,
+} from "@flatplane/layout";
 import { type ModuleBuilder, printFunction } from "@flatplane/wasm";
 import type { Built } from "./build/build.ts";
 import type { Target } from "./emit/assembler.ts";
@@ -9,7 +20,7 @@ import type { Suspect } from "./guards.ts";
 import type { Activation, Origin } from "./hir/graph.ts";
 import { type Describe, printGraph } from "./hir/print.ts";
 import { INT32, Kind, NUMBER, ODDBALL, STRING, typeOfInstance, typeOfNumber } from "./hir/types.ts";
-import { type GuardInfo, REASONS } from "./history.ts";
+import { type GuardInfo, REASONS, type Reason } from "./history.ts";
 import type { Lir } from "./lir/lir.ts";
 import { printLir } from "./lir/print.ts";
 
@@ -27,6 +38,7 @@ export interface Stage {
 }
 
 const MAX_EXCERPT = 40;
+const MAX_FIELD_NAMES = 4;
 
 /** The first that covers a type names it. */
 const TYPE_WORDS: readonly (readonly [type: number, words: string])[] = [
@@ -45,12 +57,34 @@ const TYPE_WORDS: readonly (readonly [type: number, words: string])[] = [
   [Kind.Receiver, "an object"],
 ];
 
+/** By a field's Representation. */
+const FIELD_WORDS: Readonly<Record<number, string | undefined>> = {
+  [Representation.Smi]: "a small integer",
+  [Representation.Double]: "a number",
+  [Representation.HeapObject]: "never a number",
+  [Representation.Tagged]: "never a fractional or large number",
+};
+
 const wordsFor = (type: number): string | undefined => TYPE_WORDS.find(([each]) => (type & ~each) === 0)?.[1];
+/** A string that was not expected is just a string, however it is kept. */
+const wordsForValue = (type: number): string | undefined => wordsFor(type & STRING ? STRING : type);
 
 /** The library has no source, so its places count as those of its caller. */
 function inGuestCode(origin: Origin): Origin {
   const { isLibrary, caller } = origin.activation;
   return isLibrary && caller !== null ? inGuestCode(caller) : origin;
+}
+
+function fieldNames(broker: Broker, shape: Value): string[] {
+  const names: string[] = [];
+  for (
+    let at = shape;
+    broker.typeOf(broker.load(at, Shape.parent)) === Type.Shape;
+    at = broker.load(at, Shape.parent)
+  ) {
+    names.unshift(broker.textOf(broker.load(at, Shape.key)).replace(/\s/g, " ").slice(0, MAX_EXCERPT) || "symbol");
+  }
+  return names;
 }
 
 function describerFor(broker: Broker): Describe {
@@ -59,6 +93,9 @@ function describerFor(broker: Broker): Describe {
     const type = broker.typeOf(value);
     if (type < Type.Symbol) return JSON.stringify(broker.textOf(value).slice(0, MAX_EXCERPT));
     if (type === Type.JSFunction) return `<function ${broker.nameOf(broker.load(value, JSFunction.executable))}>`;
+    const names = type === Type.Shape ? fieldNames(broker, value) : [];
+    if (names.length > 0)
+      return `{${names.length > MAX_FIELD_NAMES ? ["..", ...names.slice(-MAX_FIELD_NAMES)] : names}}`;
     const fixedShape = Object.entries(Shapes).find(([, shape]) => shape === value)?.[0];
     return fixedShape ?? `<${Object.keys(Type)[type]} 0x${pointer.toString(16)}>`;
   };
@@ -153,14 +190,31 @@ export class Reporter {
   }
 
   deoptimized({ origin, reason }: GuardInfo, suspect: Suspect | null): void {
-    const { host } = this;
     if (!this.wantsCulprits) return;
-    const [was, now] = suspect === null ? [] : [wordsFor(suspect.expected), wordsFor(this.typeOfCulprit(suspect))];
-    const place = inGuestCode((was && now && suspect?.source) || origin);
+    const [was, now] = suspect === null ? [] : [wordsFor(suspect.expected), wordsForValue(this.typeOfCulprit(suspect))];
+    this.explain((was && now && suspect?.source) || origin, reason, (subject) => {
+      const operand = suspect?.source ? subject : `an operand of ${subject}`;
+      return was && now ? `${operand} was ${was}, now ${now}` : `${subject} ${REASONS[reason]}`;
+    });
+  }
+
+  /** `origin` is the first instruction that relied on the Assumption. */
+  invalidated(origin: Origin, assumption: Value): void {
+    const { view } = this.host;
+    const was = FIELD_WORDS[view.load32(State.widenedFrom)];
+    const protector = Object.entries(Protectors).find(([, each]) => each === assumption)?.[0];
+    this.explain(origin, was ? "type" : "invalid", (subject) => {
+      if (was) return `${subject} was ${was}, now ${wordsForValue(this.typeOfValue(view.loadAt(State.widenedFor)))}`;
+      if (protector) return `${subject} relied on built-ins that have been changed (the ${protector} protector)`;
+      return `${subject} was taken to be constant, and has changed`;
+    });
+  }
+
+  private explain(origin: Origin, reason: Reason, describe: (subject: string) => string): void {
+    const { host } = this;
+    const place = inGuestCode(origin);
     const { script, line, column, excerpt } = this.locate(place);
-    const subject = excerpt === "" || excerpt.length > MAX_EXCERPT ? "this code" : `\`${excerpt}\``;
-    const operand = suspect?.source ? subject : `an operand of ${subject}`;
-    const what = was && now ? `${operand} was ${was}, now ${now}` : `${subject} ${REASONS[reason]}`;
+    const what = describe(excerpt === "" || excerpt.length > MAX_EXCERPT ? "this code" : `\`${excerpt}\``);
     const event: DeoptEvent = {
       function: place.activation.name,
       optimized: rootOf(place.activation).name,
@@ -170,7 +224,10 @@ export class Reporter {
       reason,
       message: `line ${line}: ${what}`,
     };
-    if (host.flags["trace-deopt"]) host.print(`[deopt] ${event.function}, ${event.message.replace(/\s+/g, " ")}`);
+    if (host.flags["trace-deopt"])
+      host.print(
+        `[deopt] ${event.function}${event.optimized === event.function ? "" : ` in ${event.optimized}`}, ${event.message.replace(/\s+/g, " ")}`,
+      );
     host.emit("deopt", event);
   }
 
@@ -181,9 +238,13 @@ export class Reporter {
     if (held !== "tagged") {
       return typeOfNumber(held === "float64" ? view.loadF64(State.culprit) : held === "uint32" ? word >>> 0 : word);
     }
+    return this.typeOfValue(word as Value);
+  }
+
+  private typeOfValue(value: Value): number {
     const broker = new Broker(this.host, 0 as Value);
-    const type = broker.typeOf(word as Value);
-    return type < 0 || type === Type.HeapNumber ? typeOfNumber(broker.numberOf(word as Value)) : typeOfInstance(type);
+    const type = broker.typeOf(value);
+    return type < 0 || type === Type.HeapNumber ? typeOfNumber(broker.numberOf(value)) : typeOfInstance(type);
   }
 
   private locate(origin: Origin): ReturnType<TierHost["locate"]> {

@@ -39,6 +39,7 @@ export function createOptimizer({ passes = defaultPasses, verify = false, onStag
         },
         isCompiling: (feedback) => queue?.has(feedback) ?? false,
         poll: () => queue?.poll() ?? false,
+        invalidated: (code, assumption) => failures.onInvalidated(code, assumption),
         deoptimized: (code, guard) => failures.onExit(code, guard),
       };
     },

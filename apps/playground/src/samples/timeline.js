@@ -1,5 +1,5 @@
-// `weigh` is optimized for small integers. Each new
-// kind of weight sends it back, to be compiled again.
+// `weigh` is optimized for what it has seen. Each
+// surprise sends it back, to be compiled again.
 
 function weigh(parcels) {
   let total = 0;
@@ -9,14 +9,13 @@ function weigh(parcels) {
   return total;
 }
 
-function ship(weight) {
-  const parcels = [];
-  for (let i = 0; i < 20; i++) parcels.push({ weight });
-  return weigh(parcels);
+function phase(title, parcel) {
+  const all = new Array(30).fill(parcel);
+  let last;
+  for (let i = 0; i < 100_000; i++) last = weigh([...all]);
+  console.log(title, last);
 }
 
-for (const weight of [2, 2.5, "3"]) {
-  let last;
-  for (let i = 0; i < 40_000; i++) last = ship(weight);
-  console.log(typeof weight, weight, "->", last);
-}
+phase("integers", { weight: 2 });
+phase("fractions", { weight: 2.5 });
+phase("a new shape", { fragile: true, weight: 3 });

@@ -35,9 +35,9 @@ function curveThrough(points: readonly Point[]): string {
 }
 
 function layOut(plan: string) {
-  const [rankdir, sizes, arrows] = JSON.parse(plan) as [string, [number, number][], Arrow[]];
+  const [sizes, arrows] = JSON.parse(plan) as [[number, number][], Arrow[]];
   const graph = new dagre.graphlib.Graph({ multigraph: true });
-  graph.setGraph({ rankdir, nodesep: 18, ranksep: 34, edgesep: 14, marginx: 16, marginy: 16 });
+  graph.setGraph({ nodesep: 18, ranksep: 34, edgesep: 14, marginx: 16, marginy: 16 });
   for (const [index, [width, height]] of sizes.entries()) graph.setNode(`${index}`, { width, height });
   for (const [index, { from, to, label }] of arrows.entries()) {
     const room = label ? { width: label.length * CHARACTER_WIDTH + 8, height: 14, labelpos: "c" } : {};
@@ -48,9 +48,9 @@ function layOut(plan: string) {
 }
 
 /** Boxes of HTML, joined by arrows. */
-export function Diagram({ boxes, arrows, direction }: { boxes: Box[]; arrows: Arrow[]; direction: "TB" | "LR" }) {
+export function Diagram({ boxes, arrows }: { boxes: Box[]; arrows: Arrow[] }) {
   // Hovering draws it again, and must not lay it out again.
-  const plan = JSON.stringify([direction, boxes.map(({ width, height }) => [width, height]), arrows]);
+  const plan = JSON.stringify([boxes.map(({ width, height }) => [width, height]), arrows]);
   const graph = useMemo(() => layOut(plan), [plan]);
   const { width, height } = graph.graph();
   return (

@@ -67,7 +67,7 @@ function Graph({ blocks }: { blocks: readonly Block[] }) {
   return (
     <div class="scroll canvas" ref={pane}>
       <div {...list} role="listbox" aria-label="HIR" onPointerLeave={() => setValue(undefined)}>
-        <Diagram boxes={boxes} arrows={arrows} direction="TB" />
+        <Diagram boxes={boxes} arrows={arrows} />
       </div>
     </div>
   );

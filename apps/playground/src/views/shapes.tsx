@@ -1,7 +1,8 @@
 import type { ShapeReport } from "flatplane";
+import { useContext } from "preact/hooks";
 import type { Recording } from "../engine/recording.ts";
 import { type Arrow, type Box, CHARACTER_WIDTH, Diagram } from "../ui/diagram.tsx";
-import { lineSpan } from "../ui/links.ts";
+import { LinksContext, lineSpan } from "../ui/links.ts";
 import { useRows } from "../ui/listing.tsx";
 import { Cut, Empty, type ViewProps } from "../ui/parts.tsx";
 
@@ -47,7 +48,7 @@ function gather({ source, shapes, caches }: Recording): ShapeNode[] {
   for (const event of shapes) {
     const notes = nodes.get(event.shape.id)?.notes;
     if (event.kind === "widened") notes?.add(`widened to ${event.representation}`);
-    if (event.kind === "dictionary" && event.property) notes?.add(`left for a dictionary`);
+    if (event.kind === "dictionary" && event.property) notes?.add("left for a dictionary");
   }
   return [...nodes.values()];
 }
@@ -56,9 +57,12 @@ const shortened = (text: string): string =>
   text.length > MAX_LABEL_LENGTH ? `${text.slice(0, MAX_LABEL_LENGTH)}…` : text;
 
 export function ShapesView({ recording }: ViewProps) {
+  const { cursor } = useContext(LinksContext);
   const all = gather(recording);
   const nodes = all.slice(0, MAX_SHAPES);
-  const { list, item } = useRows(nodes.map(({ lines }) => ({ span: lineSpan([...lines].at(-1)) })));
+  const { list, item } = useRows(
+    nodes.map(({ lines }) => ({ span: lineSpan([...lines][0]), isLinked: lines.has(cursor?.line ?? 0) })),
+  );
   if (nodes.length === 0) return <Empty recording={recording}>This program gave no object a property.</Empty>;
 
   const boxes = nodes.map(({ shape, parent, notes }, index): Box => {
@@ -85,7 +89,7 @@ export function ShapesView({ recording }: ViewProps) {
   return (
     <div class="scroll canvas">
       <div {...list} role="listbox" aria-label="Shapes">
-        <Diagram boxes={boxes} arrows={arrows} direction="LR" />
+        <Diagram boxes={boxes} arrows={arrows} />
       </div>
       {all.length > MAX_SHAPES && <p class="note">{all.length - MAX_SHAPES} more shapes are not shown.</p>}
       <Cut recording={recording} log="shapes" />

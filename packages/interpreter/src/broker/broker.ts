@@ -58,6 +58,8 @@ const SIMPLE_HANDLERS: Partial<Record<number, PropertyAccess>> = {
  */
 export class Broker {
   readonly assumptions = new Set<Value>();
+  /** Is told of each Assumption when it is first relied on. */
+  onRely: ((assumption: Value) => void) | undefined;
   readonly linkage: Linkage;
   private readonly host: TierHost;
   private readonly view: MemoryView;
@@ -122,6 +124,7 @@ export class Broker {
   /** Takes an Assumption to hold from now on, if it holds now. */
   rely(assumption: Value): boolean {
     const holds = this.view.load32(assumption, Assumption.holds) !== 0;
+    if (holds && !this.assumptions.has(assumption)) this.onRely?.(assumption);
     if (holds) this.assumptions.add(assumption);
     return holds;
   }

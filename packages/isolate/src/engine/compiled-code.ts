@@ -2,6 +2,7 @@ import { decode, Op } from "@flatplane/bytecode";
 import { type CompileJob, type Tier, type TierHost, TierUp, type TierUpPolicy } from "@flatplane/interpreter";
 import { CompiledBody, Executable, Feedback, FunctionInfo, Roots, UNDEFINED, type Value } from "@flatplane/layout";
 import { compileFor } from "@flatplane/wasm";
+import { excerptAt } from "../inspection/excerpt.ts";
 import { identifyFunction } from "../inspection/places.ts";
 import type { Engine } from "./engine.ts";
 import { HotSampler } from "./hot-sampler.ts";
@@ -76,6 +77,10 @@ export class CompiledCode {
     this.releaseDeadCode();
     const hot = this.sampler.takeHot();
     if (hot !== undefined) this.tierUp.onHot(hot);
+  }
+
+  onInvalidated(code: Value, assumption: Value): void {
+    this.tierUp.onInvalidated(code, assumption);
   }
 
   onDeoptimized(code: Value, guard: number): void {
@@ -160,9 +165,9 @@ export class CompiledCode {
       },
       readString: (string) => engine.values.readString(string),
       locate(info, offset) {
-        const { script, line, column, source } = engine.sources.locate(info, offset);
+        const { script, line, column, source, position } = engine.sources.locate(info, offset);
         const { start = 0, end = 0 } = engine.sources.positionOf(info, offset) ?? {};
-        return { script, line, column, excerpt: source.slice(start, end) };
+        return { script, line, column, excerpt: source.slice(start, end) || excerptAt(source, position) };
       },
       print: (text) => engine.print(text),
       isListening: (event) => engine.events.isListening(event),

@@ -65,6 +65,7 @@ export class KernelLink {
       ...numberLeaves(this.view),
       memoryGrew: () => this.view.refresh(),
       areHelpersLost: (round: number) => this.client!.heap.imports.areHelpersLost(round),
+      hostTraceInvalidation: (code: Value, assumption: Value) => this.client!.tracer.onInvalidation(code, assumption),
       hostTraceShape: (event: number, shape: Value, name: Value) => this.client!.tracer.onShape(event, shape, name),
       hostTraceCache: (feedback: Value, slot: number, before: Value, shape: Value, name: Value) =>
         this.client!.tracer.onCache(feedback, slot, before, shape, name),

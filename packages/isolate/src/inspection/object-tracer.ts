@@ -42,8 +42,14 @@ export class ObjectTracer {
     view.store32(State.traceFlags, 0, 0);
     events.whileHeard("shape", toggle(TraceFlag.Shapes));
     events.whileHeard("ic", toggle(TraceFlag.Caches));
+    if (flags["trace-deopt"]) toggle(TraceFlag.Invalidations)(true);
+    else events.whileHeard("deopt", toggle(TraceFlag.Invalidations));
     if (flags["trace-maps"]) events.on("shape", (event) => engine.print(formatShapeEvent(event)));
     if (flags["trace-ic"]) events.on("ic", (event) => engine.print(formatCacheEvent(event)));
+  }
+
+  onInvalidation(code: Value, assumption: Value): void {
+    this.engine.code.onInvalidated(code, assumption);
   }
 
   onShape(code: number, shape: Value, name: Value): void {

@@ -28,6 +28,7 @@ import {
   smiValue,
 } from "@flatplane/layout/kernel";
 import { allocateFilled, NONE } from "./storage.ts";
+import { traceInvalidation } from "./trace.ts";
 
 export function createAssumption(): Value {
   const assumption = allocateFixed(Shapes.Assumption, Assumption.SIZE);
@@ -65,7 +66,9 @@ export function breakAssumption(assumption: Value): void {
   charge(last);
   for (let index = 1; index <= last; index++) {
     const dependent = loadItem(dependents, index);
-    if (isCurrent(dependent)) invalidate(dependent);
+    if (!isCurrent(dependent)) continue;
+    traceInvalidation(dependent, assumption);
+    invalidate(dependent);
   }
 }
 

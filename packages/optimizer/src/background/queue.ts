@@ -101,7 +101,7 @@ export class BackgroundQueue {
     reporter.installed(built, product.bytes, true);
     const index = host.install(host.instantiate(product.module).run, product.bytes, built.view.feedback);
     activate(host, code, index, built.loopSlot);
-    this.onCompiled({ code, index, guards: product.guards });
+    this.onCompiled({ code, index, reliances: built.reliances, guards: product.guards });
     return true;
   }
 }

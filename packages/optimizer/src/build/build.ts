@@ -4,7 +4,7 @@ import { Register } from "@flatplane/bytecode";
 import type { Broker, CompileJob, FunctionView } from "@flatplane/interpreter";
 import { Feedback, Frame, JSFunction, Type, UNDEFINED, type Value } from "@flatplane/layout";
 import { joinBlocks } from "../hir/control-flow.ts";
-import { type Activation, Block, Graph, type Node } from "../hir/graph.ts";
+import { type Activation, Block, Graph, type Node, type Origin } from "../hir/graph.ts";
 import { Op } from "../hir/ops.ts";
 import { ANY, Kind, typeOfInstance, typeOfNumber } from "../hir/types.ts";
 import type { History } from "../history.ts";
@@ -30,6 +30,8 @@ export interface Built {
   readonly bytes: { readonly own: number; readonly inlined: number; readonly deferred: number };
   /** For code that takes over a running loop: the slot of its JumpLoop. */
   readonly loopSlot: number | null;
+  /** For each Assumption, the first instruction that relied on it. */
+  readonly reliances: ReadonlyMap<Value, Origin>;
 }
 
 const valueIn = ({ broker }: Builder, frame: number, register: number): Value =>
@@ -93,6 +95,8 @@ function attempt(broker: Broker, history: History, { feedback, frame, loop }: Co
   if (analysis.needsInterpreter) return null;
   const registers = new Array<Node>(view.registerCount).fill(graph.undefined);
   b.scope = new Scope(graph, view, analysis, root, registers, null, null);
+  const reliances = new Map<Value, Origin>();
+  broker.onRely = (assumption) => reliances.set(assumption, b.scope.origin);
   b.frameEnd = view.frameBytes;
   b.start(new Block());
   const { at } = b.scope;
@@ -120,7 +124,7 @@ function attempt(broker: Broker, history: History, { feedback, frame, loop }: Co
   if (!graph.blocks.some(({ nodes }) => nodes.some(isCall))) {
     entry.nodes = entry.nodes.filter((node) => node !== firstSafepoint);
   }
-  return [b, { graph, broker, view, registerCount, frameEnd: b.frameEnd, bytes, loopSlot }];
+  return [b, { graph, broker, view, registerCount, frameEnd: b.frameEnd, bytes, loopSlot, reliances }];
 }
 
 /** Null for a function that only the interpreter can run. */

@@ -1,7 +1,7 @@
 /** Reading and writing the properties of fast objects, and keeping their descriptors true. */
 
 import { setShape, store } from "@flatplane/heap/kernel";
-import { type i32, loadF64, loadU8, loadU16, store8, storeF64 } from "@flatplane/kernel-compiler/machine";
+import { type i32, loadF64, loadU8, loadU16, store8, store32, storeF64 } from "@flatplane/kernel-compiler/machine";
 import {
   Attribute,
   type Field,
@@ -14,6 +14,7 @@ import {
   Representation,
   Shape,
   Shapes,
+  State,
   UNDEFINED,
   type Value,
 } from "@flatplane/layout";
@@ -108,9 +109,15 @@ export function widenRepresentation(field: Value, bits: i32): void {
 
 /** Makes the field accept the value. @inline */
 export function admit(field: Value, value: Value): void {
-  if (accepts(fieldRepresentation(field), value)) return;
+  if (!accepts(fieldRepresentation(field), value)) widenFor(field, value);
+}
+
+function widenFor(field: Value, value: Value): void {
+  store32(State.widenedFrom, 0, fieldRepresentation(field));
+  store32(State.widenedFor, 0, value);
   const isDouble = isPointer(value) && shapeOf(value) === Shapes.HeapNumber;
   widenRepresentation(field, isDouble ? Representation.Double : plainRepresentation(value));
+  store32(State.widenedFrom, 0, 0);
 }
 
 export function makeMutable(field: Value): void {
@@ -121,8 +128,8 @@ export function makeMutable(field: Value): void {
 }
 
 export function overwriteField(object: Value, field: Value, value: Value): void {
-  makeMutable(field);
   admit(field, value);
+  makeMutable(field);
   writeAt(object, fieldLocation(field), fieldRepresentation(field), value);
 }
 
