@@ -1,3 +1,5 @@
+import { loadBuiltIn } from "@flatplane/event-loop/node";
+
 /**
  * `process.exit` waits until V8's background threads have optimized all the wasm in their queue, which can take longer
  * than the program did. WASI's exit does not. It also skips what Node's own tools write at the end, and the orderly
@@ -8,7 +10,7 @@ export function exitProcess(status: number, hasThreads: boolean): never {
   const isWatched =
     process.execArgv.length > 0 || NODE_OPTIONS || NODE_V8_COVERAGE || process.listenerCount("exit") > 0;
   if (!hasThreads && !isWatched) {
-    const wasi = new (process.getBuiltinModule("node:wasi").WASI)({ version: "preview1", returnOnExit: false });
+    const wasi = new (loadBuiltIn("node:wasi").WASI)({ version: "preview1", returnOnExit: false });
     wasi.initialize({ exports: { memory: new WebAssembly.Memory({ initial: 0 }) } });
     wasi.wasiImport.proc_exit(status & 0xff);
   }

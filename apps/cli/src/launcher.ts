@@ -1,11 +1,13 @@
 #!/usr/bin/env node
 /** Runs the bundle of `main.ts` from V8's code cache, which saves most of the time to start. V8 ignores a stale one. */
 
-// An `import` of one of Node's modules would evaluate all of its lazy exports.
-const { existsSync, readFileSync, writeFileSync } = process.getBuiltinModule("node:fs");
-const { Script } = process.getBuiltinModule("node:vm");
+import { createRequire } from "node:module";
 
 const folder = `${import.meta.dirname}/cli`;
+// An `import` of one of Node's modules would evaluate all of its lazy exports.
+const load = createRequire(`${folder}/`);
+const { existsSync, readFileSync, writeFileSync }: typeof import("node:fs") = load("node:fs");
+const { Script }: typeof import("node:vm") = load("node:vm");
 
 /** Each part of the bundle is the text of one function. */
 function loadPart(name: string): (...values: unknown[]) => unknown {
@@ -17,10 +19,6 @@ function loadPart(name: string): (...values: unknown[]) => unknown {
   if (process.env.FLATPLANE_WRITE_CODE_CACHE === name)
     process.on("exit", () => writeFileSync(cache, script.createCachedData()));
   return script.runInThisContext();
-}
-
-function load(name: string): unknown {
-  return process.getBuiltinModule(name) ?? process.getBuiltinModule("node:module").createRequire(`${folder}/`)(name);
 }
 
 loadPart("main")(load, `${folder}/main.cjs`, folder, loadPart);

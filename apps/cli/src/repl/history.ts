@@ -1,11 +1,12 @@
 import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { loadBuiltIn } from "@flatplane/event-loop/node";
 
 export const HISTORY_LINES = 1000;
 
 /** An empty FLATPLANE_HISTORY keeps none. */
 const file = (): string =>
-  process.env.FLATPLANE_HISTORY ?? join(process.getBuiltinModule("node:os").homedir(), ".flatplane_history");
+  process.env.FLATPLANE_HISTORY ?? join(loadBuiltIn("node:os").homedir(), ".flatplane_history");
 
 /** Newest first. */
 export function readHistory(): string[] {

@@ -1,4 +1,5 @@
 import type { CompleterResult, Interface } from "node:readline";
+import { loadBuiltIn } from "@flatplane/event-loop/node";
 import type { Start } from "@flatplane/runtime";
 import { VERSION } from "../../../../src/version.ts";
 import type { Command } from "../command.ts";
@@ -30,7 +31,7 @@ class Repl {
 
   constructor(command: Command, program: Program) {
     this.session = openSession(command, program, { repl: () => ({ reply: (names) => this.reply(names) }) });
-    this.lines = process.getBuiltinModule("node:readline").createInterface({
+    this.lines = loadBuiltIn("node:readline").createInterface({
       input: process.stdin,
       output: process.stdout,
       terminal: this.isTerminal,

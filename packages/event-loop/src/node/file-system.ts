@@ -1,9 +1,9 @@
 import type { Dirent } from "node:fs";
 import type { FileKind, FileSystem } from "../file-system.ts";
+import { loadBuiltIn } from "./built-in.ts";
 
-// An `import` would also evaluate their lazy exports, which costs milliseconds at every start.
-const fs = process.getBuiltinModule("node:fs");
-const { promisify } = process.getBuiltinModule("node:util");
+const fs = loadBuiltIn("node:fs");
+const { promisify } = loadBuiltIn("node:util");
 
 function kindOf(entry: Dirent): FileKind {
   if (entry.isFile()) return "file";

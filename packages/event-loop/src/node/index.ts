@@ -5,6 +5,7 @@ import { MOST_THREADS, pooledWorkers } from "../backends/workers.ts";
 import { nodeFileSystem } from "./file-system.ts";
 import { nodeNetwork } from "./network.ts";
 
+export { loadBuiltIn } from "./built-in.ts";
 export { directoryEntry } from "./file-system.ts";
 export { boundAddress, hostSocket } from "./network.ts";
 

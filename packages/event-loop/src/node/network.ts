@@ -1,9 +1,10 @@
 import type { AddressInfo, Server, Socket } from "node:net";
 import type { Endpoint, HostSocket, Network } from "../backend.ts";
 import { type LoopError, loopError } from "../errors.ts";
+import { loadBuiltIn } from "./built-in.ts";
 
 /** Loaded on first use, since it takes milliseconds and most programs open no socket. */
-const loadNet = (): typeof import("node:net") => process.getBuiltinModule("node:net");
+const loadNet = (): typeof import("node:net") => loadBuiltIn("node:net");
 
 export function boundAddress(server: Server): Endpoint | undefined {
   const bound = server.address() as AddressInfo | null;

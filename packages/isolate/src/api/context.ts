@@ -125,10 +125,8 @@ export class Context {
   }
 
   /** Compiles source without running it. A call of the result runs it. */
-  compileFunction(
-    source: string,
-    { filename = DEFAULT_FILENAME, parameters, awaits, codeCache }: FunctionOptions = {},
-  ): Reference {
+  compileFunction(source: string, given: FunctionOptions = {}): Reference {
+    const { filename = DEFAULT_FILENAME, parameters, awaits, codeCache } = given;
     requireSource(source);
     const options = {
       kind: parameters ? "commonjs" : "script",
