@@ -25,6 +25,13 @@ const PROGRAMS = {
     const point = { x: 0, valueOf() { return this.x++ } };
     hot((point) => { let sum = 0; for (let i = 0; i < 3; i++) sum += point.x + point; return sum }, point)`,
 
+  "loops that start at one instruction": `
+    hot((n) => { let turns = 0; do do turns++; while (n-- % 3); while (n > 0); return turns }, 8)`,
+  "the same, taken over from a loop inside them": `
+    let turns = 0;
+    for (;;) { do { for (let i = 0; i < 3; i++) { turns++; %OptimizeOsr() } if (turns % 2) break } while (turns % 5); if (turns > 40) break }
+    turns`,
+
   "-0 meets an unsigned number": `hot((x) => (x > 2 ? x >>> 0 : -0), 1)`,
   "a sum that rounds at 2 ** 53": `
     hot((x, y) => ((x & 0x4000000) * (y & 0x8000000) + 1) | 0, 0x4000000, 0x8000000)`,

@@ -8,7 +8,7 @@ export const REASONS = {
   bounds: "went past the end",
   hole: "met a hole, or a variable before its initialization",
   overflow: "gave a number that is no small integer",
-  callee: "called another function than before",
+  callee: "is another function than before",
   closure: "belongs to a function that now has several closures",
   key: "used another key than before",
   prototype: "met a prototype that was changed, or a long or exotic chain of them",

@@ -60,7 +60,8 @@ const STATEMENTS = {
     ¦ for (let i = 0; i < 4; i++) { @loop if (i === 1 && osr) %OptimizeOsr(); BLOCK } ¦ for (let k = 0; k < (fuel-- > 5 ? 9 : 0); k++) { @loop i = k & 3; BLOCK }
     ¦ for (let k = 0, n = EDGE; k < 3; k++, n++) { @loop z = n OP NUM; BLOCK } ¦ while (fuel-- > 0 && BOOL) @loop BLOCK ¦ do @loop BLOCK while (fuel-- > 5);
     ¦ for (const y of ITER) { @loop if (fuel-- < 0) break; BLOCK } ¦ for (v of ITER) { @loop if (fuel-- < 0) break; BLOCK } ¦ for (const key in OBJ) @loop BLOCK
-    ¦ for (let p = o; p && fuel-- > 0; p = p.next) @loop BLOCK ¦ ?async for await (const y of ITER) { @loop if (fuel-- < 0) break; BLOCK }`,
+    ¦ outer: for (let k = 0; k < 3; k++) { @loop z = NUM; for (let i = 0; i < 3; i++) { if (osr && i === 1) %OptimizeOsr(); z += NUM; if (BOOL) continue outer; WRITE } WRITE }
+    ¦ for (;;) { while (fuel-- > 6) { STMT } @loop if (fuel-- < 2) break; BLOCK } ¦ for (let p = o; p && fuel-- > 0; p = p.next) @loop BLOCK ¦ ?async for await (const y of ITER) { @loop if (fuel-- < 0) break; BLOCK }`,
   STMT: `z = NUM; ¦ z OP= NUM; ¦ x = NUM; ¦ y = NUM; ¦ z += NUM; ¦ v = ANY; ¦ w = ANY; ¦ v = BOOL; ¦ w = NUM; ¦ PLACE = NUM; ¦ PLACE = NUM; ¦ PLACE OP= NUM; ¦ PLACE = ANY;
     ¦ s = STR.slice(0, 30); ¦ p = OBJ; ¦ p = OBJ; ¦ o = OBJ; ¦ b = ARR; ¦ b = ARR; ¦ g = FN; ¦ OBJ.next = OBJ; ¦ LOOP ¦ LOOP ¦ LOOP ¦ BLOCK
     ¦ if (BOOL) BLOCK ¦ if (BOOL) BLOCK else BLOCK ¦ if (late) BLOCK ¦ if (late) { CHANGE } ¦ if (late) kept = ANY; ¦ if (late) kept = [p, b, g];
@@ -94,7 +95,7 @@ const STATEMENTS = {
     ¦ LIST.length = 0; ¦ LIST.length = 1; ¦ LIST.length = 9; ¦ LIST[SMALL] = WILD; ¦ LIST[0] = WILD; ¦ LIST.push(WILD); ¦ delete LIST[1]; ¦ LIST[3000] = 1, LIST.length = 4; ¦ LIST.shift();
     ¦ Object.defineProperty(LIST, 'length', { writable: false }); ¦ G = WILD; ¦ L = WILD; ¦ c = WILD; ¦ K = WILD; ¦ delete globalThis.K; ¦ key = 'y'; ¦ key = 1; ¦ key = 'xy'.slice(0, 1);
     ¦ key = { toString: () => (hook(), 'x') }; ¦ fn = FUNCTION; ¦ twice = FUNCTION; ¦ text = WILD; ¦ text += 'a long enough tail to be a rope'; ¦ view = views[SMALL & 7]; ¦ view = list;
-    ¦ %ArrayBufferDetach(view.buffer); ¦ %ArrayBufferDetach(bytes.buffer); ¦ tracking.buffer.resize(SMALL & 28); ¦ %CollectGarbage(0); ¦ %DeoptimizeFunction(f);`,
+    ¦ %ArrayBufferDetach(view.buffer ?? floats.buffer); ¦ %ArrayBufferDetach(bytes.buffer); ¦ tracking.buffer.resize(SMALL & 28); ¦ %CollectGarbage(0); ¦ %DeoptimizeFunction(f);`,
   TARGET: "o ¦ a ¦ shared ¦ list ¦ Point.prototype",
   LIST: "a ¦ a ¦ list",
   HOLDER: "o ¦ a ¦ shared ¦ list ¦ PROTO ¦ PROTO ¦ globalThis ¦ view",

@@ -79,12 +79,15 @@ export function walk(b: Builder, start: number, end: number = b.scope.view.size)
     }
     if (b.block !== null) {
       if (analysis.loops.has(at.offset)) enterLoop(b, at.offset);
-      // Code that takes over an inner loop has finished this turn of an outer one, and now enters that at its header.
-      if (at.op === Bytecode.JumpLoop && !openLoops.has(at.operand("target"))) {
-        at.seek(at.operand("target"));
+      const header = at.op === Bytecode.JumpLoop ? at.operand("target") : -1;
+      const loop = analysis.loops.get(header);
+      // Loops that start at one instruction are one loop, with the back edge of the outermost.
+      if (loop !== undefined && loop.end !== at.offset) b.scope.send(b.leave(), loop.end);
+      else if (loop !== undefined && !openLoops.has(header)) {
+        // Code that takes over an inner loop has finished this turn of an outer one, and now enters that at its header.
+        at.seek(header);
         continue;
-      }
-      buildInstruction(b);
+      } else buildInstruction(b);
     }
     at.advance();
   }
