@@ -223,6 +223,9 @@ importers:
       '@dagrejs/dagre':
         specifier: ^3.1.5
         version: 3.1.5
+      '@flatplane/bytecode':
+        specifier: workspace:*
+        version: link:../../packages/bytecode
       '@flatplane/parser':
         specifier: workspace:*
         version: link:../../packages/parser

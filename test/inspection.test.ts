@@ -154,7 +154,7 @@ describe("a CPU profile", () => {
 
   test("is a tree of calls, whose samples cover its time", () => {
     const isolate = new Isolate();
-    const stop = isolate.startCpuProfile({ intervalUs: 0 });
+    const stop = isolate.startCpuProfile({ intervalUs: 1 });
     expect(() => isolate.startCpuProfile()).toThrow(/already/);
     isolate.createContext().evalSync(WORK, { filename: "work.js" });
     const { nodes, samples, timeDeltas, startTime, endTime } = stop();
@@ -172,7 +172,7 @@ describe("a CPU profile", () => {
   test("costs the guest no fuel", () => {
     const [plain, profiled] = [false, true].map((isProfiled) => {
       const isolate = new Isolate({ deterministic: true, limits: { fuel: 100_000 } });
-      if (isProfiled) isolate.startCpuProfile({ intervalUs: 0 });
+      if (isProfiled) isolate.startCpuProfile({ intervalUs: 1 });
       const context = isolate.createContext();
       expect(() => context.evalSync("var n = 0; for (;;) n++")).toThrow(/fuel/);
       return context.evalSync("n");
@@ -183,7 +183,9 @@ describe("a CPU profile", () => {
 
 test("a heap snapshot names objects, their properties and what is weak", () => {
   const { isolate, context } = listening("ic");
-  context.evalSync("var kept = new Point('näme', [getX]); var weak = new WeakRef(kept); new Point(1, 1); 0");
+  context.evalSync(
+    "var kept = new Point('näme', [getX]); var bytes = new Uint8Array(9), weak = new WeakRef(kept); new Point(1, 1); 0",
+  );
   const { snapshot, nodes, edges, strings } = JSON.parse([...isolate.heapSnapshot()].join(""));
   const { node_fields, node_types, edge_types } = snapshot.meta;
   const graph = [];
@@ -203,6 +205,7 @@ test("a heap snapshot names objects, their properties and what is weak", () => {
   const global = graph[graph[0].links.find(({ kind }) => kind === "shortcut").to];
   const kept = follow(global, "kept");
   expect(graph.filter(({ type, name }) => type === "object" && name === "Point")).toEqual([kept]);
+  expect(follow(global, "bytes").name).toBe("Uint8Array");
   expect(follow(kept, "x")).toMatchObject({ type: "string", name: "näme" });
   expect(follow(kept, "y", 0)).toMatchObject({ type: "closure", name: "getX" });
   expect(graph.flatMap(({ links }) => links).some(({ kind, to }) => kind === "weak" && graph[to] === kept)).toBe(true);

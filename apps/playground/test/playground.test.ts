@@ -63,7 +63,7 @@ describe.runIf(process.env.CHROMIUM)("the playground", () => {
     ["wasm", /i32\.mul/],
     ["shapes", /\{x\}\s+widened to number[\s\S]*left for a dictionary/],
     ["caches", /in one\s+monomorphic[\s\S]*in few\s+polymorphic[\s\S]*in many\s+megamorphic/],
-    ["timeline", /`parcel\.weight` was a small integer, now a fractional/],
+    ["timeline", /parcel\.weight was a small integer, now a fractional/],
     ["heap", /scavenge/],
     ["loop", /timers\s+timer callback/],
   ])("the %s sample shows its view, on a narrow screen too", async (name, expected) => {

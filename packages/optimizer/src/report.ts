@@ -162,11 +162,7 @@ export class Reporter {
     const offsets: number[] = [];
     for (const [stage, text, origins] of [
       ["lir", () => printLir(lir, describe), () => originsInLir(lir)],
-      [
-        "wasm",
-        () => printFunction(module.functions[0], module, offsets),
-        () => originsInWasm(offsets, this.marks),
-      ],
+      ["wasm", () => printFunction(module.functions[0], module, offsets), () => originsInWasm(offsets, this.marks)],
     ] as const) {
       this.print(stage, name, text);
       this.show(built, stage, text, origins);
@@ -214,7 +210,9 @@ export class Reporter {
     const { host } = this;
     const place = inGuestCode(origin);
     const { script, line, column, excerpt } = this.locate(place);
-    const what = describe(excerpt === "" || excerpt.length > MAX_EXCERPT ? "this code" : `\`${excerpt}\``);
+    const what = describe(
+      reason === "unreached" || excerpt === "" || excerpt.length > MAX_EXCERPT ? "this code" : `\`${excerpt}\``,
+    );
     const event: DeoptEvent = {
       function: place.activation.name,
       optimized: rootOf(place.activation).name,

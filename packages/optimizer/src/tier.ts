@@ -11,16 +11,23 @@ export interface OptimizerOptions {
   readonly passes?: readonly Pass[];
   /** Checks the graph after each pass. The stress modes always do. */
   readonly verify?: boolean;
+  /** Inlines at the first compilation all that it otherwise would once the code has proved hot. */
+  readonly inlinesEagerly?: boolean;
   /** Is shown each function after each stage. */
   readonly onStage?: (stage: Stage) => void;
 }
 
-export function createOptimizer({ passes = defaultPasses, verify = false, onStage }: OptimizerOptions = {}): Tier {
+export function createOptimizer({
+  passes = defaultPasses,
+  verify = false,
+  inlinesEagerly = false,
+  onStage,
+}: OptimizerOptions = {}): Tier {
   return {
     name: "optimizer",
     kind: "optimizing",
     attach(host) {
-      const history = new History(isUnderTest(host));
+      const history = new History(inlinesEagerly || isUnderTest(host));
       const reporter = new Reporter(host, onStage);
       const failures = new Failures(host, history, reporter);
       const verifies = verify || host.flags.stress === "tiers" || host.flags.stress === "deopt";

@@ -1,7 +1,23 @@
 /** Turns what the compilers report into plain data. Built-ins are compiled too, but are not the program's to show. */
 
-import { baseline, createOptimizer, type Isolate, type Stage, type Tier } from "flatplane";
+import { FunctionFlag } from "@flatplane/bytecode";
+import {
+  baseline,
+  createOptimizer,
+  defaultPolicy,
+  type Isolate,
+  type Stage,
+  type Tier,
+  type TierUpPolicy,
+} from "flatplane";
 import { type Block, type CodeChange, type CodeLine, type Compilation, SCRIPT_NAME } from "./recording.ts";
+
+/** Sooner than the engine's own, so that a short program has something to show. */
+export const tierUpPolicy: TierUpPolicy = {
+  ...defaultPolicy,
+  baseline: { base: 100_000, perByte: 500 },
+  optimizing: { base: 600_000, perByte: 3000 },
+};
 
 function linesOf({ text, origins, locate }: Stage): CodeLine[] {
   return text.split("\n").map((text, index) => {
@@ -28,28 +44,44 @@ export function observedTiers(report: (compilation: Compilation) => void): Tier[
   let stages: { name: string; blocks: Block[] }[] = [];
   let lir: CodeLine[] = [];
   function onStage(stage: Stage): void {
-    const { graph, loopSlot } = stage.built;
+    const { graph, view, loopSlot } = stage.built;
     if (stage.locate({ activation: graph.root, offset: 0 }).script !== SCRIPT_NAME) return;
+    const name = view.flags & FunctionFlag.TopLevel ? "(top level)" : stage.function;
     if (stage.stage === "build") stages = [];
     if (stage.stage === "lir") lir = linesOf(stage);
     else if (stage.stage !== "wasm") stages.push({ name: stage.stage, blocks: blocksOf(stage) });
     else
-      report({ title: stage.function + (loopSlot === null ? "" : ", from a loop"), stages, lir, wasm: linesOf(stage) });
+      report({
+        title: name + (loopSlot === null ? "" : ", from a loop"),
+        stages,
+        lir,
+        wasm: linesOf(stage).map(({ text, line }) => ({ text: text.replace(/^( +)\1/, "$1"), line })),
+      });
   }
-  return [baseline, createOptimizer({ onStage })];
+  return [baseline, createOptimizer({ onStage, inlinesEagerly: true })];
 }
 
 export function watchCode(isolate: Isolate, report: (change: CodeChange) => void): void {
-  isolate.on("tier", ({ function: name, script, line, column, tier, bytes, osr }) => {
+  // A deoptimization does not say which nameless function it was: most likely the last to be optimized.
+  let nameless = "(anonymous)";
+  let previous = "";
+  isolate.on("tier", ({ function: given, script, line, column, tier, bytes, osr }) => {
     if (script !== SCRIPT_NAME) return;
-    report({
-      kind: tier === "baseline" ? tier : "optimized",
-      function: name || (line === 1 && column === 1 ? "(top level)" : "(anonymous)"),
-      line,
-      detail: `${bytes.toLocaleString("en")} bytes of wasm${osr ? ", taking over a loop" : ""}`,
-    });
+    const name = given || (line === 1 && column === 1 ? "(top level)" : "(anonymous)");
+    if (!given && tier !== "baseline") nameless = name;
+    previous = "";
+    const detail = `${bytes.toLocaleString("en")} bytes of wasm${osr ? ", taking over a loop" : ""}`;
+    report({ kind: tier === "baseline" ? tier : "optimized", function: name, line, detail });
   });
   isolate.on("deopt", ({ optimized, script, line, message }) => {
-    if (script === SCRIPT_NAME) report({ kind: "deoptimized", function: optimized, line, detail: message });
+    // A function's code for a loop and its code for calls often fail together.
+    if (script !== SCRIPT_NAME || previous === optimized + message) return;
+    previous = optimized + message;
+    report({
+      kind: "deoptimized",
+      function: optimized === "(anonymous)" ? nameless : optimized,
+      line,
+      detail: message,
+    });
   });
 }

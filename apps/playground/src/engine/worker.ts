@@ -3,15 +3,14 @@
 import { parse, tokenize } from "@flatplane/parser";
 import { type Context, GuestError, Isolate, type Reference } from "flatplane";
 import { Runtime } from "flatplane/runtime";
-import { observedTiers, watchCode } from "./compilers.ts";
+import { observedTiers, tierUpPolicy, watchCode } from "./compilers.ts";
 import { type Facts, LOG_LIMITS, type Logs, type Request, SCRIPT_NAME } from "./recording.ts";
 import { listNodes } from "./syntax.ts";
 
 const MEMORY_MB = 256;
 const MAX_PRINTED_LENGTH = 10_000;
 /** Loads the parts of the runtime that most programs use, so that their shapes and compilations are not recorded. */
-const WARM_UP =
-  "console.log({ a: [1] }, '%s', 1); clearTimeout(setTimeout(() => {})); clearImmediate(setImmediate(() => {}))";
+const WARM_UP = "console.log({ a: [1] }, process.pid); new Promise((done) => setTimeout(setImmediate, 0, done))";
 
 const tell = (facts: Partial<Facts>): void => postMessage({ facts });
 
@@ -27,6 +26,7 @@ class Run {
       limits: { memoryMb: MEMORY_MB, cpuMs: Number.POSITIVE_INFINITY },
       flags: { "max-tier": request.maxTier },
       tiers: observedTiers((compilation) => this.log("compilations", compilation)),
+      tierUpPolicy,
       // With a parser that makes whole trees, every function has bytecode to show, called or not.
       parser: { parse },
     });
@@ -46,8 +46,9 @@ class Run {
     let outcome: Partial<Facts>;
     tell({ tokens: tokenize(source), tree: listNodes(source) });
     try {
-      context.evalSync(WARM_UP);
-      await runtime.loop.run();
+      await context.eval(WARM_UP);
+      // The loop finishes its iteration.
+      await new Promise((done) => setTimeout(done));
       main = context.compileFunction(source, { filename: SCRIPT_NAME });
       tell({ script: isolate.inspect(main), firstHeap: isolate.heapStatistics() });
       // The runtime calls it, so that ticks, jobs and uncaught errors follow Node's rules.

@@ -1,6 +1,6 @@
-// The optimizer inlines `scale` and `length`, finds
-// that no Vector outlives an iteration, and then
-// allocates none. Step through the passes to watch.
+// No Vector outlives an iteration, so the
+// optimizer allocates none. Step through
+// the passes to watch them go.
 
 class Vector {
   constructor(x, y) {
@@ -25,5 +25,5 @@ function total(v, count) {
 
 const unit = new Vector(0.6, 0.8);
 let result = 0;
-for (let i = 0; i < 5000; i++) result = total(unit, 100);
+for (let i = 0; i < 1000; i++) result = total(unit, 100);
 console.log("total:", result);

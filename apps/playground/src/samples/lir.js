@@ -1,5 +1,5 @@
-// Each guard has an exit, which says where to leave
-// the live values for the interpreter.
+// Each guard has an exit, which leaves the
+// live values for the interpreter.
 
 function largest(list) {
   let best = 0;
@@ -11,5 +11,5 @@ function largest(list) {
 
 const list = [3, 141, 59, 26, 535, 89, 79, 323];
 let result = 0;
-for (let i = 0; i < 100_000; i++) result = largest(list);
+for (let i = 0; i < 30_000; i++) result = largest(list);
 console.log("largest:", result);

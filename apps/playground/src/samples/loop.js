@@ -4,9 +4,9 @@ setTimeout(() => {
   console.log("timeout");
   setImmediate(() => console.log("immediate, from it"));
   Promise.resolve().then(() => console.log("its job"));
-}, 20);
+}, 100);
 
-setTimeout(() => console.log("later timeout"), 60);
+setTimeout(() => console.log("later timeout"), 250);
 setImmediate(() => console.log("immediate"));
 Promise.resolve().then(() => console.log("job"));
 process.nextTick(() => console.log("tick"));

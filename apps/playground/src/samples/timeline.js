@@ -12,7 +12,7 @@ function weigh(parcels) {
 function phase(title, parcel) {
   const all = new Array(30).fill(parcel);
   let last;
-  for (let i = 0; i < 100_000; i++) last = weigh([...all]);
+  for (let i = 0; i < 20_000; i++) last = weigh([...all]);
   console.log(title, last);
 }
 

@@ -1,5 +1,5 @@
-// Integer arithmetic comes out as plain i32 code,
-// with no boxes and no checks for overflow.
+// Integer arithmetic comes out as plain
+// i32 code, with no checks for overflow.
 
 function mix(seed) {
   let h = seed ^ (seed >>> 16);
@@ -9,5 +9,5 @@ function mix(seed) {
 }
 
 let hash = 1;
-for (let i = 0; i < 500_000; i++) hash = mix(hash + i);
+for (let i = 0; i < 200_000; i++) hash = mix(hash + i);
 console.log("hash:", hash);

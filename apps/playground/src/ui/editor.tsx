@@ -52,6 +52,7 @@ export function Editor(props: Props) {
         lineNumbers(),
         highlightActiveLine(),
         highlightActiveLineGutter(),
+        EditorView.lineWrapping,
         history(),
         indentOnInput(),
         bracketMatching(),

@@ -13,7 +13,7 @@ const MAX_COLUMNS = 64;
 const MAX_DRAWN_BLOCKS = 150;
 
 const countNodes = (blocks: readonly Block[]): number => blocks.reduce((sum, { nodes }) => sum + nodes.length, 0);
-const isGuard = (text: string): boolean => /\b(Check|Deoptimize|ToInt32|ToFloat64)/.test(text);
+const isGuard = (text: string): boolean => /\b(Check(?!point)|Deoptimize|ToInt32|ToFloat64)/.test(text);
 
 function Graph({ blocks }: { blocks: readonly Block[] }) {
   const nodes = blocks.flatMap((block) => block.nodes);
@@ -90,9 +90,12 @@ function Stages({ stages }: Pick<Compilation, "stages">) {
   const [chosen, setChosen] = useState(Number.POSITIVE_INFINITY);
   const index = Math.min(chosen, stages.length - 1);
   const { blocks } = stages[index];
+  const passes = useRef<HTMLDivElement>(null);
+  // On a narrow screen they are one row, and the last is the one shown first.
+  useLayoutEffect(() => passes.current!.scrollTo({ left: passes.current!.scrollWidth }), []);
   return (
     <div class="stages">
-      <div class="passes" role="radiogroup" aria-label="Pass">
+      <div class="passes" ref={passes} role="radiogroup" aria-label="Pass">
         <div class="passes-title">
           <span>After</span>
           <span>nodes</span>

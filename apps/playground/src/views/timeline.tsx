@@ -98,7 +98,10 @@ export function TimelineView({ recording }: ViewProps) {
           <Badge tone={kind}>{kind}</Badge>
         </span>
         <span class="detail">
-          <code>{name}</code> <span class={kind === "deoptimized" ? "" : "faint"}>{detail}</span>
+          <code class="subject">{name}</code>
+          <span class={kind === "deoptimized" ? "" : "faint"}>
+            {detail.split("`").map((piece, index) => (index % 2 === 0 ? piece : <code key={index}>{piece}</code>))}
+          </span>
         </span>
       </>
     ),

@@ -33,13 +33,15 @@ export interface CpuProfile {
 
 /** Deeper stacks lose their outermost frames. */
 const MAX_FRAMES = 255;
+/** A long wait is sampled more thinly, so that it takes little memory. */
+const MAX_REPEATS = 2000;
 const WORDS_PER_FRAME = 4;
 
 const microseconds = (): number => Math.round(performance.now() * 1000);
 
 /**
- * Samples the guest's stack at safepoints. Those do not come at even times, so each sample is given all the time since
- * the one before it. DevTools reads a sample's time as its start.
+ * Looks at the guest's stack at safepoints. Those do not come at even times, and DevTools takes samples to, so what is
+ * found stands for every sample that has fallen due since the last look.
  */
 export class CpuProfiler {
   private readonly nodes: ProfileNode[] = [];
@@ -50,8 +52,8 @@ export class CpuProfiler {
   private readonly root = this.addNode(this.special("(root)"));
   private readonly startTime = microseconds();
   private readonly stopListening: () => void;
-  private sampleStart = this.startTime;
-  private accountedTo = this.startTime;
+  private lastSample = this.startTime;
+  private nextSample = this.startTime;
   /** What was running at the last sample of this call in. */
   private running: ProfileNode | undefined;
 
@@ -69,9 +71,13 @@ export class CpuProfiler {
   /** State.frame must be the top frame. Nothing moves. */
   tick(): void {
     const now = microseconds();
-    if (now - this.accountedTo < this.intervalUs) return;
-    this.running = this.sampleStack() ?? this.specialNode("(program)");
-    this.record(this.running, now);
+    if (now < this.nextSample) return;
+    const { node, line } = this.sampleStack() ?? { node: this.specialNode("(program)"), line: 0 };
+    const count = this.record(node, now);
+    const known = node.positionTicks.find((each) => each.line === line);
+    if (known) known.ticks += count;
+    else if (line > 0) node.positionTicks.push({ line, ticks: count });
+    this.running = node;
   }
 
   /** The time between calls in is the host's. */
@@ -86,22 +92,26 @@ export class CpuProfiler {
 
   finish(): CpuProfile {
     this.stopListening();
-    // The last sample only ends the one before it.
-    this.record(this.specialNode("(program)"), this.accountedTo + 1);
+    const endTime = microseconds();
+    this.record(this.specialNode("(program)"), endTime);
     const { nodes, startTime, samples, timeDeltas } = this;
-    return { nodes, startTime, endTime: Math.max(microseconds(), this.accountedTo), samples, timeDeltas };
+    return { nodes, startTime, endTime, samples, timeDeltas };
   }
 
-  private record(node: ProfileNode, until: number): void {
-    if (until <= this.accountedTo) return;
-    node.hitCount++;
-    this.samples.push(node.id);
-    this.timeDeltas.push(this.accountedTo - this.sampleStart);
-    this.sampleStart = this.accountedTo;
-    this.accountedTo = until;
+  /** Gives the node the samples that are due by `until`, and says how many those were. */
+  private record(node: ProfileNode, until: number): number {
+    const step = Math.max(this.intervalUs, Math.ceil((until - this.nextSample) / MAX_REPEATS));
+    const before = node.hitCount;
+    for (; this.nextSample <= until; this.nextSample += step) {
+      node.hitCount++;
+      this.samples.push(node.id);
+      this.timeDeltas.push(this.nextSample - this.lastSample);
+      this.lastSample = this.nextSample;
+    }
+    return node.hitCount - before;
   }
 
-  private sampleStack(): ProfileNode | undefined {
+  private sampleStack(): { node: ProfileNode; line: number } | undefined {
     const { engine } = this;
     const { view } = engine;
     // Walking the stack is not the guest's work: it must cost no fuel, and ask for no room.
@@ -121,10 +131,7 @@ export class CpuProfiler {
     }
     // A frame's offset is in the last instruction that it began. After a back edge, only the next one is in the loop.
     const { line } = engine.sources.locate(infoAt(0), (view.load(frames, FixedArray.TAIL, 1) >> 1) + 1);
-    const ticks = node.positionTicks.find((each) => each.line === line);
-    if (ticks) ticks.ticks++;
-    else if (line > 0) node.positionTicks.push({ line, ticks: 1 });
-    return node;
+    return { node, line };
   }
 
   private callFrameOf(info: Value, functionName: string): CallFrame {
@@ -162,9 +169,9 @@ export class CpuProfiler {
 
 /** Gives the function that stops it. The profile outlives the isolate. */
 export function startCpuProfile(engine: Engine, intervalUs: number): () => CpuProfile {
-  if (!(intervalUs >= 0)) throw new RangeError(`intervalUs must be a number of microseconds, not ${intervalUs}`);
+  if (!(intervalUs >= 1)) throw new RangeError(`intervalUs must be at least 1, not ${intervalUs}`);
   if (engine.profiler) throw new Error("A CPU profile is already being taken");
-  const profiler = new CpuProfiler(engine, intervalUs);
+  const profiler = new CpuProfiler(engine, Math.round(intervalUs));
   let profile: CpuProfile | undefined;
   engine.profiler = profiler;
   return () => {

@@ -12,6 +12,7 @@ import {
   JSSymbol,
   LAST_FIXED_SHAPE,
   LAST_STRING_SHAPE,
+  LAST_STRING_TYPE,
   Latin1String,
   Location,
   type MemoryView,
@@ -142,15 +143,25 @@ export class HeapReader {
     };
   }
 
+  /** Several functions may come from one literal, and be given their names later. */
+  functionName(callee: Value): string {
+    const own = this.ownValue(callee, Names.name);
+    return own !== undefined && this.view.typeOf(own) <= LAST_STRING_TYPE
+      ? this.text(own)
+      : this.nameOf(this.infoOf(callee));
+  }
+
   private constructorName(prototype: Value): string | undefined {
+    const value = this.ownValue(prototype, Names.constructor);
+    return value !== undefined && this.view.typeOf(value) === Type.JSFunction ? this.functionName(value) : undefined;
+  }
+
+  /** Only a heap object, among the first properties. */
+  private ownValue(object: Value, name: Value): Value | undefined {
     let searched = 0;
-    for (const [key, slot] of this.propertiesOf(prototype)) {
+    for (const [key, slot] of this.propertiesOf(object)) {
       if (searched++ === MAX_ENTRIES_SEARCHED) break;
-      if (key !== Names.constructor) continue;
-      const value = this.view.loadAt(slot);
-      return (value & 3) === 3 && this.view.typeOf(value) === Type.JSFunction
-        ? this.nameOf(this.infoOf(value))
-        : undefined;
+      if (key === name && (this.view.loadAt(slot) & 3) === 3) return this.view.loadAt(slot);
     }
     return undefined;
   }

@@ -4,6 +4,7 @@ import {
   FIRST_RECEIVER_TYPE,
   FixedArray,
   HOLE,
+  JSArrayBuffer,
   JSObject,
   JSRegExp,
   LAST_STRING_TYPE,
@@ -11,6 +12,7 @@ import {
   Realm,
   Roots,
   Script,
+  STATIC_END,
   Type,
   type Value,
   WeakCell,
@@ -50,6 +52,7 @@ class HeapGraph {
   private readonly objects: Value[] = [];
   /** By an object's address, in words. The host backs only the parts that are used. */
   private readonly nodeIndices: Uint32Array;
+  private readonly bufferData = new Set<Value>();
   private readonly classNames = new Map<Value, string>();
 
   constructor(
@@ -77,7 +80,8 @@ class HeapGraph {
     const target = this.walker.read(slot);
     if (target === undefined || target === HOLE) return;
     this.nodeIndices[target >>> 2] ||= this.objects.push(target) - 1 + FIRST_OBJECT_NODE;
-    this.writer.edge(type, name, this.nodeIndices[target >>> 2]);
+    // A static object never dies, and DevTools complains of one that only weak edges reach.
+    this.writer.edge(type === "weak" && target < STATIC_END ? "internal" : type, name, this.nodeIndices[target >>> 2]);
   }
 
   private describe(object: Value, realms: readonly Value[]): void {
@@ -131,12 +135,15 @@ class HeapGraph {
     if (type <= LAST_STRING_TYPE) return ["string", reader.text(object)];
     if (type === Type.JSRegExp) return ["regexp", `/${reader.text(view.load(object, JSRegExp.source))}/`];
     if (type === Type.Script) return ["code", reader.text(view.load(object, Script.name))];
+    // DevTools counts the memory of typed arrays by this name.
+    if (this.bufferData.delete(object)) return ["native", "system / JSArrayBufferData"];
+    if (type === Type.JSArrayBuffer) this.bufferData.add(view.load(object, JSArrayBuffer.data));
     if (type === Type.Environment) return ["object", "system / Context"];
     if (type === Type.JSFunction) {
       const info = reader.infoOf(object);
       const { line, column } = placeOf(engine, info);
       if (line > 0) this.writer.location(scriptIdOf(engine, info), line - 1, column - 1);
-      return ["closure", reader.nameOf(info)];
+      return ["closure", reader.functionName(object)];
     }
     if (type < FIRST_RECEIVER_TYPE) return [NODE_TYPE_OF[TYPE_NAMES[type]] ?? "hidden", `system / ${TYPE_NAMES[type]}`];
     const shape = view.shapeOf(object);
