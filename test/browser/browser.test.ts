@@ -7,6 +7,7 @@ import { build, createLogger, preview } from "vite";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 
 const root = mkdtempSync(join(tmpdir(), "flatplane-page-"));
+const ISOLATED = { "Cross-Origin-Opener-Policy": "same-origin", "Cross-Origin-Embedder-Policy": "require-corp" };
 const warnings = [];
 
 beforeAll(async () => {
@@ -33,12 +34,12 @@ describe.runIf(process.env.CHROMIUM)("in Chromium", () => {
   });
   afterAll(() => browser?.close());
 
-  async function resultsWith(headers) {
+  async function resultsWith(headers, expression = "globalThis.results") {
     const server = await preview({ root, configFile: false, logLevel: "silent", preview: { port: 0, headers } });
     try {
       const page = await browser.newPage();
       await page.goto(server.resolvedUrls.local[0]);
-      return await page.evaluate("globalThis.results");
+      return await page.evaluate(expression);
     } finally {
       await server.close();
     }
@@ -46,7 +47,7 @@ describe.runIf(process.env.CHROMIUM)("in Chromium", () => {
 
   test.each([
     ["without eval", { "Content-Security-Policy": "script-src 'self' 'wasm-unsafe-eval'" }],
-    ["with threads", { "Cross-Origin-Opener-Policy": "same-origin", "Cross-Origin-Embedder-Policy": "require-corp" }],
+    ["with threads", ISOLATED],
   ])("a page runs guests %s", async (_, headers) => {
     expect(await resultsWith(headers)).toEqual({
       evaluated: 42,
@@ -60,6 +61,16 @@ describe.runIf(process.env.CHROMIUM)("in Chromium", () => {
       recursion: "RangeError",
       restored: [3e6, true],
     });
+  });
+
+  test("threads collect and compile in an isolated page, and another page is told what it lacks", async () => {
+    expect(await resultsWith(ISOLATED, "results.then(useThreads)")).toBe(true);
+    await expect(resultsWith({}, "results.then(useThreads)")).rejects.toThrow("not cross-origin isolated");
+  });
+
+  test("a page whose policy forbids their workers runs without threads", async () => {
+    const results = await resultsWith({ ...ISOLATED, "Content-Security-Policy": "worker-src 'self'" });
+    expect(results).toMatchObject({ hot: 3e6, memory: "memory" });
   });
 
   test("a page that may not compile wasm is told so", async () => {

@@ -27,4 +27,17 @@ async function run() {
   return results;
 }
 
+/** Works until the collector's helpers and the compiler's thread have both taken part. */
+globalThis.useThreads = async () => {
+  const lines = [];
+  const isolate = new Isolate({ threads: true, flags: { "trace-opt": true }, print: (line) => lines.push(line) });
+  const context = isolate.createContext();
+  context.evalSync("var kept = Array.from({ length: 3e5 }, (_, id) => ({ id }))");
+  while (isolate.heapStatistics().helperTasks === 0 || !lines.some((line) => line.includes("in the background"))) {
+    await context.eval("for (let n = 0; n < 3e6; n++) kept[n % 3e5] = { id: n % 3e5 }");
+    await new Promise((resolve) => setTimeout(resolve));
+  }
+  return context.evalSync("kept.every(({ id }, index) => id === index)");
+};
+
 globalThis.results = run();

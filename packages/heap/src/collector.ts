@@ -54,6 +54,8 @@ export interface HeapStatistics extends SpaceSizes {
   readonly marking: boolean;
   /** How many pauses of each kind there have been. */
   readonly pauses: Readonly<Record<CollectionKind, number>>;
+  /** How often a helper thread has taken on work. */
+  readonly helperTasks: number;
   readonly totalPauseMs: number;
   readonly longestPauseMs: number;
 }

@@ -109,7 +109,7 @@ export class Heap {
     this.set("stepBytes", this.stress ? 0 : STEP_BYTES);
     this.set("oldTrigger", Math.min(this.limitBytes / 2, 2 * this.get("oldBytes") + FIRST_OLD_TRIGGER_BYTES));
     this.set("poisoning", Number(this.stress));
-    for (const word of ["stepping", "requested", "recentBytes", "tenuringScore"] as const) this.set(word, 0);
+    for (const word of ["stepping", "requested", "recentBytes", "tenuringScore", "assists"] as const) this.set(word, 0);
   }
 
   /** The host functions that the allocator's kernel imports. */
@@ -237,6 +237,7 @@ export class Heap {
       reserved: this.view.bytes.length,
       marking: this.get("marking") !== 0,
       pauses: { ...this.pauses },
+      helperTasks: this.get("assists"),
       totalPauseMs: this.totalPauseMs,
       longestPauseMs: this.longestPauseMs,
     };

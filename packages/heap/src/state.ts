@@ -25,6 +25,8 @@ export const PageKind = {
 
 /** Beside the barrier's PageFlag bits: the page's mark bits are those of the last marking. */
 export const UNSWEPT = 4;
+/** During a marking with helpers: the page may have tenured objects that are not initialized yet. */
+export const UNSETTLED = 8;
 
 /** A bitmap has one bit for each word of a page. */
 export const BITMAP_BYTES = PAGE_BYTES / 32;
@@ -38,8 +40,12 @@ export const MAX_SMALL_BYTES = (AREA_BYTES / 4) & ~3;
 export const MAX_GUEST_PAGES = MAX_PAGES - 256;
 export const MAX_LIMIT_BYTES = MAX_GUEST_PAGES * PAGE_BYTES;
 
-/** Offsets in the header of an old or fixed page. */
-export const PageHeader = enumerate(["usedBytes", "firstHole", "holeBytes", "lastLink", "nextWithHoles"], 0, 4);
+/** Offsets in the header of an old or fixed page. `markedByHelpers` is a count of bytes for each, so that none is atomic. */
+export const PageHeader = enumerate(
+  ["usedBytes", "firstHole", "holeBytes", "lastLink", "nextWithHoles", "markedByHelpers"],
+  0,
+  4,
+);
 /** Offsets in the header of a large object's first page. Its slot bitmap follows, and then the object. */
 export const LargeHeader = enumerate(["object", "pages", "bitmapBytes", "chargedBytes", "marked", "scannedTo"], 0, 4);
 
@@ -116,8 +122,11 @@ export const HeapState = enumerate(
     /** The bitmap of a walk over the heap. */
     "visitedBits",
     "verifiedBytes",
-    /** The page of buckets that finds ephemerons by key, while there is one. */
+    /** Of the ephemeron tables that this marking has met. */
+    "ephemeronBytes",
+    /** The buckets that find ephemerons by key, while there are any. */
     "ephemeronIndex",
+    "ephemeronMask",
     "ephemeronTop",
     /** The score at which a site is tenured; 0 while none may be. */
     "tenuringScore",
@@ -128,6 +137,8 @@ export const HeapState = enumerate(
     "unsampledBytes",
     "unsettledBytes",
     "pagesWithHoles",
+    /** How often a helper has taken work. */
+    "assists",
     /** How many remembered slots the last scavenge visited. */
     "scavengedSlots",
   ],

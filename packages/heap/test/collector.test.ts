@@ -25,9 +25,12 @@ test("a restored heap has nothing left to sweep", () => {
   expect(kernel.countSoundNodes()).toBe(30);
 });
 
-test("a chain of ephemerons is followed to its end, and dies with its first key", () => {
-  const { heap, view, kernel, withTail, array, root, setRoot } = createMutator();
-  const links = 50_000;
+test.each([
+  [500, {}],
+  [100_000, {}],
+  [100_000, { threads: true }],
+])("a chain of %i ephemerons is followed to its end, and dies with its first key (%o)", (links, options) => {
+  const { heap, view, kernel, withTail, array, root, setRoot } = createMutator(options);
   const table = withTail(L.EphemeronTable, L.Shapes.EphemeronTable, 2 * links);
   let value = array(0);
   // Each key is the value of the pair after it, so one pass over the table finds one link.
@@ -41,6 +44,11 @@ test("a chain of ephemerons is followed to its end, and dies with its first key"
   setRoot(1, value);
   const firstValue = () => view.load(root(0), L.EphemeronTable.TAIL, 1);
   heap.collect();
+  heap.verify();
+  expect(view.shapeOf(firstValue())).toBe(L.Shapes.FixedArray);
+  // Now in steps, with the guest running between them.
+  heap.set("oldTrigger", 0);
+  for (const before = heap.majorCollections; heap.majorCollections === before; heap.safepoint()) array(1000);
   heap.verify();
   expect(view.shapeOf(firstValue())).toBe(L.Shapes.FixedArray);
   setRoot(1, 0);

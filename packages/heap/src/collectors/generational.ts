@@ -53,6 +53,7 @@ class Generational implements AttachedCollector {
   ) {
     this.incremental = incremental;
     this.young = new YoungGeneration(heap, Math.min(maxYoungBytes, heap.limitBytes / 12));
+    heap.set("tenuringScore", heap.stress ? 1 : TENURING_SCORE);
     this.old = new OldGeneration(heap);
     this.stress = heap.stress ? new StressSchedule(heap, this.young, this.old) : undefined;
   }
@@ -208,9 +209,6 @@ class Generational implements AttachedCollector {
 
   private plan(): void {
     this.old.continueInBackground();
-    // Helpers in the background could meet an old object that is not initialized yet, and have the free lists.
-    const mayTenure = !this.heap.helpers || this.old.phase === "idle";
-    this.heap.set("tenuringScore", mayTenure ? (this.stress ? 1 : TENURING_SCORE) : 0);
     if (this.stress) return;
     this.heap.set("stepping", Number(this.old.phase !== "idle"));
     this.young.fitWithinLimit();

@@ -5,6 +5,8 @@ import { AREA_BYTES, PageHeader, PageKind } from "../state.ts";
 export const UNLIMITED = 0x7fffffff;
 /** Rounds of rescanning every ephemeron table, before they are indexed by key instead. */
 const EPHEMERON_ROUNDS = 3;
+/** Larger tables are indexed from the start, which can be done in steps. */
+const MAX_RESCANNED_BYTES = 512 * 1024;
 
 /** Which pages a marking will empty: the emptiest, up to these bounds. */
 export interface Compaction {
@@ -60,11 +62,11 @@ export class OldGeneration {
     kernel.shadeRoots();
     for (let round = 0; ; round++) {
       if (!kernel.markStep(budget)) return false;
-      if (round === EPHEMERON_ROUNDS) {
-        kernel.indexEphemerons();
-        kernel.markStep(UNLIMITED);
-      } else kernel.shadeEphemerons();
-      if (kernel.markStep(0)) break;
+      if (this.heap.get("ephemeronIndex") !== 0) break;
+      const isSlow = round === EPHEMERON_ROUNDS || this.heap.get("ephemeronBytes") > MAX_RESCANNED_BYTES;
+      if (isSlow) kernel.indexEphemerons();
+      else kernel.shadeEphemerons();
+      if (!isSlow && kernel.markStep(0)) break;
     }
     this.gainedBytes = Math.max(this.heap.get("oldBytes") - this.bytesAtStart, 0);
     kernel.reclaim();

@@ -27,7 +27,7 @@ export class StressSchedule {
     if (turn % MARKING_STEPS === 0) heap.verify();
     if (this.steps % 11 === 0) {
       heap.pause("tenure", "stress", () => this.young.tenure());
-      if (!heap.helpers) heap.kernel.startPretenuring();
+      if (this.young.mayPretenure) heap.kernel.startPretenuring();
     } else if (this.steps % 11 === 1 && heap.get("pretenuring")) heap.set("youngBytes", 0);
     else heap.pause("scavenge", "stress", () => this.young.scavenge(false));
 
@@ -35,6 +35,7 @@ export class StressSchedule {
       if (turn === 0) heap.pause("mark-start", "stress", () => old.startMarking(EVERYTHING));
       else if (old.phase === "sweeping") heap.pause("sweep-step", "stress", () => old.sweep(1));
     } else if (turn < 2 * MARKING_STEPS) {
+      if (turn === MARKING_STEPS && heap.majorCollections % 2 === 1) heap.kernel.indexEphemerons();
       heap.pause("mark-step", "stress", () => void heap.kernel.markStep(old.liveBytes / MARKING_STEPS));
     } else {
       heap.pause("mark-compact", "stress", () => {

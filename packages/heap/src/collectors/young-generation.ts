@@ -44,6 +44,7 @@ export class YoungGeneration {
     } else if (this.tenuresLeft > 0 && this.mayTenure()) {
       this.tenuresLeft--;
       heap.pause("tenure", reason, () => this.tenure());
+      this.pretenureIfDue();
     } else {
       heap.pause("scavenge", reason, () => this.scavenge(this.survival > PROMOTE_AT_ONCE_ABOVE));
       this.adapt();
@@ -53,9 +54,12 @@ export class YoungGeneration {
   }
 
   /** A helper that marks beside the guest could meet an old object that is not initialized yet. */
+  get mayPretenure(): boolean {
+    return this.survivorBytes === 0 && !(this.heap.helpers && this.heap.get("marking"));
+  }
+
   pretenureIfDue(): void {
-    const { heap } = this;
-    if (this.tenuresLeft > 0 && this.survivorBytes === 0 && !heap.helpers) heap.kernel.startPretenuring();
+    if (this.tenuresLeft > 0 && this.mayPretenure) this.heap.kernel.startPretenuring();
   }
 
   tenure(): void {

@@ -26,14 +26,17 @@ export function closeOldWindow(window: i32): void {
 /** Returns the address of `bytes` at the new window's start. Only one can be open at a time. @inline */
 export function openOldWindow(window: i32, bytes: i32, spareBytes: i32): i32 {
   const address = allocateIn(Spaces.old, bytes);
-  const limit = Math.min(address + bytes + Math.min(spareBytes, load32(HeapState.stepBytes)), load32(ThreadState.oldLimit));
+  const limit = Math.min(
+    address + bytes + Math.min(spareBytes, load32(HeapState.stepBytes)),
+    load32(ThreadState.oldLimit),
+  );
   setWord(ThreadState.oldTop, limit);
   setWord(window, address + bytes);
   setWord(window + 4, limit);
   return address;
 }
 
-/** The young generation must be empty, and there must be no helper threads. */
+/** The young generation must be empty, and no helper may be marking. */
 export function startPretenuring(): void {
   setWord(HeapState.pretenuring, 1);
 }

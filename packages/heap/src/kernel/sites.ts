@@ -6,13 +6,22 @@
  * the collector finds their pointers to young objects at a later safepoint.
  */
 
-import { type i32, load32, store32 } from "@flatplane/kernel-compiler/machine";
-import { AllocationSite, State, type Value } from "@flatplane/layout";
-import { HeapState, PAIR_BYTES, SAMPLE_INTERVAL_BYTES, SAMPLES, TABLE_BYTES, TENURED_RANGES } from "../state.ts";
+import { atomicOr, type i32, isShared, load32, store32 } from "@flatplane/kernel-compiler/machine";
+import { AllocationSite, PAGE_FLAGS, PAGE_SHIFT, State, type Value } from "@flatplane/layout";
+import {
+  HeapState,
+  PAIR_BYTES,
+  SAMPLE_INTERVAL_BYTES,
+  SAMPLES,
+  TABLE_BYTES,
+  TENURED_RANGES,
+  UNSETTLED,
+} from "../state.ts";
 import { allocate, allocateInNewWindow, countOldAllocation } from "./allocation.ts";
 import { objectAt } from "./extent.ts";
 import { closeOldWindow, isPretenuring, openOldWindow } from "./pretenuring.ts";
-import { addToWord, requestCollector, setWord } from "./words.ts";
+import { flagsAt } from "./spaces/pages.ts";
+import { addToWord, isMarking, requestCollector, setWord } from "./words.ts";
 
 export const NO_SITE = 0;
 
@@ -58,10 +67,22 @@ function addSample(site: i32, address: i32): void {
   setWord(HeapState.sampleBytes, entry + PAIR_BYTES);
 }
 
+/** The page flags are bytes, and only whole words can be used atomically. @inline */
+export function flagsWordOf(address: i32): i32 {
+  return (PAGE_FLAGS + (address >>> PAGE_SHIFT)) & ~3;
+}
+
+/** A shift takes its count modulo 32. @inline */
+export function unsettledBitOf(address: i32): i32 {
+  return UNSETTLED << ((PAGE_FLAGS + (address >>> PAGE_SHIFT)) << 3);
+}
+
 function openTenuredWindow(bytes: i32): void {
   closeTenuredWindow();
   const start = openOldWindow(State.tenuredTop, bytes, SAMPLE_INTERVAL_BYTES);
   setWord(State.tenuredTop, start);
+  if (isShared() && isMarking() && (flagsAt(start) & UNSETTLED) === 0)
+    atomicOr(flagsWordOf(start), unsettledBitOf(start));
   const entry = load32(HeapState.tenuredRangeBytes);
   store32(entry, TENURED_RANGES, start);
   setWord(HeapState.tenuredRangeBytes, entry + PAIR_BYTES);

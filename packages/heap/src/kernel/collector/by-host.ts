@@ -9,7 +9,7 @@ import { claimMarkBit, hasMarkBit } from "../spaces/bitmaps.ts";
 import { clearFreeLists } from "../spaces/free-lists.ts";
 import { runOf } from "../spaces/large-objects.ts";
 import { allocateIn, retireChunk } from "../spaces/old-spaces.ts";
-import { entryAddress, kindAt, pagesEnd, setEntry } from "../spaces/pages.ts";
+import { entryAddress, kindAt, pagesEnd, setEntry, takeHelpersCounts } from "../spaces/pages.ts";
 import { addToWord } from "../words.ts";
 import { openList } from "../worklists.ts";
 import { reclaim, sweepStep } from "./reclaim.ts";
@@ -45,7 +45,9 @@ export function condemnAll(): void {
   retireChunk(Spaces.old);
   clearFreeLists(Spaces.old);
   for (let page = 0; page < pagesEnd(); page += PAGE_BYTES) {
-    if (kindAt(page) <= PageKind.Candidate) setEntry(page, PageEntry.liveBytes, 0);
+    if (kindAt(page) > PageKind.Candidate) continue;
+    setEntry(page, PageEntry.liveBytes, 0);
+    takeHelpersCounts(page);
   }
 }
 

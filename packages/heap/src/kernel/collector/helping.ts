@@ -1,21 +1,14 @@
 /** How the collector's work is shared with helper threads. Each job runs the code that the main thread runs alone. */
 
-import {
-  atomicAdd,
-  atomicLoad,
-  type i32,
-  isShared,
-  load32,
-  setThreadId,
-  threadId,
-} from "@flatplane/kernel-compiler/machine";
-import { Job, Space, Spaces, Team, Worklists } from "../../state.ts";
+import { atomicAdd, atomicLoad, type i32, isShared, load32, setThreadId } from "@flatplane/kernel-compiler/machine";
+import { HeapState, Job, Space, Spaces, Team, Worklists } from "../../state.ts";
 import { pagesEnd } from "../spaces/pages.ts";
 import { sweepNextPage } from "../spaces/sweeping.ts";
 import { arePagesLeft, keepWaiting, offerJob, takeWord, withdrawJob } from "../threads.ts";
 import { isMarking, setWord } from "../words.ts";
 import { closeList, isPoolEmpty, openList, publish } from "../worklists.ts";
 import { evacuateDealtPages, updateDealtPages } from "./compactor.ts";
+import { hasEphemeronIndex } from "./ephemeron-index.ts";
 import { markSome } from "./marker.ts";
 import { recover } from "./recovery.ts";
 import { scavengeDealtPages } from "./scavenger.ts";
@@ -32,8 +25,7 @@ export function becomeHelper(id: i32): void {
 /** @inline */
 function hasWork(job: i32): boolean {
   if (job === Job.Mark) return !isPoolEmpty(Worklists.marking);
-  // A single sweeper has the old space's free lists to itself.
-  if (job === Job.Sweep) return threadId() === 1 && load32(Spaces.old, Space.sweepCursor) < pagesEnd();
+  if (job === Job.Sweep) return load32(Spaces.old, Space.sweepCursor) < pagesEnd();
   return arePagesLeft() || (job === Job.Scavenge && !isPoolEmpty(Worklists.copied));
 }
 
@@ -58,6 +50,7 @@ export function askForWork(): void {
 }
 
 function assist(job: i32): void {
+  atomicAdd(HeapState.assists, 1);
   const usesLists = job === Job.Mark || job === Job.Scavenge;
   if (usesLists) for (let list = 0; list < Worklists.traced; list += 4) openList(list);
   if (job === Job.Mark) while (atomicLoad(Team.job) === job && !markSome(MARKING_SLICE_BYTES));
@@ -95,6 +88,7 @@ export function stopHelpers(): void {
 /** Lets the helpers mark or sweep while the guest runs. */
 export function resumeInBackground(): void {
   settleTenuredObjects();
+  if (hasEphemeronIndex()) return;
   if (isMarking()) publish(Worklists.marking);
   const job = isMarking() ? Job.Mark : Job.Sweep;
   if (atomicLoad(Team.job) !== job || (job === Job.Mark && atomicLoad(Team.activeHelpers) === 0)) offerJob(job);

@@ -20,6 +20,7 @@ import {
   HeapState,
   LargeHeader,
   PageEntry,
+  PageHeader,
   PageKind,
   Spaces,
   Team,
@@ -27,21 +28,22 @@ import {
   Worklists,
 } from "../../state.ts";
 import { addressOf, firstValueOffset, sizeOf } from "../extent.ts";
-import { closeOldWindow, isPretenuring } from "../pretenuring.ts";
+import { closeOldWindow, isPretenuring, stopPretenuring } from "../pretenuring.ts";
 import { NO_SLOT, shade, shadeAt } from "../shading.ts";
 import { hasMarkBit } from "../spaces/bitmaps.ts";
 import { dropTakenHoles } from "../spaces/holes.ts";
 import { largeObjectOf, runOf } from "../spaces/large-objects.ts";
 import { retireChunk } from "../spaces/old-spaces.ts";
-import { entryAddress, kindAt, label, pagesEnd, setEntry } from "../spaces/pages.ts";
-import { addShared, own, withdrawJob } from "../threads.ts";
-import { setWord } from "../words.ts";
+import { entryAddress, kindAt, label, pageOf, pagesEnd, setEntry, takeHelpersCounts } from "../spaces/pages.ts";
+import { own, withdrawJob } from "../threads.ts";
+import { addToWord, setWord } from "../words.ts";
 import { drain, isEmptyAt, isPoolEmpty, openList, push, readyToPop, setTop, topOf } from "../worklists.ts";
+import { hasEphemeronIndex, shadeValuesKeyedBy } from "./ephemeron-index.ts";
 import { askForWork } from "./helping.ts";
 import { visitRoots, visitStaticObjects } from "./roots.ts";
 import { isForwardString } from "./scavenger.ts";
-import { settleTenuredObjects } from "./sites.ts";
-import { scanWeakObject, shadeEphemeronsIn, shadeValuesKeyedBy } from "./weak.ts";
+import { isUnsettled, settleTenuredObjects } from "./sites.ts";
+import { listEphemerons, scanWeakObject, shadeEphemeronsIn } from "./weak.ts";
 
 /** A large array is scanned this many bytes at a time. */
 const SLICE_BYTES = 16 * 1024;
@@ -50,14 +52,20 @@ const SLICE_BYTES = 16 * 1024;
 export function startMarking(): void {
   withdrawJob();
   settleTenuredObjects();
+  // A helper could meet an old object that is not initialized yet.
+  if (isShared()) stopPretenuring();
   if (isPretenuring()) closeOldWindow(State.allocationTop);
   retireChunk(Spaces.old);
   dropTakenHoles();
   setWord(HeapState.marking, 1);
+  setWord(HeapState.ephemeronIndex, 0);
+  setWord(HeapState.ephemeronBytes, 0);
   for (let page = 0; page < pagesEnd(); page += PAGE_BYTES) {
     const kind = kindAt(page);
     if (kind <= PageKind.Large) label(page, kind);
-    if (kind <= PageKind.Candidate) setEntry(page, PageEntry.liveBytes, 0);
+    if (kind > PageKind.Candidate) continue;
+    setEntry(page, PageEntry.liveBytes, 0);
+    takeHelpersCounts(page);
   }
   openList(Worklists.marking);
   openList(Worklists.weak);
@@ -98,6 +106,7 @@ export function markStep(budget: i32): boolean {
 
 /** @inline */
 function scanDeferred(object: Value): void {
+  shade(NO_SLOT, shapeOf(object));
   scanUnusual(object);
 }
 
@@ -113,6 +122,10 @@ export function markSome(budget: i32): boolean {
     let end = batch;
     do {
       top -= 4;
+      if (threadId() !== 0 && isUnsettled(loadAt(top))) {
+        push(Worklists.deferred, loadAt(top));
+        continue;
+      }
       store32(end, 0, loadAt(top));
       store32(end, 4, shapeOf(loadAt(top)));
       end += 8;
@@ -148,19 +161,20 @@ function isForMainThread(shape: Value): boolean {
 /** @inline */
 function isUnusual(object: Value, shape: Value): boolean {
   if (isWeakShape(shape) || isForMainThread(shape)) return true;
-  return kindAt(object) === PageKind.Large || load32(HeapState.ephemeronIndex) !== 0;
+  return kindAt(object) === PageKind.Large || hasEphemeronIndex();
 }
 
 /** @inline */
 function countLive(object: Value, shape: Value): i32 {
   const bytes = sizeOf(object, shape);
-  addShared(entryAddress(object, PageEntry.liveBytes), bytes);
+  if (threadId() === 0) addToWord(entryAddress(object, PageEntry.liveBytes), bytes);
+  else addToWord(pageOf(object) + PageHeader.markedByHelpers + ((threadId() - 1) << 2), bytes);
   return bytes;
 }
 
 /** Returns the bytes that it scanned. */
 function scanUnusual(listed: Value): i32 {
-  if (load32(HeapState.ephemeronIndex) !== 0) shadeValuesKeyedBy(listed);
+  if (hasEphemeronIndex()) shadeValuesKeyedBy(listed);
   const isLarge = kindAt(listed) === PageKind.Large;
   // A large array may have been trimmed since it was listed.
   const object = isLarge ? largeObjectOf(runOf(listed)) : listed;
@@ -171,7 +185,7 @@ function scanUnusual(listed: Value): i32 {
   }
   const bytes = isLarge ? sizeOf(object, shape) : countLive(object, shape);
   if (isLarge && shape === Shapes.EphemeronTable) {
-    if (load32(runOf(object), LargeHeader.scannedTo) === 0) push(Worklists.ephemerons, object);
+    if (load32(runOf(object), LargeHeader.scannedTo) === 0) listEphemerons(object, bytes);
     return scanSlice(object, object + EphemeronTable.TAIL, addressOf(object) + bytes, shadeEphemeronsIn);
   }
   if (isWeakShape(shape)) return scanWeakObject(object, bytes);

@@ -16,7 +16,17 @@ import {
 import { clearFreeLists } from "../spaces/free-lists.ts";
 import { releaseLarge, runOf, unmarkLarge } from "../spaces/large-objects.ts";
 import { retireChunk } from "../spaces/old-spaces.ts";
-import { entryAt, flagsAt, kindAt, label, pagesEnd, releaseObjectPage, setFlags } from "../spaces/pages.ts";
+import {
+  entryAt,
+  flagsAt,
+  kindAt,
+  label,
+  pagesEnd,
+  releaseObjectPage,
+  setEntry,
+  setFlags,
+  takeHelpersCounts,
+} from "../spaces/pages.ts";
 import { sweepNextPage } from "../spaces/sweeping.ts";
 import { addToWord, setWord } from "../words.ts";
 import { releaseScratch } from "../worklists.ts";
@@ -61,7 +71,8 @@ function isUnused(page: i32): boolean {
 }
 
 function reclaimIfEmpty(page: i32): void {
-  const liveBytes = entryAt(page, PageEntry.liveBytes);
+  const liveBytes = entryAt(page, PageEntry.liveBytes) + takeHelpersCounts(page);
+  setEntry(page, PageEntry.liveBytes, liveBytes);
   store32(page, PageHeader.usedBytes, liveBytes);
   addToWord(HeapState.oldBytes, liveBytes);
   if (isUnused(page)) releaseObjectPage(page, page + MARKS_OFFSET);

@@ -15,16 +15,19 @@ import {
   PageEntry,
   PageKind,
   SLOTS_OFFSET,
+  Space,
   Spaces,
   Team,
   THREAD_STATE_BYTES,
   ThreadState,
+  UNSWEPT,
   Worklists,
 } from "../../state.ts";
 import { addressOf, firstValueOffset, sizeOf } from "../extent.ts";
 import { clearFreeLists } from "../spaces/free-lists.ts";
 import { runOf, unmarkLarge } from "../spaces/large-objects.ts";
-import { kindAt, pagesEnd, setEntry } from "../spaces/pages.ts";
+import { flagsAt, kindAt, pagesEnd, setEntry } from "../spaces/pages.ts";
+import { markAsSwept } from "../spaces/sweeping.ts";
 import { dealPages } from "../threads.ts";
 import { isMarking, setWord } from "../words.ts";
 import { openList, releaseScratch } from "../worklists.ts";
@@ -36,7 +39,13 @@ import { follow, leadsToObject, NO_HOLDER, traceHeap } from "./tracing.ts";
 export function recover(job: i32): void {
   fillBytes(ThreadState.lockDepth + THREAD_STATE_BYTES, 0, (MAX_THREADS - 1) * THREAD_STATE_BYTES);
   clearFreeLists(Spaces.old);
-  if (job === Job.Sweep) return;
+  if (job === Job.Sweep) {
+    // The guest may already have objects in the gaps of a page that was half swept, so it keeps the rest.
+    for (let page = 0; page < load32(Spaces.old, Space.sweepCursor); page += PAGE_BYTES) {
+      if (kindAt(page) === PageKind.Old && (flagsAt(page) & UNSWEPT) !== 0) markAsSwept(page);
+    }
+    return;
+  }
   releaseScratch();
   if (job !== Job.Mark) redoMoving(job);
   if (isMarking()) restartMarking();

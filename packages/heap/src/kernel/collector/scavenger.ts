@@ -12,6 +12,7 @@ import {
   lessUnsigned,
   load32,
   store32,
+  threadId,
 } from "@flatplane/kernel-compiler/machine";
 import { ForwardString, PAGE_BYTES, PAGE_HEADER_BYTES, Shapes, State, type Value } from "@flatplane/layout";
 import { isPointer, load, loadAt, shapeOf } from "@flatplane/layout/kernel";
@@ -25,6 +26,7 @@ import {
   PageEntry,
   PageKind,
   Spaces,
+  Team,
   THREAD_STATE_BYTES,
   ThreadState,
   Worklists,
@@ -92,7 +94,7 @@ function takeCopyBuffer(bytes: i32): i32 {
 
 /** Makes `copy` the object's one copy. If another thread has won that race, its copy's address is returned; else 0. @inline */
 function forward(object: Value, shape: Value, copy: i32): i32 {
-  if (!isShared()) {
+  if (!isShared() || (threadId() === 0 && load32(Team.job) !== Job.Scavenge)) {
     setWord(addressOf(object), copy);
     return 0;
   }

@@ -1,13 +1,21 @@
 /** The collector's half of pretenuring by allocation site. See `../sites.ts`. */
 
-import { type i32, lessUnsigned, load32, store32 } from "@flatplane/kernel-compiler/machine";
-import { AllocationSite, FIRST_FIXED_SHAPE, LAST_FIXED_SHAPE } from "@flatplane/layout";
+import {
+  atomicAnd,
+  atomicLoad,
+  type i32,
+  isShared,
+  lessUnsigned,
+  load32,
+  store32,
+} from "@flatplane/kernel-compiler/machine";
+import { AllocationSite, FIRST_FIXED_SHAPE, LAST_FIXED_SHAPE, type Value } from "@flatplane/layout";
 import { isPointer, loadAt } from "@flatplane/layout/kernel";
-import { HeapState, PAIR_BYTES, PageEntry, PageKind, SAMPLES, TENURED_RANGES } from "../../state.ts";
+import { HeapState, PAIR_BYTES, PageEntry, PageKind, SAMPLES, TENURED_RANGES, UNSETTLED } from "../../state.ts";
 import { firstValueOffset, objectAt, sizeOf } from "../extent.ts";
-import { closeTenuredWindow } from "../sites.ts";
+import { closeTenuredWindow, flagsWordOf, unsettledBitOf } from "../sites.ts";
 import { rememberSlot } from "../spaces/bitmaps.ts";
-import { kindAt } from "../spaces/pages.ts";
+import { flagsAt, kindAt } from "../spaces/pages.ts";
 import { setWord } from "../words.ts";
 import { isForwarding } from "./copying.ts";
 
@@ -21,10 +29,17 @@ const SCORE_LIMIT = 4096;
 export function settleTenuredObjects(): void {
   closeTenuredWindow();
   for (let entry = 0; entry < load32(HeapState.tenuredRangeBytes); entry += PAIR_BYTES) {
-    rememberYoungIn(load32(entry, TENURED_RANGES), load32(entry, TENURED_RANGES + 4));
+    const start = load32(entry, TENURED_RANGES);
+    rememberYoungIn(start, load32(entry, TENURED_RANGES + 4));
+    if (isShared() && (flagsAt(start) & UNSETTLED) !== 0) atomicAnd(flagsWordOf(start), ~unsettledBitOf(start));
   }
   setWord(HeapState.tenuredRangeBytes, 0);
   setWord(HeapState.unsettledBytes, 0);
+}
+
+/** Whether a helper must leave it to the main thread, which marks only at safepoints. @inline */
+export function isUnsettled(object: Value): boolean {
+  return (atomicLoad(flagsWordOf(object)) & unsettledBitOf(object)) !== 0;
 }
 
 /** Objects may have shrunk, so it goes word by word. Only those with a static shape have raw words to skip. @inline */

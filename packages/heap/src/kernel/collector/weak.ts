@@ -1,31 +1,30 @@
 /** Weak arrays, weak cells and ephemerons: listed while marking, and cleared of dead objects when it ends. */
 
-import { fillBytes, type i32, load32, store32 } from "@flatplane/kernel-compiler/machine";
-import {
-  EphemeronTable,
-  HOLE,
-  PAGE_BYTES,
-  Roots,
-  Shapes,
-  UNDEFINED,
-  type Value,
-  WeakArray,
-  WeakCell,
-} from "@flatplane/layout";
+import { type i32, store32 } from "@flatplane/kernel-compiler/machine";
+import { EphemeronTable, HOLE, Roots, Shapes, UNDEFINED, type Value, WeakArray, WeakCell } from "@flatplane/layout";
 import { initialize, isPointer, lengthOf, load, loadAt, shapeOf } from "@flatplane/layout/kernel";
-import { HeapState, PageKind, Worklists } from "../../state.ts";
+import { HeapState, LargeHeader, PageKind, Worklists } from "../../state.ts";
 import { addressOf } from "../extent.ts";
 import { isUnmarked, rememberCandidateSlot, shade } from "../shading.ts";
-import { acquirePages, kindAt } from "../spaces/pages.ts";
+import { runOf } from "../spaces/large-objects.ts";
+import { kindAt } from "../spaces/pages.ts";
+import { addShared } from "../threads.ts";
 import { setWord } from "../words.ts";
-import { acquireSegment, forEachListed, push, SEGMENT_BYTES } from "../worklists.ts";
+import { forEachListed, push } from "../worklists.ts";
+import { addToIndex, createEphemeronIndex, hasEphemeronIndex } from "./ephemeron-index.ts";
+import { stopHelpers } from "./helping.ts";
 import { shadeSlots } from "./marker.ts";
+
+export function listEphemerons(table: Value, bytes: i32): void {
+  push(Worklists.ephemerons, table);
+  addShared(HeapState.ephemeronBytes, bytes);
+}
 
 /** Returns the bytes that it scanned. */
 export function scanWeakObject(object: Value, bytes: i32): i32 {
   const shape = shapeOf(object);
   if (shape === Shapes.EphemeronTable) {
-    push(Worklists.ephemerons, object);
+    listEphemerons(object, bytes);
     scanEphemerons(object);
     return bytes;
   }
@@ -46,7 +45,7 @@ function scanEphemerons(table: Value): void {
 export function shadeEphemeronsIn(start: i32, end: i32): void {
   for (let pair = start; pair < end; pair += 8) {
     if (!isUnmarked(loadAt(pair))) shade(pair + 4, loadAt(pair, 4));
-    else if (load32(HeapState.ephemeronIndex) !== 0) addToIndex(pair);
+    else if (hasEphemeronIndex() && isUnmarked(loadAt(pair, 4))) addToIndex(loadAt(pair), loadAt(pair, 4));
   }
 }
 
@@ -55,40 +54,19 @@ export function shadeEphemerons(): void {
   forEachListed(Worklists.ephemerons, scanEphemerons);
 }
 
-/**
- * From now on, marking a key shades its values at once, which keeps a long chain of ephemerons linear. The mutator must
- * not run again before marking ends.
- */
+/** From now on, marking a key shades its values at once. Only the main thread marks. */
 export function indexEphemerons(): void {
-  const buckets = acquirePages(1, PageKind.Scratch);
-  fillBytes(buckets, 0, PAGE_BYTES);
-  setWord(HeapState.ephemeronIndex, buckets);
-  setWord(HeapState.ephemeronTop, 0);
-  shadeEphemerons();
+  stopHelpers();
+  createEphemeronIndex();
+  forEachListed(Worklists.ephemerons, scanAgain);
 }
 
-/** An entry of the index: the address of a pair, and the next entry of its bucket. */
-const Entry = { pair: 0, next: 4, SIZE: 8 } as const;
-
-/** @inline */
-function bucketOf(key: Value): i32 {
-  return load32(HeapState.ephemeronIndex) + ((Math.imul(key, 0x9e3779b1) >>> 13) & (PAGE_BYTES - 4));
-}
-
-function addToIndex(pair: i32): void {
-  let entry = load32(HeapState.ephemeronTop);
-  if ((entry & (SEGMENT_BYTES - 1)) === 0) entry = acquireSegment();
-  setWord(HeapState.ephemeronTop, entry + Entry.SIZE);
-  const bucket = bucketOf(loadAt(pair));
-  store32(entry, Entry.pair, pair);
-  store32(entry, Entry.next, load32(bucket));
-  setWord(bucket, entry);
-}
-
-export function shadeValuesKeyedBy(key: Value): void {
-  for (let entry = load32(bucketOf(key)); entry !== 0; entry = load32(entry, Entry.next)) {
-    const pair = load32(entry, Entry.pair);
-    if (loadAt(pair) === key) shade(pair + 4, loadAt(pair, 4));
+/** A large table waits its turn, so as to be scanned in slices. @inline */
+function scanAgain(table: Value): void {
+  if (kindAt(table) !== PageKind.Large) scanEphemerons(table);
+  else {
+    store32(runOf(table), LargeHeader.scannedTo, table + EphemeronTable.TAIL);
+    push(Worklists.marking, table);
   }
 }
 
@@ -103,7 +81,10 @@ function clearEphemerons(table: Value): void {
     if (isUnmarked(loadAt(pair))) {
       setWord(pair, HOLE);
       setWord(pair + 4, HOLE);
-    } else keep(pair);
+    } else {
+      keep(pair);
+      keep(pair + 4);
+    }
   }
 }
 

@@ -4,6 +4,7 @@ import {
   external,
   fillBytes,
   type i32,
+  isShared,
   load32,
   loadU8,
   memoryGrow,
@@ -18,6 +19,7 @@ import {
   FIRST_AREA_START,
   HeapState,
   MARKS_OFFSET,
+  MAX_THREADS,
   PAGE_ENTRY_BYTES,
   PAGE_KINDS,
   PageEntry,
@@ -160,6 +162,17 @@ export function prepareOldPage(page: i32, usedBytes: i32): void {
   fillBytes(page + MARKS_OFFSET, 0, 2 * BITMAP_BYTES);
   setEntry(page, PageEntry.slots, page + SLOTS_OFFSET);
   store32(page, PageHeader.usedBytes, usedBytes);
+  takeHelpersCounts(page);
+}
+
+/** Zeroes the bytes that helpers have marked on a page, and gives their sum. @inline */
+export function takeHelpersCounts(page: i32): i32 {
+  let sum = 0;
+  for (let helper = 0; isShared() && helper < MAX_THREADS - 1; helper++) {
+    sum += load32(page + (helper << 2), PageHeader.markedByHelpers);
+    store32(page + (helper << 2), PageHeader.markedByHelpers, 0);
+  }
+  return sum;
 }
 
 /** `usedEnd` is past the last byte that an object can have had. */
