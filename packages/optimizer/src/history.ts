@@ -10,6 +10,7 @@ export const REASONS = {
   overflow: "gave a number that is no small integer",
   callee: "is another function than before",
   closure: "belongs to a function that now has several closures",
+  new: "belongs to a function that is now called both with and without `new`",
   key: "used another key than before",
   prototype: "met a prototype that was changed, or a long or exotic chain of them",
   buffer: "met a buffer that was detached or has shrunk",

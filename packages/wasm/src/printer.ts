@@ -1,7 +1,7 @@
-import type { ModuleBuilder } from "./module-builder.ts";
 import { Atomic } from "./atomic-instructions.ts";
 import type { FunctionBuilder } from "./function-builder.ts";
 import { Access, Instr } from "./instructions.ts";
+import type { ModuleBuilder } from "./module-builder.ts";
 import { F32, F64, I32, I64, V128, VOID } from "./types.ts";
 import { Lane, LaneAccess, Simd } from "./vector-instructions.ts";
 

@@ -13,7 +13,15 @@ import {
   store32,
 } from "@flatplane/kernel-compiler/machine";
 import { PAGE_BYTES, PAGE_HEADER_BYTES, POINTER_BIAS, RETRY, State, type Value } from "@flatplane/layout";
-import { HeapState, MARKS_OFFSET, MAX_SMALL_BYTES, PageKind, SAMPLE_INTERVAL_BYTES, Spaces, ThreadState } from "../state.ts";
+import {
+  HeapState,
+  MARKS_OFFSET,
+  MAX_SMALL_BYTES,
+  PageKind,
+  SAMPLE_INTERVAL_BYTES,
+  Spaces,
+  ThreadState,
+} from "../state.ts";
 import { addressOf, firstValueOffset, objectAt } from "./extent.ts";
 import { closeOldWindow, isPretenuring, openOldWindow } from "./pretenuring.ts";
 import { largeCharge, tryAllocateLarge } from "./spaces/large-objects.ts";
@@ -46,7 +54,10 @@ function openNurseryWindow(bytes: i32): i32 {
   }
   // Windows of one size could fall in step with a loop, and sample only one of its sites.
   const scatter = Math.imul(address, 0x9e3779b1) >>> 16;
-  const spare = Math.min((SAMPLE_INTERVAL_BYTES >> 1) + (scatter & (SAMPLE_INTERVAL_BYTES - 4)), load32(HeapState.stepBytes));
+  const spare = Math.min(
+    (SAMPLE_INTERVAL_BYTES >> 1) + (scatter & (SAMPLE_INTERVAL_BYTES - 4)),
+    load32(HeapState.stepBytes),
+  );
   const limit = Math.min(address + bytes + spare, load32(HeapState.nurseryEnd));
   setWord(State.allocationTop, address + bytes);
   setWord(State.allocationLimit, limit);

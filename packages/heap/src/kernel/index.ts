@@ -1,4 +1,12 @@
-export { allocate, allocateFixed, allocateInNewWindow, exceedsMemoryLimit, MAX_BOUNDED_BYTES, tryAllocate, tryAllocateFixed } from "./allocation.ts";
-export { allocateAt, NO_SITE, refillSite } from "./sites.ts";
+export {
+  allocate,
+  allocateFixed,
+  allocateInNewWindow,
+  exceedsMemoryLimit,
+  MAX_BOUNDED_BYTES,
+  tryAllocate,
+  tryAllocateFixed,
+} from "./allocation.ts";
 export * from "./barrier.ts";
 export * from "./resizing.ts";
+export { allocateAt, NO_SITE, refillSite } from "./sites.ts";

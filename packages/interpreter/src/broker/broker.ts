@@ -118,7 +118,9 @@ export class Broker {
 
   nameOf(executable: Value): string {
     const info = this.load(executable, Executable.info);
-    return this.textOf(this.load(info, FunctionInfo.name)) || `(anonymous@${this.view.load32(info, FunctionInfo.start)})`;
+    return (
+      this.textOf(this.load(info, FunctionInfo.name)) || `(anonymous@${this.view.load32(info, FunctionInfo.start)})`
+    );
   }
 
   /** Takes an Assumption to hold from now on, if it holds now. */

@@ -42,7 +42,7 @@ export class BackgroundQueue {
   /** False if the main thread must compile it. */
   add(built: Built): boolean {
     const { host } = this.pipeline;
-    const { broker, view, graph, loopSlot } = built;
+    const { broker, view, graph } = built;
     if (this.returned.delete(view.feedback) || !compilerThread().isAvailable) return false;
     const { packed, parts } = packGraph(graph);
     const objects = new Set<number>(graph.instanceTypes.keys());

@@ -1,6 +1,6 @@
 /** Makes the graph of a function from its bytecode and feedback. */
 
-import { Register } from "@flatplane/bytecode";
+import { FunctionFlag, Register } from "@flatplane/bytecode";
 import type { Broker, CompileJob, FunctionView } from "@flatplane/interpreter";
 import { Feedback, Frame, JSFunction, Type, UNDEFINED, type Value } from "@flatplane/layout";
 import { joinBlocks } from "../hir/control-flow.ts";
@@ -49,10 +49,20 @@ function specialize(b: Builder, frame: number, register: number): Node {
   return constant;
 }
 
+/** Few functions are called both with and without `new`. */
+function expectKindOfCall(b: Builder, frame: number): void {
+  const { scope } = b;
+  if ((scope.view.flags & FunctionFlag.Constructor) === 0 || b.failed("new")) return;
+  const isPlain = valueIn(b, frame, Register.newTarget) === UNDEFINED;
+  b.checkType(scope.get(Register.newTarget), isPlain ? Kind.Undefined : Kind.Receiver, "new");
+  if (isPlain) scope.set(Register.newTarget, b.graph.undefined);
+}
+
 function enterFunction(b: Builder, frame: number): void {
   const { scope } = b;
   const callee = scope.get(Register.callee);
   scope.set(Register.environment, b.load(ENVIRONMENT, callee));
+  expectKindOfCall(b, frame);
   if (!scope.view.hasOneClosure || b.failed("closure")) return;
   // The parameter stays in the states, which keeps the frame's own slot good for the kernel to read.
   const environment = b.broker.load(specialize(b, frame, Register.callee).value as Value, JSFunction.environment);
@@ -78,7 +88,11 @@ function enterLoop(b: Builder, frame: number, header: number): void {
   for (const [register, constant] of specialized) scope.set(register, constant);
 }
 
-function attempt(broker: Broker, history: History, { feedback, frame, loop }: CompileJob): [Builder, Omit<Built, "startedAt">] | null {
+function attempt(
+  broker: Broker,
+  history: History,
+  { feedback, frame, loop }: CompileJob,
+): [Builder, Omit<Built, "startedAt">] | null {
   const view = broker.functionOf(feedback);
   const root: Activation = {
     name: broker.nameOf(view.executable),

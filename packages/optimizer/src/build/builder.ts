@@ -3,7 +3,15 @@ import type { Broker, FunctionView } from "@flatplane/interpreter";
 import { EXCEPTION, ShapeFlag, STATIC_END, State, Type, type Value } from "@flatplane/layout";
 import { fold } from "../hir/fold.ts";
 import type { Block, Graph, Node } from "../hir/graph.ts";
-import { Area, type Callee, EVERYTHING, type Field, field, type KernelFunction, kernelFunction } from "../hir/memory.ts";
+import {
+  Area,
+  type Callee,
+  EVERYTHING,
+  type Field,
+  field,
+  type KernelFunction,
+  kernelFunction,
+} from "../hir/memory.ts";
 import { Op, type Operation } from "../hir/ops.ts";
 import { INT32, Kind, NUMBER, typeOfInstance, within } from "../hir/types.ts";
 import type { History, Reason } from "../history.ts";
@@ -43,6 +51,8 @@ export class Builder extends Flow {
   repeatsMistake = false;
   /** For a phi of methods: the shapes of the receiver for which each is found. */
   readonly methods = new Map<Node, { receiver: Node; shapes: Map<Node, Value[]> }>();
+  /** The Executable that a value was last checked to be a closure of. */
+  readonly closures = new Map<Node, Value>();
   /** The arrays and `arguments` objects that the graph makes, as they were made. `kind` is ElementFeedback. */
   readonly lists = new Map<Node, { length: Field; values: readonly Node[]; kind: number }>();
   /** Of the call that made the function hot. */
@@ -415,7 +425,6 @@ export class Builder extends Flow {
     }
     return signature;
   }
-
 }
 
 /** Builds the current instruction. What it gives becomes the accumulator. */

@@ -38,8 +38,9 @@ function executableOf(b: Builder, callee: Node): Value | null {
 }
 
 /** Guards that the callee is what the site has seen, and gives it with its Executable. */
-function identify(b: Builder, callee: Node, seen: Value): [Node, Value | null] {
+export function identify(b: Builder, callee: Node, seenHere: Value): [Node, Value | null] {
   const { broker } = b;
+  const seen = (b.doubt === 0 && b.closures.get(callee)) || seenHere;
   if (callee.op === Op.Constant || callee.op === Op.Allocate) return [callee, executableOf(b, callee)];
   const type = b.doubt > 1 ? -1 : broker.typeOf(seen);
   b.variant += type;
@@ -51,6 +52,7 @@ function identify(b: Builder, callee: Node, seen: Value): [Node, Value | null] {
   if (type !== Type.Executable || b.doubt > 0) return [callee, null];
   b.check(b.hasInstanceType(callee, Type.JSFunction), "callee");
   b.check(b.same(b.load(EXECUTABLE, callee), b.constant(seen)), "callee");
+  b.closures.set(callee, seen);
   return [callee, seen];
 }
 

@@ -106,7 +106,8 @@ export function loadElement(b: Builder, object: Node, index: Node, kinds: number
   const elements = b.load(ELEMENTS, object);
   const mayBeAbsent = (kinds & Absent) !== 0;
   return forLayouts(b, elements, settledKinds(b, kinds), (item) => {
-    const read = (): Node | null => (mayBeAbsent ? presentOrUndefined : present)(b, item, b.load(item, elements, index));
+    const read = (): Node | null =>
+      (mayBeAbsent ? presentOrUndefined : present)(b, item, b.load(item, elements, index));
     return withinBounds(b, index, b.load(CAPACITY, elements), read, mayBeAbsent ? () => b.graph.undefined : null);
   });
 }

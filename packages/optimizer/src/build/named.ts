@@ -212,7 +212,12 @@ export function storeNamed(
 }
 
 /** Whether the object has the name. Undefined if only the general operation will do. */
-export function hasNamed(b: Builder, object: Node, name: Value, shapes: readonly Value[] | null): Node | null | undefined {
+export function hasNamed(
+  b: Builder,
+  object: Node,
+  name: Value,
+  shapes: readonly Value[] | null,
+): Node | null | undefined {
   const groups = groupShapes(b, shapes, name, Access.Has);
   if (groups === null) return;
   return forGroups(b, object, groups, ({ access }) => b.boolean(access.kind === "present"));

@@ -1,5 +1,6 @@
 /** The characters of strings. */
 
+import { CHARACTER_STRING_BYTES, CHARACTER_STRINGS } from "@flatplane/layout";
 import type { Node } from "../hir/graph.ts";
 import { Op } from "../hir/ops.ts";
 import { Kind, STRING } from "../hir/types.ts";
@@ -24,4 +25,12 @@ export function readUnit(
 ): Node | null {
   const inside = (): Node => read(b.guard(Op.CodeUnit, [string, index], "slow", 0, null, Kind.Smi));
   return withinBounds(b, index, b.load(STRING_LENGTH, string), inside, outside);
+}
+
+/** The code unit of a string that is known to have just one; otherwise null. */
+export function soleUnit(b: Builder, string: Node): Node | null {
+  if (string.op === Op.Character) return string.inputs[0];
+  const offset = string.op === Op.Constant ? string.value - CHARACTER_STRINGS : -1;
+  const isSingle = offset >= 0 && offset < 256 * CHARACTER_STRING_BYTES;
+  return isSingle ? b.number(offset / CHARACTER_STRING_BYTES) : null;
 }

@@ -15,6 +15,7 @@ import type { OpName } from "../hir/ops.ts";
 import { Kind } from "../hir/types.ts";
 import { totalBytes } from "../passes/fold-allocations.ts";
 import { type Assembler, type Emit, WINDOW, WORD } from "./assembler.ts";
+import { loadBigEndian, storeBigEndian } from "./big-endian.ts";
 
 /** What a field's own number box lacks of being a pointer. */
 const BOX_BIAS = 2;
@@ -91,11 +92,16 @@ function bumpAtSite(code: Assembler, site: number, room: number, bytes: number):
 
 export const MEMORY: Partial<Record<OpName, Emit>> = {
   Load(code, node) {
-    const { storage, offset } = node.field;
+    const { storage, offset, isBigEndian } = node.field;
+    if (isBigEndian) {
+      loadBigEndian(code, node.field, () => pushAddress(code, node, node.inputs.length)).define();
+      return;
+    }
     pushAddress(code, node, node.inputs.length).access(ACCESSES[storage][0], offset);
     if (storage === "f32") code.op(Instr.f64PromoteF32);
     else if (storage === "double") code.localSet(WORD).unboxNumber(WORD, BOXED_VALUE);
-    else if (storage === "boxed") code.localTee(WORD).localGet(WORD).with(Instr.i32And, 1).with(Instr.i32Shl, 1).op(Instr.i32Or);
+    else if (storage === "boxed")
+      code.localTee(WORD).localGet(WORD).with(Instr.i32And, 1).with(Instr.i32Shl, 1).op(Instr.i32Or);
     else if (storage === "mixed") {
       code.localTee(WORD).isSentinel().if(I32);
       code.localGet(WORD).access(Access.f64Load, BOXED_VALUE).callKernel("toF64Value");
@@ -110,6 +116,15 @@ export const MEMORY: Partial<Record<OpName, Emit>> = {
       return;
     }
     const last = node.inputs.length - 1;
+    if (node.field.isBigEndian) {
+      storeBigEndian(
+        code,
+        node.field,
+        () => pushAddress(code, node, last),
+        () => code.input(last),
+      );
+      return;
+    }
     pushAddress(code, node, last).input(last);
     if (storage === "f32") code.op(Instr.f32DemoteF64);
     code.access(ACCESSES[storage][1], offset);

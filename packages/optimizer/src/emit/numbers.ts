@@ -71,7 +71,12 @@ function boxDouble(code: Assembler): void {
   code.op(Instr.i64ReinterpretF64).input(0).op(Instr.i64ReinterpretF64).op(Instr.i64Ne).if();
   bump(code, HeapNumber.SIZE, HeapNumber.SIZE);
   code.localGet(WORD).i32Const(Shapes.HeapNumber).store(0);
-  code.localGet(WORD).with(Instr.i32Sub, POINTER_BIAS).localTee(WORD).input(0).access(Access.f64Store, HeapNumber.value);
+  code
+    .localGet(WORD)
+    .with(Instr.i32Sub, POINTER_BIAS)
+    .localTee(WORD)
+    .input(0)
+    .access(Access.f64Store, HeapNumber.value);
   code.end().localGet(WORD).define();
 }
 
@@ -153,8 +158,15 @@ export const NUMBERS: Partial<Record<OpName, Emit>> = {
   CheckedMultiply(code, node) {
     code.input(0).op(Instr.i64ExtendI32S).input(1).op(Instr.i64ExtendI32S).op(Instr.i64Mul);
     code.localTee(LONG).op(Instr.i32WrapI64).define();
-    code.failIf(() => code.value(node).op(Instr.i64ExtendI32S).localGet(LONG).op(Instr.i64Ne));
-    requireSmi(code, node);
+    const half = node.value === Kind.Smi ? 2n ** 30n : 2n ** 31n;
+    code.failIf(() =>
+      code
+        .localGet(LONG)
+        .i64Const(half)
+        .op(Instr.i64Add)
+        .i64Const(2n * half)
+        .op(Instr.i64GeU),
+    );
     const [left, right] = node.inputs;
     if (node.detail === TRUNCATED || left.min > 0 || right.min > 0 || (left.min >= 0 && right.min >= 0)) return;
     code.value(node).op(Instr.i32Eqz).if();

@@ -5,11 +5,11 @@ import {
   HeapNumber,
   HOLE,
   LAST_FIXED_SHAPE,
-  LAST_STRING_SHAPE,
   LAST_LIBRARY_EXOTIC_TYPE,
+  LAST_STRING_SHAPE,
   NULL,
-  OptimizedCode,
   ODDBALL_BIT,
+  OptimizedCode,
   Shape,
   Shapes,
   TRUE,
@@ -164,7 +164,9 @@ export const TESTS: Partial<Record<OpName, Emit>> = {
     leaveIf(0, () => code.input(0).loadShape().localTee(WORD).with(Instr.i32LeU, LAST_FIXED_SHAPE));
     code.i32Const(MAX_INLINE_CHAIN).localSet(OTHER_WORD);
     const next = code.loop();
-    code.failIf(() => code.localGet(WORD).access(Access.i32Load8U, Shape.type).with(Instr.i32LeU, LAST_LIBRARY_EXOTIC_TYPE));
+    code.failIf(() =>
+      code.localGet(WORD).access(Access.i32Load8U, Shape.type).with(Instr.i32LeU, LAST_LIBRARY_EXOTIC_TYPE),
+    );
     leaveIf(1, () => code.localGet(WORD).load(Shape.prototype).localTee(WORD).input(1).op(Instr.i32Eq));
     leaveIf(0, () => code.localGet(WORD).with(Instr.i32Eq, NULL));
     code.localGet(WORD).loadShape().localSet(WORD);

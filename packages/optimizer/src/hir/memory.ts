@@ -64,12 +64,14 @@ export interface Field {
   readonly type: number;
   /** Once an object has it, it never changes. */
   readonly constant: boolean;
+  /** Its most significant byte comes first. */
+  readonly isBigEndian: boolean;
 }
 
 export function field(name: string, offset: number, area: number, storage: Storage = "tagged", type?: number): Field {
   const { held, shift } = STORAGE[storage];
   const usual = shift < 2 || storage === "count" ? Kind.Smi : TYPE_OF_REPRESENTATION[held];
-  return { name, offset, storage, held, area, type: type ?? usual, constant: false };
+  return { name, offset, storage, held, area, type: type ?? usual, constant: false, isBigEndian: false };
 }
 
 export const SHAPE = field("shape", POINTER_BIAS, Area.Shapes, "tagged", Kind.Internal);

@@ -32,7 +32,9 @@ function describeSite(table: SiteTable, { slots }: Lir, pool: Pool, { state, liv
     if (value.block !== null) return place(PLACES[value.representation]!, slots[value.id], destination);
     if (!made.has(value)) {
       const { bytes, fields } = value.allocation;
-      const places = state.objects!.get(value)!.map((field, at) => placeOf(field, FORMS[fields[at].storage] ?? FieldForm.Value));
+      const places = state
+        .objects!.get(value)!
+        .map((field, at) => placeOf(field, FORMS[fields[at].storage] ?? FieldForm.Value));
       made.set(value, objects.push({ bytes, places }) - 1);
     }
     return place(Place.Object, made.get(value)!, destination);

@@ -19,7 +19,7 @@ function run(graph: Graph): void {
     const unboxes = value.op === Op.ToInt32 || (value.op === Op.ToFloat64 && within(value.value, NUMBER));
     if (unboxes && isShareable(value.inputs[0])) return value.inputs[0];
     let box = boxes.get(value);
-    if (!box?.block!.dominates(block)) {
+    if (box === undefined || !box.block!.dominates(block)) {
       box = graph.node(Op.Box, [value]);
       box.type = value.type;
       box.block = block;

@@ -38,6 +38,7 @@ function samePlace(one: Entry, other: Entry): boolean {
     one.index === other.index &&
     one.byteOffset === other.byteOffset &&
     one.field.storage === other.field.storage &&
+    one.field.isBigEndian === other.field.isBigEndian &&
     (one.shapes === null) === (other.shapes === null)
   );
 }

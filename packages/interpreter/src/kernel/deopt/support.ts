@@ -53,11 +53,11 @@ import {
   isFastElements,
   storeFastElement,
 } from "@flatplane/objects/kernel";
+import { HOT } from "../../tier.ts";
 import { call, callOut } from "../driver.ts";
 import { throwValue } from "../exceptions.ts";
 import { safepoint } from "../exits.ts";
 import { callIntrinsic, hostDeoptimized } from "../host.ts";
-import { HOT } from "../../tier.ts";
 
 /** A callee with any of these takes the general call. */
 const NOT_PLAIN = ~ExecutableFlag.KeepsArguments;

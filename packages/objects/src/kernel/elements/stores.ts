@@ -1,6 +1,6 @@
 /** The backing stores of elements, and moving between the fast kinds. */
 
-import { setShape, store, storeItem, tryAllocate, NO_SITE } from "@flatplane/heap/kernel";
+import { NO_SITE, setShape, store, storeItem, tryAllocate } from "@flatplane/heap/kernel";
 import {
   type f64,
   type i32,

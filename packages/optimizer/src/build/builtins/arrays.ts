@@ -3,7 +3,14 @@ import type { Node } from "../../hir/graph.ts";
 import { Op } from "../../hir/ops.ts";
 import { INT32, Kind, NUMBER, within } from "../../hir/types.ts";
 import type { Builder } from "../builder.ts";
-import { expectAbsentHoles, expectArray, FAST_KINDS, forLayouts, presentOrUndefined, storeOrExtend } from "../elements.ts";
+import {
+  expectAbsentHoles,
+  expectArray,
+  FAST_KINDS,
+  forLayouts,
+  presentOrUndefined,
+  storeOrExtend,
+} from "../elements.ts";
 import { ARRAY_LENGTH, ELEMENTS, FAST_LENGTH } from "../fields.ts";
 import { guessing, type Reducers } from "./reducer.ts";
 
@@ -25,7 +32,9 @@ function push(b: Builder, array: Node, value: Node): Node | null | undefined {
   const length = lengthOfPlainArray(b, array);
   if (length === null) return;
   const longer = b.smallSum(length, 1);
-  return storeOrExtend(b, array, length, value, likelyKinds(value), () => b.store(FAST_LENGTH, array, longer)) && longer;
+  return (
+    storeOrExtend(b, array, length, value, likelyKinds(value), () => b.store(FAST_LENGTH, array, longer)) && longer
+  );
 }
 
 function pop(b: Builder, array: Node): Node | null | undefined {

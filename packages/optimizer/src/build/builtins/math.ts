@@ -7,7 +7,8 @@ import { power } from "../handlers/arithmetic.ts";
 import { truncated } from "../operands.ts";
 import { guessing, type Reducer, type Reducers } from "./reducer.ts";
 
-const TRANSCENDENTALS = "Acos Acosh Asin Asinh Atan Atanh Cbrt Cos Cosh Exp Expm1 Log Log10 Log1p Log2 Sign Sin Sinh Tan Tanh";
+const TRANSCENDENTALS =
+  "Acos Acosh Asin Asinh Atan Atanh Cbrt Cos Cosh Exp Expm1 Log Log10 Log1p Log2 Sign Sin Sinh Tan Tanh";
 
 const ofFloat = (op: Operation): Reducer => guessing((b, { first }) => b.add(op, [b.float64(first)]));
 
@@ -22,7 +23,9 @@ function extreme(ofIntegers: Operation, ofFloats: Operation): Reducer {
   const pick = (b: Builder, left: Node, right: Node): Node =>
     b.add(within(left.type | right.type, INT32) ? ofIntegers : ofFloats, [left, right]);
   return guessing((b, { values }) =>
-    values.length === 0 ? undefined : values.map((value) => b.float64(value)).reduce((left, right) => pick(b, left, right)),
+    values.length === 0
+      ? undefined
+      : values.map((value) => b.float64(value)).reduce((left, right) => pick(b, left, right)),
   );
 }
 

@@ -135,7 +135,9 @@ export const ARITHMETIC = {
   Increment: unary(Bytecode.Increment, (b, value, seen) => add(b, value, b.number(1), seen)),
   Decrement: unary(Bytecode.Decrement, (b, value, seen) => subtract(b, value, b.number(1), seen)),
   Negate: unary(Bytecode.Negate, (b, value, seen) =>
-    integerLimit(seen) === 0 ? b.add(Op.FloatNegate, [asFloat(b, value, seen)]) : multiply(b, value, b.number(-1), seen),
+    integerLimit(seen) === 0
+      ? b.add(Op.FloatNegate, [asFloat(b, value, seen)])
+      : multiply(b, value, b.number(-1), seen),
   ),
   BitNot: unary(Bytecode.BitNot, (b, value, seen) => b.add(Op.Xor, [asBits(b, value, seen), b.number(-1)])),
   ToNumber: unary(Bytecode.ToNumber, toNumber),

@@ -8,6 +8,7 @@ import { Op } from "../../hir/ops.ts";
 import { INT32, Kind, NULLISH, NUMBER, ODDBALL, STRING, UNIQUE, within } from "../../hir/types.ts";
 import type { Builder, Handler, Handlers } from "../builder.ts";
 import { integerLimit, NUMBERS, operandsSeen, PLAIN_NUMERICS, STRINGS } from "../operands.ts";
+import { soleUnit } from "../strings.ts";
 
 const BOOLEAN = { type: Kind.Boolean };
 const STRINGS_EQUAL = kernelFunction("stringsEqual", "tt>t", BOOLEAN);
@@ -36,6 +37,12 @@ function compareNumbers(b: Builder, test: keyof typeof FOR_FLOATS, left: Node, r
   if (limit !== 0) return b.add(Op[test], [b.int32(left, limit), b.int32(right, limit)]);
   const accepted = seen & OperandFeedback.Oddball ? NUMBER | ODDBALL : NUMBER;
   return b.add(FOR_FLOATS[test], [b.float64(left, accepted), b.float64(right, accepted)]);
+}
+
+/** Null unless both are strings of one code unit. */
+function compareUnits(b: Builder, test: keyof typeof FOR_FLOATS, left: Node, right: Node): Node | null {
+  const units = [soleUnit(b, left), soleUnit(b, right)];
+  return units.includes(null) ? null : b.add(Op[test], units as Node[]);
 }
 
 /** Whether it equals no other word than its own. Zero has a twin in -0. */
@@ -98,21 +105,29 @@ function looseEqual(b: Builder, left: Node, right: Node, seen: number): Node | n
   return b.choose(b.is(left, Kind.Smi), withSmi, general);
 }
 
+function equality(test: typeof strictEqual): Handler {
+  return (b) => {
+    const [left, right] = [b.register("left"), b.accumulator];
+    return compareUnits(b, "Equal", left, right) ?? test(b, left, right, operandsSeen(b));
+  };
+}
+
 function order(opcode: number, test: "Less" | "LessOrEqual", isReversed: boolean): Handler {
   return (b) => {
     const [left, right] = [b.register("left"), b.accumulator];
+    const [lower, upper] = isReversed ? [right, left] : [left, right];
     const seen = operandsSeen(b);
-    if (within(seen, PLAIN_NUMERICS)) {
-      return isReversed ? compareNumbers(b, test, right, left, seen) : compareNumbers(b, test, left, right, seen);
-    }
+    const byUnits = compareUnits(b, test, lower, upper);
+    if (byUnits !== null) return byUnits;
+    if (within(seen, PLAIN_NUMERICS)) return compareNumbers(b, test, lower, upper, seen);
     const inputs = [b.number(opcode), left, right, b.site()];
     return within(seen, STRINGS) ? b.attempt(COMPARE, ...inputs) : b.operate(COMPARE, ...inputs);
   };
 }
 
 export const COMPARISONS = {
-  TestEqual: (b) => looseEqual(b, b.register("left"), b.accumulator, operandsSeen(b)),
-  TestStrictEqual: (b) => strictEqual(b, b.register("left"), b.accumulator, operandsSeen(b)),
+  TestEqual: equality(looseEqual),
+  TestStrictEqual: equality(strictEqual),
   TestLess: order(Bytecode.TestLess, "Less", false),
   TestLessOrEqual: order(Bytecode.TestLessOrEqual, "LessOrEqual", false),
   TestGreater: order(Bytecode.TestGreater, "Less", true),

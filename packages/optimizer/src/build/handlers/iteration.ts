@@ -1,14 +1,22 @@
 /** `for…of` and what else iterates, and generators. */
 
 import { Op as Bytecode, decode } from "@flatplane/bytecode";
-import { ElementFeedback, HOLE, IterableFeedback, Library, Protectors, Realm, Type } from "@flatplane/layout";
+import { ElementFeedback, HOLE, IterableFeedback, Library, Protectors, Realm } from "@flatplane/layout";
 import type { Node } from "../../hir/graph.ts";
 import { kernelFunction } from "../../hir/memory.ts";
 import { Op } from "../../hir/ops.ts";
 import { Kind, POINTER } from "../../hir/types.ts";
 import type { Builder, Handlers } from "../builder.ts";
-import { callLibrary, callPlainly } from "../calls.ts";
-import { expectAbsentHoles, FAST_KINDS, forLayouts, present, presentOrUndefined, settledKinds, shapesOfKinds } from "../elements.ts";
+import { callLibrary, callPlainly, identify } from "../calls.ts";
+import {
+  expectAbsentHoles,
+  FAST_KINDS,
+  forLayouts,
+  present,
+  presentOrUndefined,
+  settledKinds,
+  shapesOfKinds,
+} from "../elements.ts";
 import { ARRAY_LENGTH, ELEMENTS, RESUME_POINT, SAVED_REGISTERS, savedRegister } from "../fields.ts";
 import { savedRegisters } from "../liveness.ts";
 
@@ -51,12 +59,7 @@ function stepFastArray(b: Builder): Node | null {
 }
 
 function stepIterator(b: Builder): Node | null {
-  let next = b.register("next");
-  const seen = b.feedback();
-  if (b.broker.typeOf(seen) === Type.JSFunction) {
-    b.check(b.same(next, b.constant(seen)), "callee");
-    next = b.constant(seen);
-  }
+  const [next] = identify(b, b.register("next"), b.feedback());
   return callLibrary(b, Library.IteratorStepValue, [b.register("iterator"), next]);
 }
 
@@ -70,7 +73,8 @@ export const ITERATION = {
     const seen = b.feedback();
     if (b.prunes(seen === 0)) return;
     const mayBeFast = seen & IterableFeedback.FastArray;
-    const isProtected = mayBeFast && broker.rely(Protectors.arrayIterator) && broker.rely(Protectors.noPrototypeElements);
+    const isProtected =
+      mayBeFast && broker.rely(Protectors.arrayIterator) && broker.rely(Protectors.noPrototypeElements);
     if (isProtected && seen === IterableFeedback.FastArray && b.doubt === 0) {
       const shapes = [broker.load(broker.realm, Realm.arrayShape)];
       b.checkShapes(value, shapes);

@@ -80,8 +80,7 @@ export const JUMPS = {
     const { scope } = b;
     const count = b.operand("count");
     const index = caseOf(b, b.accumulator, b.operand("first"));
-    const send = (path: Path, place: number): void =>
-      scope.send(path, scope.at.next + place * At.Jump.SIZE);
+    const send = (path: Path, place: number): void => scope.send(path, scope.at.next + place * At.Jump.SIZE);
     if (index.op === Op.Number || count === 0) send(b.leave(), Math.min(index.value >>> 0, count));
     else b.fork(Op.Switch, index, count + 1).forEach(send);
   },

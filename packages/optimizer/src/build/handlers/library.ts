@@ -6,6 +6,7 @@ import type { Node } from "../../hir/graph.ts";
 import { Area, type Field, field, type KernelFunction, kernelFunction } from "../../hir/memory.ts";
 import { STRING } from "../../hir/types.ts";
 import type { Builder, Handlers } from "../builder.ts";
+import { DATA_VIEWS } from "../builtins/data-views.ts";
 import { effectsOf } from "../builtins/effects.ts";
 import { libraryField } from "../fields.ts";
 
@@ -14,7 +15,14 @@ const PREPARATIONS: Record<string, KernelFunction> = {
   Key: kernelFunction("toKey", "t>t"),
   FlatString: kernelFunction("flatten", "t>t", { type: STRING }),
 };
-const LETTERS: Partial<Record<string, string>> = { i32: "i", Field: "i", f64: "f", boolean: "b", void: "-", never: "-" };
+const LETTERS: Partial<Record<string, string>> = {
+  i32: "i",
+  Field: "i",
+  f64: "f",
+  boolean: "b",
+  void: "-",
+  never: "-",
+};
 
 const letterOf = (annotation: string): string => LETTERS[annotation] ?? "t";
 
@@ -27,7 +35,9 @@ function callIntrinsic(b: Builder, { name, parameters, result }: KernelSignature
       if (type === annotation) values[index] = b.tryKernel(prepare, values[index]);
     }
   }
-  const inputs = values.map((value, index) => (parameters[index] === "boolean" ? b.same(value, b.boolean(true)) : value));
+  const inputs = values.map((value, index) =>
+    parameters[index] === "boolean" ? b.same(value, b.boolean(true)) : value,
+  );
   const signature = `${parameters.map(letterOf).join("")}>${letterOf(result)}`;
   const effects = effectsOf(name);
   const callee = kernelFunction(name, signature, { writes: effects });
@@ -50,6 +60,8 @@ export const LIBRARY = {
     const { intrinsics, wasmTypes } = b.broker.linkage;
     const signature = intrinsics[b.operand("index")];
     const values = b.registerList();
+    const reduced = DATA_VIEWS[signature.name]?.(b, values);
+    if (reduced !== undefined) return reduced;
     if (wasmTypes[signature.name].indexOf(":") === values.length) return callIntrinsic(b, signature, values);
     if (values.length > 4) return b.deoptimize("slow");
     const padded = Array.from({ length: 4 }, (_, index) => values[index] ?? b.graph.undefined);
