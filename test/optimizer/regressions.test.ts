@@ -2,7 +2,7 @@
 import { runInNewContext } from "node:vm";
 import { expect, test } from "vitest";
 import { Isolate } from "../../src/index.ts";
-import { forNode } from "./fuzz/modes.ts";
+import { withoutNatives } from "./fuzz/modes.ts";
 
 /** `hot` calls a function until it has been optimized twice: once on the feedback, and once on what then failed. */
 const PRELUDE = `
@@ -42,6 +42,6 @@ test.each(Object.entries(PROGRAMS))("%s", (_, program) => {
   const tiers = [];
   isolate.on("tier", ({ tier }) => tiers.push(tier));
   const source = `${PRELUDE}\n${program}`;
-  expect(isolate.createContext().evalSync(source)).toEqual(structuredClone(runInNewContext(forNode(source))));
+  expect(isolate.createContext().evalSync(source)).toEqual(structuredClone(runInNewContext(withoutNatives(source))));
   expect(tiers).toContain("optimizer");
 });

@@ -102,8 +102,10 @@ export const Roots = words([
   /** The guest function that last threw, and the bytecode offset of its Throw. */
   "thrower",
   "throwOffset",
-  /** Of the top frame, during a safepoint or a pause. */
+  /** Of the top frame, during a safepoint. */
   "accumulator",
+  /** The same during a pause. The frames that return PAUSED on the way to the host write their own to `accumulator`. */
+  "pausedAccumulator",
   /** A WeakArray. */
   "internedStrings",
   /** The startup image's strings, whose hashes are not seeded. */

@@ -72,6 +72,8 @@ const STATEMENTS = {
     ¦ ARR.forEach((x, i) => { @fn STMT }); ¦ ARR.push(ANY); ¦ ARR.pop(); ¦ ARR.length = SLOT & 7; ¦ ARR.fill(NUM); ¦ ARR.unshift(NUM); ¦ ARR.reverse(); ¦ ARR.splice(1, 1);
     ¦ delete OBJ.NAME; ¦ delete ARR[SLOT]; ¦ map.set(NUM & 3, ANY); ¦ weak.set(OBJ, NUM); ¦ OBJ.bump(NUM); ¦ dataView.setInt16(SLOT, NUM); ¦ re.lastIndex = SLOT; ¦ VIEW.fill(NUM);
     ¦ ARR[SLOT] = holeLike[0]; ¦ { if (late) z = early; let early = NUM; g = () => early; } ¦ Promise.resolve(NUM).then((x) => @fn log(NUM)).catch(log);
+    ¦ PLACE ??= NUM; ¦ PLACE ||= ANY; ¦ z += v?.(1) ?? 1; ¦ v = BigInt(NUM | 0) OP 3n; ¦ z += eval('x'); ¦ z = ((strings, x) => strings.length + x)\`a\${NUM}\`;
+    ¦ p = { __proto__: OBJ, m(x) { @fn super.y = NUM; return super.x } }; z += p.m(NUM); ¦ { class Local extends CLASS { #n = x; static s = y; m() { return this.#n++ } } z += new Local(1, 2).m(); }
     ¦ SANDWICH ¦ SANDWICH ¦ SANDWICH ¦ SANDWICH ¦ SANDWICH ¦ SANDWICH
     ¦ ?loop if (BOOL) break; ¦ ?loop if (BOOL) continue; ¦ ?loop if (BOOL) continue; ¦ ?gen yield ANY; ¦ ?gen v = yield* ITER; ¦ ?async await ANY; ¦ ?args arguments[0] = NUM;`,
   /** Something read twice, with a change between that the code does not show. */

@@ -10,6 +10,7 @@ const optimizer = createOptimizer({ verify: true });
 const ON_REQUEST = "function optimize(f) { %OptimizeFunctionOnNextCall(f) }";
 const WHEN_WARM = "function optimize() {}";
 const STOPPED = new Error("stopped");
+const DETACH = "function detach(buffer) { if (!buffer.detached) buffer.transfer() }";
 const NO_TAP = "function tap() {}";
 
 export const MODES = {
@@ -17,6 +18,8 @@ export const MODES = {
   baseline: { tiers: [baseline], harness: "function optimize(f) { %CompileBaseline(f) }", tierUpPolicy: eagerPolicy },
   optimizer: { tiers: [optimizer], harness: ON_REQUEST },
   tiers: { flags: { stress: "tiers" } },
+  // Without the flag the optimizer tolerates failures and defers inlining, as it does for users.
+  plain: { flags: { "allow-natives-syntax": false }, tierUpPolicy: eagerPolicy },
   deopt: { flags: { stress: "deopt" }, harness: ON_REQUEST },
   gc: { flags: { stress: "gc" }, harness: ON_REQUEST, tierUpPolicy: eagerPolicy },
   pause: { flags: { stress: "gc" }, harness: ON_REQUEST, pauses: true },
@@ -24,7 +27,7 @@ export const MODES = {
 };
 
 /** Every few safepoints, where the clock would seldom ask for it. */
-function pauseOften({ boundary: { engine } }) {
+export function pauseOften({ boundary: { engine } }) {
   let [mayPause, count] = [false, 0];
   const shouldPause = () => ++count % 3 === 0;
   Object.defineProperty(engine, "shouldPause", {
@@ -38,16 +41,17 @@ function pauseOften({ boundary: { engine } }) {
 /** `stopped` says that the trace is only the beginning of the whole one. `onIsolate` may listen to it. */
 export async function runInFlatplane(source, mode, onIsolate) {
   const { harness = WHEN_WARM, pauses, terminates, ...options } = MODES[mode];
-  const flags = { ...options.flags, "allow-natives-syntax": true };
+  const flags = { "allow-natives-syntax": true, ...options.flags };
+  const prepare = flags["allow-natives-syntax"] ? String : (text) => `${DETACH}${withoutNatives(text)}`;
   const isolate = new Isolate({ ...options, flags, limits: { cpuMs: 20_000, memoryMb: 64 } });
   let taps = 3 + (source.length % 5);
   const tap = pauses ? blocking(async () => {}) : () => void (taps-- === 0 && isolate.terminate(STOPPED));
   const context = isolate.createContext({ globals: pauses || terminates ? { tap } : undefined });
   try {
     onIsolate?.(isolate);
-    context.evalSync(WORLD + harness + (pauses || terminates ? "" : NO_TAP));
+    context.evalSync(prepare(WORLD + harness + (pauses || terminates ? "" : NO_TAP)));
     if (pauses) pauseOften(isolate);
-    const whole = `${source};0`;
+    const whole = prepare(`${source};0`);
     if (pauses) await context.eval(whole);
     else context.evalSync(whole);
     return { trace: context.evalSync("finish()") };
@@ -62,9 +66,9 @@ export async function runInFlatplane(source, mode, onIsolate) {
   }
 }
 
-export const forNode = (source) =>
+export const withoutNatives = (source) =>
   source.replace(/%ArrayBufferDetach\(/g, "detach(").replace(/%[A-Z]\w+\(/g, "Boolean(");
-const nodeWorld = new Script(forNode(WORLD + WHEN_WARM + NO_TAP));
+const nodeWorld = new Script(withoutNatives(WORLD + WHEN_WARM + NO_TAP));
 const nodeFinish = new Script("finish()");
 
 /** Null for a program that takes too long, or whose strings or arrays grow too large to compare. */
@@ -73,7 +77,7 @@ export function runInNode(source) {
   context.detach = (buffer) => void (buffer && structuredClone(buffer, { transfer: [buffer] }));
   nodeWorld.runInContext(context);
   try {
-    new Script(forNode(source)).runInContext(context, { timeout: 1000 });
+    new Script(withoutNatives(source)).runInContext(context, { timeout: 1000 });
     const trace = nodeFinish.runInContext(context);
     return /long\d{5}|length:\d{5}/.test(trace) ? null : trace;
   } catch (error) {

@@ -1,7 +1,7 @@
 /** The ways out to the host at which objects may move. */
 
 import { type i32, load32, store32 } from "@flatplane/kernel-compiler/machine";
-import { Roots, State, type Value } from "@flatplane/layout";
+import { PAUSED, Roots, State, type Value } from "@flatplane/layout";
 import { loadAt } from "@flatplane/layout/kernel";
 import { hostCall, hostMakeRoom, hostSafepoint } from "./host.ts";
 
@@ -15,7 +15,9 @@ function leave(frame: i32, room: i32): void {
 /** Lets the host collect, check the limits and pause. Gives zero, EXCEPTION or PAUSED. */
 export function safepoint(frame: i32, room: i32): Value {
   leave(frame, room);
-  return hostSafepoint();
+  const outcome = hostSafepoint();
+  if (outcome === PAUSED) store32(Roots.pausedAccumulator, 0, loadAt(Roots.accumulator));
+  return outcome;
 }
 
 /** Answers a RETRY. Gives zero, or EXCEPTION. */

@@ -328,7 +328,8 @@ export class Runner {
       engine.limits.start(task.allowance);
       this.boundary.releaseDropped();
       if (task.failure) engine.limits.terminate("interrupt");
-      let delivered = engine.view.loadAt(Roots.accumulator);
+      let delivered = engine.view.loadAt(Roots.pausedAccumulator);
+      engine.view.store32(Roots.pausedAccumulator, 0, UNDEFINED);
       if (engine.limits.check()) delivered = EXCEPTION;
       else if (proceed) delivered = proceed();
       engine.shouldPause = this.createSlice();

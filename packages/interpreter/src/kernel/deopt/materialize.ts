@@ -88,14 +88,12 @@ function pause(frame: i32): Value {
   let above = load32(State.lastPaused);
   if (above <= frame || above > load32(State.frame)) above = load32(State.frame);
   while (above > frame && load32(above, Frame.caller) !== frame) above = load32(above, Frame.caller);
-  const accumulator = loadAt(Roots.accumulator);
   const top = materialize(frame);
   store32(State.lastPaused, 0, frame);
-  if (above === frame) store32(State.frame, 0, top);
-  else {
-    store32(above, Frame.caller, top);
-    store32(Roots.accumulator, 0, accumulator);
-  }
+  if (above === frame) {
+    store32(State.frame, 0, top);
+    store32(Roots.pausedAccumulator, 0, loadAt(Roots.accumulator));
+  } else store32(above, Frame.caller, top);
   return PAUSED;
 }
 
