@@ -25,7 +25,7 @@ export const MEGAMORPHIC = 2;
 /** The words of a property site. A named one has the first two. The README of `objects` says what they hold. */
 export const PropertySite = { shape: 0, handler: 1, key: 2, elements: 3 } as const;
 
-/** What JumpIfNotFastArray met. */
+/** What JumpIfNotFastArray met. A typed array also leaves its ElementFeedback. */
 export const IterableFeedback = { FastArray: 2, Other: 4 } as const;
 
 /** What an access by index met. */

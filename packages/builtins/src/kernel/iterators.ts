@@ -7,6 +7,7 @@ import {
   type Field,
   FixedArray,
   HOLE,
+  IterationKind,
   JSArray,
   JSIterator,
   LAST_TYPED_ARRAY_TYPE,
@@ -48,7 +49,6 @@ import {
 import { arrayLength } from "./arrays/elements.ts";
 import { appendEntry } from "./arrays/ends.ts";
 import { Entry, keyAt, positionInSuccessor, skipDeleted, Table, valueAt } from "./collections/ordered-table.ts";
-import { IterationKind } from "./iteration-kind.ts";
 
 /** A step may allocate, so one call takes only this many. */
 export const MAX_STEPS = 256;

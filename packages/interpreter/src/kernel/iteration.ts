@@ -4,17 +4,20 @@ import { type i32, load32, store32 } from "@flatplane/kernel-compiler/machine";
 import {
   ElementFeedback,
   Feedback,
+  FIRST_TYPED_ARRAY_TYPE,
   Frame,
   HOLE,
   IterableFeedback,
   JSArray,
   JSGenerator,
+  LAST_TYPED_ARRAY_TYPE,
   Library,
   Shapes,
   type Value,
 } from "@flatplane/layout";
 import {
   callLibrary,
+  hasTypeIn,
   initialize,
   isSentinel,
   isSmi,
@@ -25,12 +28,13 @@ import {
   smi,
   smiValue,
 } from "@flatplane/layout/kernel";
-import { isFastIterableArray, loadFastElement } from "@flatplane/objects/kernel";
+import { isFastIterableArray, loadFastElement, typedFeedbackOf } from "@flatplane/objects/kernel";
 import { addFeedback } from "./operators/feedback.ts";
 
 export function testFastArray(value: Value, site: i32): boolean {
   const fast = isFastIterableArray(value);
   addFeedback(site, fast ? IterableFeedback.FastArray : IterableFeedback.Other);
+  if (hasTypeIn(value, FIRST_TYPED_ARRAY_TYPE, LAST_TYPED_ARRAY_TYPE)) addFeedback(site, typedFeedbackOf(value));
   return fast;
 }
 

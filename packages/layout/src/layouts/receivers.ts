@@ -48,6 +48,8 @@ export const DateField = {
 export const JSRegExp = receiver({ source: "value", flags: "value", pattern: "value", realm: "value" });
 export const JSCollection = receiver({ table: "value" });
 export const JSIterator = receiver({ subject: "value", position: "value", kind: "value" });
+/** What a built-in iterator gives. */
+export const IterationKind = { Keys: 0, Values: 1, Entries: 2 } as const;
 export const JSPromise = receiver({ state: "value", result: "value", reactions: "value", handled: "value" });
 export const PromiseState = { Pending: 0, Fulfilled: 1, Rejected: 2 } as const;
 /** Also the activation of an async function or a module. `registers` is a FixedArray. */

@@ -1,7 +1,16 @@
 export { breakAssumption, createAssumption, dependOn } from "./assumptions.ts";
 export * from "./caches/globals.ts";
 export { handlerFor } from "./caches/handlers.ts";
-export { defineKeyed, getKeyed, keyOfOperand, setKeyed, testIn, tryGetKeyed, trySetKeyed } from "./caches/keyed.ts";
+export {
+  defineKeyed,
+  getKeyed,
+  keyOfOperand,
+  setKeyed,
+  testIn,
+  tryGetKeyed,
+  trySetKeyed,
+  typedFeedbackOf,
+} from "./caches/keyed.ts";
 export { getNamed, getNamedFromSuper, getUncached, testInstanceOf, tryGetNamed } from "./caches/loads.ts";
 export { defineNamed, setNamed, trySetNamed } from "./caches/stores.ts";
 export * from "./creation/arguments.ts";

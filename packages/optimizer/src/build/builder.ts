@@ -17,7 +17,7 @@ import { INT32, Kind, NUMBER, typeOfInstance, within } from "../hir/types.ts";
 import type { History, Reason } from "../history.ts";
 import { type Arm, DEAD_END, Flow } from "./flow.ts";
 import { BytecodeAnalysis } from "./liveness.ts";
-import type { Scope } from "./scope.ts";
+import type { Path, Scope } from "./scope.ts";
 
 const TERMINATING = field("terminating", State.terminating, Area.Internals, "i32");
 const TAKE_EXCEPTION = kernelFunction("takeException", ">t", { writes: Area.Internals });
@@ -61,6 +61,7 @@ export class Builder extends Flow {
   variant = 0;
   /** How many calls have been built. */
   callCount = 0;
+  private bailOuts: Path[] | null = null;
   private readonly hints = new Map<Node, Hint>();
   private readonly analyses = new Map<FunctionView, BytecodeAnalysis>();
 
@@ -195,6 +196,10 @@ export class Builder extends Flow {
     return this.boolean(type >= first && type <= last);
   }
 
+  isLibraryFunction(value: Node, slot: number): boolean {
+    return value.op === Op.Constant && value.value === this.broker.libraryConstant(slot);
+  }
+
   hasShape(object: Node, shapes: readonly Value[]): Node {
     return this.mayHaveShape(object, shapes) ? this.add(Op.HasShape, [object], 0, shapes) : this.boolean(false);
   }
@@ -219,6 +224,10 @@ export class Builder extends Flow {
     const node = this.graph.node(op, inputs, value, detail);
     const folded = fold(node, this.graph);
     if (folded !== null) return folded;
+    if (this.bailOuts !== null) {
+      if (!this.goOnIf(this.testFor(node), this.bailOuts)) throw DEAD_END;
+      if (node.representation === "none") return node;
+    }
     this.checkpoint ??= this.scope.stateBefore();
     node.state = this.checkpoint;
     node.reason = reason;
@@ -230,6 +239,18 @@ export class Builder extends Flow {
     // What would follow takes the value for something that it is not.
     this.deoptimize(reason);
     throw DEAD_END;
+  }
+
+  /** Builds `fast` with a branch to `general` in place of each guard. `fast` must make no call. */
+  withoutGuards(fast: Arm, general: Arm): Node | null {
+    const bailOuts: Path[] = [];
+    const collecting = (): Node | null => {
+      this.bailOuts = bailOuts;
+      const result = this.run(fast);
+      this.bailOuts = null;
+      return result;
+    };
+    return this.withFallback(bailOuts, collecting, general);
   }
 
   check(condition: Node, reason: Reason): void {
@@ -406,6 +427,15 @@ export class Builder extends Flow {
     for (const [index, shape] of shapes.entries()) this.graph.instanceTypes.set(shape, types[index]);
     if ((object.type & (Kind.Receiver | Kind.Internal)) === 0) return false;
     return known === null || known < Type.JSProxy || types.includes(known);
+  }
+
+  /** A condition under which the guard passes, but for the rarest of failures. */
+  private testFor({ op, inputs, value, shapes }: Node): Node {
+    if (op === Op.Check) return inputs[0];
+    if (op === Op.CheckShape) return this.hasShape(inputs[0], shapes as Value[]);
+    if (op === Op.CheckBounds) return this.add(Op.Below, inputs);
+    const testsType = op === Op.CheckType || op === Op.ToFloat64 || op === Op.ToInt32;
+    return testsType ? this.is(inputs[0], value === INT32 ? Kind.Smi : value) : this.boolean(true);
   }
 
   private mustFail({ op, inputs, value, shapes }: Node): boolean {

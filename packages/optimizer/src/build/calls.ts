@@ -102,7 +102,7 @@ export function callValue(b: Builder, given: Invocation, seen: Value = NOTHING):
     return unbound === null ? emitCall(b, { via: "call" }, call) : callValue(b, unbound);
   }
   if (b.broker.flagsOf(executable) & FunctionFlag.ClassConstructor) return emitCall(b, { via: "call" }, call);
-  const result = callBuiltIn(b, call, executable);
+  const result = callBuiltIn(b, call, executable, () => emitCall(b, { via: "executable", executable }, call));
   return result === undefined ? callClosure(b, call, executable) : result;
 }
 

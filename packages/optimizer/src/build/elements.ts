@@ -4,7 +4,7 @@ import { ElementFeedback, Protectors, ShapeFlag, Shapes, Type, type Value } from
 import type { Node } from "../hir/graph.ts";
 import { Area, type Field, kernelFunction, SHAPE } from "../hir/memory.ts";
 import { Op } from "../hir/ops.ts";
-import { ANY, Kind, NUMBER, within } from "../hir/types.ts";
+import { ANY, Kind, NUMBER } from "../hir/types.ts";
 import type { Reason } from "../history.ts";
 import type { Builder, Case } from "./builder.ts";
 import { CAPACITY, DOUBLE_ITEM, ELEMENTS, FAST_LENGTH, ITEM, SHAPE_FLAGS, SMI_ITEM } from "./fields.ts";
@@ -57,11 +57,6 @@ export function expectArray(b: Builder, value: Node): boolean {
   return true;
 }
 
-/** Arrays of doubles often begin as arrays of small integers, and have mostly changed by the time that code is hot. */
-export function settledKinds(b: Builder, kinds: number): number {
-  return (kinds & FAST_KINDS) === (Smi | Double) && !b.failed("elements") ? kinds & ~Smi : kinds;
-}
-
 function caseOfKinds(b: Builder, elements: Node, kinds: number, run: Arm): Case {
   const shapes = shapesOfKinds(kinds);
   return { test: () => b.hasShape(elements, shapes), guard: () => b.checkShapes(elements, shapes, "elements"), run };
@@ -105,7 +100,7 @@ export function withinBounds(b: Builder, index: Node, length: Node, inside: Arm,
 export function loadElement(b: Builder, object: Node, index: Node, kinds: number): Node | null {
   const elements = b.load(ELEMENTS, object);
   const mayBeAbsent = (kinds & Absent) !== 0;
-  return forLayouts(b, elements, settledKinds(b, kinds), (item) => {
+  return forLayouts(b, elements, kinds, (item) => {
     const read = (): Node | null =>
       (mayBeAbsent ? presentOrUndefined : present)(b, item, b.load(item, elements, index));
     return withinBounds(b, index, b.load(CAPACITY, elements), read, mayBeAbsent ? () => b.graph.undefined : null);
@@ -148,7 +143,7 @@ function overwrite(b: Builder, object: Node, index: Node, value: Node, kinds: nu
   if (value.type === Kind.Smi && (kinds & FAST_KINDS) === (Smi | Tagged)) {
     return b.dispatch([write(Smi | Tagged, Tagged)]);
   }
-  return b.dispatch(kindsToStore(settledKinds(b, kinds), value).map((kind) => write(kind, kind)));
+  return b.dispatch(kindsToStore(kinds, value).map((kind) => write(kind, kind)));
 }
 
 /**
@@ -183,12 +178,10 @@ export function storeOrExtend(
 
 /** Holes must be absent, if `kinds` has met any. */
 export function storeElement(b: Builder, object: Node, index: Node, value: Node, kinds: number): Node | null {
-  const mayExtend = (kinds & (Absent | Grew)) !== 0 || ((kinds & Widened) !== 0 && b.failed("elements"));
-  if (!mayExtend) return overwrite(b, object, index, value, kinds);
+  if ((kinds & (Absent | Grew | Widened)) === 0) return overwrite(b, object, index, value, kinds);
   const lengthen = (): Node =>
     b.store(FAST_LENGTH, object, b.add(Op.Max, [b.load(FAST_LENGTH, object), b.smallSum(index, 1)])) && value;
-  const wanted = within(value.type, NUMBER) ? settledKinds(b, kinds) : kinds;
-  return storeOrExtend(b, object, index, value, wanted, () =>
+  return storeOrExtend(b, object, index, value, kinds, () =>
     b.choose(b.hasInstanceType(object, Type.JSArray), lengthen, () => value),
   );
 }

@@ -10,6 +10,7 @@ import {
   JSArrayBuffer,
   JSFunction,
   JSGenerator,
+  JSIterator,
   JSObject,
   JSView,
   PropertyCell,
@@ -57,6 +58,10 @@ export const slotField = (index: number): Field =>
   field(`slot${index}`, Environment.TAIL + 4 * index, areaOfSlot(index));
 export const BINDING = field("value", Cell.value, Area.Cells);
 export const CELL_VALUE = field("value", PropertyCell.value, Area.Cells);
+
+export const ITERATOR_SUBJECT = field("subject", JSIterator.subject, Area.Internals);
+export const ITERATOR_POSITION = field("position", JSIterator.position, Area.Internals, "tagged", NUMBER);
+export const ITERATOR_KIND = small("kind", JSIterator.kind, Area.Internals);
 
 export const SAVED_REGISTERS = internal("registers", JSGenerator.registers, Area.Internals);
 export const RESUME_POINT = small("resumePoint", JSGenerator.resumePoint, Area.Internals);

@@ -55,6 +55,8 @@ export class BytecodeAnalysis {
   readonly code: Uint8Array;
   /** By the offset of the header. */
   readonly loops = new Map<number, BytecodeLoop>();
+  /** By the offset of an IteratorStep: the feedback slot of the JumpIfNotFastArray before it. */
+  readonly iterableSlots = new Map<number, number>();
   /** Whether it calls the host, or looks at the stack, which only an interpreter frame can. */
   needsInterpreter = false;
   private readonly handlers: number[];
@@ -72,10 +74,13 @@ export class BytecodeAnalysis {
     this.words = (view.registerCount >> 5) + 1;
     this.starts = new Int32Array(this.code.length + 1);
     const rows: Row[] = [];
+    let iterableSlot = -1;
     for (const at = decode(this.code); !at.done; at.advance()) {
       this.starts[at.offset] = rows.length * this.words;
       rows.push(readRow(at));
       if (at.op === Op.JumpLoop) this.addLoop(rows, view.registerCount);
+      if (at.op === Op.JumpIfNotFastArray) iterableSlot = at.operand("slot");
+      if (at.op === Op.IteratorStep && iterableSlot >= 0) this.iterableSlots.set(at.offset, iterableSlot);
       if (at.op === Op.CallHost) this.needsInterpreter = true;
       if (at.op === Op.CallIntrinsic)
         this.needsInterpreter ||= intrinsics[at.operand("index")].name === "captureFrames";

@@ -1,6 +1,6 @@
 /** The elements of typed arrays. */
 
-import { ByteArray, Type } from "@flatplane/layout";
+import { ByteArray, ElementFeedback, FIRST_TYPED_ARRAY_TYPE, Type } from "@flatplane/layout";
 import type { Node } from "../hir/graph.ts";
 import { Area, type Field, field, kernelFunction, type Storage } from "../hir/memory.ts";
 import { Op } from "../hir/ops.ts";
@@ -25,6 +25,8 @@ export const TYPED_ITEMS: ReadonlyMap<number, Field> = new Map([
   [Type.Float32Array, item("f32")],
   [Type.Float64Array, item("f64")],
 ]);
+
+export const bitOfTyped = (type: number): number => ElementFeedback.FirstTypedArray << (type - FIRST_TYPED_ARRAY_TYPE);
 
 /** Zero for one that is out of bounds. */
 export function typedLength(b: Builder, view: Node): Node {

@@ -1,6 +1,6 @@
 /** Follows one function's bytecode from an offset to its end. */
 
-import { Op as Bytecode, OPCODE_NAMES } from "@flatplane/bytecode";
+import { Op as Bytecode, OPCODE_NAMES, Register } from "@flatplane/bytecode";
 import { Block } from "../hir/graph.ts";
 import { Op } from "../hir/ops.ts";
 import type { Builder, Handler, Handlers } from "./builder.ts";
@@ -36,7 +36,9 @@ function enterLoop(b: Builder, offset: number): void {
   const { scope } = b;
   const { end, writes } = scope.analysis.loops.get(offset)!;
   const origin = { activation: scope.activation, offset: end };
-  const checkpoint = b.add(Op.Checkpoint, [], b.history.doubtAt(origin) === 0 ? 1 : 0);
+  // A generator that is resumed enters the loop with nothing in its registers.
+  const isResumed = writes[Register.environment] === 1;
+  const checkpoint = b.add(Op.Checkpoint, [], b.history.doubtAt(origin) === 0 && !isResumed ? 1 : 0);
   checkpoint.state = scope.stateBefore();
   checkpoint.origin = origin;
   const header = new Block();

@@ -1,9 +1,8 @@
 /** The frameless entries of the collections' methods. */
 
-import { HOLE, MISS, Type, UNDEFINED, type Value } from "@flatplane/layout";
+import { HOLE, IterationKind, MISS, Type, UNDEFINED, type Value } from "@flatplane/layout";
 import { booleanValue, charge, hasType, isSentinel, typeOf } from "@flatplane/layout/kernel";
 import { elementOrUndefined, elementsOf, isPlainArray } from "../arrays/elements.ts";
-import { IterationKind } from "../iteration-kind.ts";
 import { iteratorStepEntry, MAX_STEPS } from "../iterators.ts";
 import {
   collectionDelete,

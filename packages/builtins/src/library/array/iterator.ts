@@ -2,13 +2,13 @@
 
 import {
   FIRST_TYPED_ARRAY_TYPE,
+  IterationKind,
   JSIterator,
   LAST_TYPED_ARRAY_TYPE,
   Protectors,
   Symbols,
   Type,
 } from "@flatplane/layout";
-import { IterationKind } from "../../kernel/iteration-kind.ts";
 import { arrayValuesEntry, stepArrayIteratorEntry } from "../../kernel/iterators.ts";
 import { ArrayPrototype, IteratorPrototype, ObjectPrototype, OrdinaryObjectCreate } from "../intrinsics.ts";
 import { fastEntry, type GuestValue, getField, hasType, hole, kernel, setField } from "../macros.ts";

@@ -1,4 +1,4 @@
-import { Symbols, Type } from "@flatplane/layout";
+import { IterationKind, Symbols, Type } from "@flatplane/layout";
 import {
   mapDeleteEntry,
   mapEntriesEntry,
@@ -7,7 +7,6 @@ import {
   mapSetEntry,
   mapSizeEntry,
 } from "../../kernel/collections/entries.ts";
-import { IterationKind } from "../../kernel/iteration-kind.ts";
 import { IteratorPrototype, ObjectPrototype, OrdinaryObjectCreate } from "../intrinsics.ts";
 import { Call, fastEntry, hasType, hole, kernel } from "../macros.ts";
 import {

@@ -1,8 +1,7 @@
 /** What the four collections share. */
 
-import { Type } from "@flatplane/layout";
+import { IterationKind, Type } from "@flatplane/layout";
 import { stepAddingEntry } from "../../kernel/collections/entries.ts";
-import { IterationKind } from "../../kernel/iteration-kind.ts";
 import { Call, fastEntry, type GuestValue, hasType, hole, IsObject, kernel } from "../macros.ts";
 import { describe, rangeError, typeError } from "../operations/errors.ts";
 import { requireCallable } from "../operations/functions.ts";

@@ -1,6 +1,6 @@
 /** The methods that combine or compare a Set with anything like one. */
 
-import { IterationKind } from "../../kernel/iteration-kind.ts";
+import { IterationKind } from "@flatplane/layout";
 import { Call, type GuestValue, hole, IsObject, kernel } from "../macros.ts";
 import { ToIntegerOrInfinity } from "../operations/conversions.ts";
 import { defineMethods } from "../operations/define.ts";

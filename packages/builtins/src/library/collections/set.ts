@@ -1,4 +1,4 @@
-import { Symbols, Type } from "@flatplane/layout";
+import { IterationKind, Symbols, Type } from "@flatplane/layout";
 import {
   setAddEntry,
   setDeleteEntry,
@@ -6,7 +6,6 @@ import {
   setSizeEntry,
   setValuesEntry,
 } from "../../kernel/collections/entries.ts";
-import { IterationKind } from "../../kernel/iteration-kind.ts";
 import { IteratorPrototype, ObjectPrototype, OrdinaryObjectCreate } from "../intrinsics.ts";
 import { fastEntry, type GuestValue, hasType, kernel } from "../macros.ts";
 import {

@@ -1,7 +1,6 @@
 /** What a runtime that is written in guest code needs beyond the language. The isolate's `Internals` describes each. */
 
-import { JSIterator, JSPromise, JSProxy, Type } from "@flatplane/layout";
-import { IterationKind } from "../../kernel/iteration-kind.ts";
+import { IterationKind, JSIterator, JSPromise, JSProxy, Type } from "@flatplane/layout";
 import { type GuestValue, getField, hasType, hole, IsObject, kernel } from "../macros.ts";
 import { evaluateModuleSource, importModule, importModuleNow } from "../module/import.ts";
 import { setModuleLoader } from "../module/load.ts";

@@ -1,7 +1,6 @@
 /** https://tc39.es/ecma262/#sec-string-iterator-objects */
 
-import { Symbols, Type } from "@flatplane/layout";
-import { IterationKind } from "../../kernel/iteration-kind.ts";
+import { IterationKind, Symbols, Type } from "@flatplane/layout";
 import { IteratorPrototype, OrdinaryObjectCreate, StringPrototype } from "../intrinsics.ts";
 import { hasType, kernel } from "../macros.ts";
 import { RequireObjectCoercible } from "../operations/conversions.ts";

@@ -1,7 +1,6 @@
 /** The getters, iterators and texts of typed arrays. https://tc39.es/ecma262/#sec-properties-of-the-%typedarrayprototype%-object */
 
-import { JSView, Protectors, Symbols } from "@flatplane/layout";
-import { IterationKind } from "../../kernel/iteration-kind.ts";
+import { IterationKind, JSView, Protectors, Symbols } from "@flatplane/layout";
 import { CreateArrayIterator } from "../array/iterator.ts";
 import { ArrayPrototypeToString, joinElements } from "../array/text.ts";
 import { getField, kernel } from "../macros.ts";

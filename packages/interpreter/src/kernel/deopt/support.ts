@@ -54,7 +54,8 @@ import {
   storeFastElement,
 } from "@flatplane/objects/kernel";
 import { HOT } from "../../tier.ts";
-import { call, callOut } from "../driver.ts";
+import { writeCallOut } from "../calls/call-out.ts";
+import { call } from "../driver.ts";
 import { throwValue } from "../exceptions.ts";
 import { safepoint } from "../exits.ts";
 import { callIntrinsic, hostDeoptimized } from "../host.ts";
@@ -99,7 +100,11 @@ export function padArguments(frame: i32, parameterCount: i32): void {
 export function finishOperation(result: Value, site: i32, frame: i32, room: i32): Value {
   store32(frame, Frame.pc, site);
   if (result !== CALL_OUT) return result;
-  const outcome = callOut(frame, room);
+  const callee = writeCallOut(frame);
+  const outcome =
+    isSentinel(loadAt(callee, Frame.receiver)) || loadAt(callee, Frame.newTarget) !== UNDEFINED
+      ? call(callee, room)
+      : callFromCode(callee, room);
   const unit = loadAt(frame, Frame.unit);
   store32(Roots.realm, 0, load(load(unit, OptimizedCode.feedback), Feedback.realm));
   return outcome;

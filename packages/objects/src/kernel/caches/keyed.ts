@@ -75,7 +75,7 @@ function isTableAccess(object: Value, name: Key, site: i32): boolean {
 }
 
 /** @inline */
-function typedFeedbackOf(view: Value): i32 {
+export function typedFeedbackOf(view: Value): i32 {
   return ElementFeedback.FirstTypedArray << (typeOf(view) - FIRST_TYPED_ARRAY_TYPE);
 }
 

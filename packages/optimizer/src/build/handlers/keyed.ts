@@ -18,17 +18,15 @@ import type { Builder, Case, Handlers } from "../builder.ts";
 import { expectAbsentHoles, FAST_KINDS, hasElement, loadElement, storeElement, withinBounds } from "../elements.ts";
 import { expectedShapes, hasNamed, loadNamed, storeNamed } from "../named.ts";
 import { character, readUnit } from "../strings.ts";
-import { fitToTyped, placeInView, TYPED_ITEMS, typedLength } from "../typed-arrays.ts";
+import { bitOfTyped, fitToTyped, placeInView, TYPED_ITEMS, typedLength } from "../typed-arrays.ts";
 
 const GET_KEYED = kernelFunction("getKeyed", "ttti>t");
 const SET_KEYED = kernelFunction("setKeyed", "ttttib>t");
 const DEFINE_KEYED = kernelFunction("defineKeyed", "tttti>t");
 const TEST_IN = kernelFunction("testIn", "ttti>t", { type: Kind.Boolean });
 
-const { Absent, Frozen, Grew, Widened, Other, FirstTypedArray } = ElementFeedback;
+const { Absent, Frozen, Grew, Widened, Other } = ElementFeedback;
 const MAX_TYPED_KINDS = 4;
-
-const bitOfTyped = (type: number): number => FirstTypedArray << (type - FIRST_TYPED_ARRAY_TYPE);
 
 /** How one opcode deals with each kind of key and object. A way that is missing, or gives undefined, is `general`. */
 interface Ways {
@@ -72,11 +70,6 @@ function casesByIndex(b: Builder, object: Node, index: () => Node, kinds: number
   return cases.length > 0 ? cases : null;
 }
 
-function accessByIndex(b: Builder, object: Node, key: Node, kinds: number, ways: Ways): Node | null {
-  const cases = casesByIndex(b, object, () => b.int32(key), kinds, ways);
-  return cases === null ? ways.general() : b.dispatch(cases);
-}
-
 function access(b: Builder, object: Node, key: Node, ways: Ways): Node | null {
   const name = b.feedback(PropertySite.key);
   const seen = b.feedback(PropertySite.elements);
@@ -89,9 +82,12 @@ function access(b: Builder, object: Node, key: Node, ways: Ways): Node | null {
   }
   const kinds = kindsFor(b, object, seen);
   b.variant = kinds;
+  const cases = casesByIndex(b, object, () => b.int32(key), kinds, ways);
+  if (cases === null) return ways.general();
   const isIndex = name === 0 || (b.scope.isLibrary && (key.op === Op.Phi || within(key.type, Kind.Smi)));
-  const givesUp = b.doubt > (b.scope.isLibrary ? 1 : 0) + (b.failed("elements") ? 1 : 0);
-  return !isIndex || kinds & Other || givesUp ? ways.general() : accessByIndex(b, object, key, kinds, ways);
+  const isAllSeen = isIndex && (kinds & Other) === 0 && b.doubt <= (b.scope.isLibrary ? 1 : 0) && !b.failed("slow");
+  if (isAllSeen) return b.dispatch(cases);
+  return b.doubt > 2 ? ways.general() : b.withoutGuards(() => b.dispatch(cases), ways.general);
 }
 
 function storeTyped(b: Builder, view: Node, index: Node, value: Node, type: number, mayBeAbsent: boolean): Node | null {
