@@ -96,6 +96,9 @@ describe("hoist-invariants", () => {
   const loop = (body) =>
     `${POINTS} ${OPAQUE} function f(p, q, n) { let sum = 0; for (let i = 0; i < n; i++) { ${body} } return sum }`;
   const call = "f(point(1), point(2), 3)";
+  // Both shapes have `first` out of line, and the loop changes shapes, so it keeps the check for `second`.
+  const GROWN = `const grown = (more) => { const p = [0]; p.first = 1; if (more) p.second = 1.5; return p };
+    function f(p, items) { let sum = p.first; for (let i = 0; i < items.length; i++) { items[i].tag = 1; sum += p.second } return sum }`;
   // biome-ignore format: a table
   changes("hoist-invariants", [
     ["moves a check out", loop("sum += p.x"), call, "CheckShape", [1, 0]],
@@ -103,6 +106,7 @@ describe("hoist-invariants", () => {
     ["moves arithmetic out", loop("sum += n * n"), call, "CheckedMultiply", [1, 0]],
     ["leaves a load that the loop may overwrite", loop("sum += p.x; q.x = i"), call, "Load[x]", [1, 1]],
     ["leaves a load in a loop that calls", loop("sum += p.x; opaque(i)"), call, "Load[x]", [1, 1]],
+    ["leaves a load whose check stays", GROWN, "f(grown(true), [{}, {}]) + f(grown(), [])", "Load[second]", [1, 1]],
     ["leaves a load that not every turn reaches", loop("if (i & 1) sum += p.x"), call, "Load[x]", [1, 1]],
   ], (graph, operation) => graph.inLoop(operation));
 });

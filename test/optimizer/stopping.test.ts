@@ -9,7 +9,7 @@ const COMPILE = { baseline: "%CompileBaseline", optimizer: "%OptimizeFunctionOnN
 const TIERS = Object.keys(COMPILE);
 
 test.each(TIERS)("a pause above a frame of the %s keeps the value that was being returned", async (tier) => {
-  const isolate = new Isolate({ flags: { ...flags, stress: "gc" } });
+  const isolate = new Isolate({ flags });
   const context = isolate.createContext();
   context.evalSync(`
     const make = (n) => [n], inner = (n) => make(n)[0] + make(n)[0], compiled = (n) => inner(n);

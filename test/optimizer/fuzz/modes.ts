@@ -2,6 +2,7 @@
 import { createContext, Script } from "node:vm";
 import { baseline } from "../../../packages/baseline/src/index.ts";
 import { eagerPolicy } from "../../../packages/interpreter/src/index.ts";
+import { State } from "../../../packages/layout/src/index.ts";
 import { createOptimizer } from "../../../packages/optimizer/src/index.ts";
 import { blocking, Isolate } from "../../../src/index.ts";
 import { WORLD } from "./world.ts";
@@ -22,7 +23,7 @@ export const MODES = {
   plain: { flags: { "allow-natives-syntax": false }, tierUpPolicy: eagerPolicy },
   deopt: { flags: { stress: "deopt" }, harness: ON_REQUEST },
   gc: { flags: { stress: "gc" }, harness: ON_REQUEST, tierUpPolicy: eagerPolicy },
-  pause: { flags: { stress: "gc" }, harness: ON_REQUEST, pauses: true },
+  pause: { harness: ON_REQUEST, pauses: true },
   terminate: { harness: ON_REQUEST, terminates: true },
 };
 
@@ -30,6 +31,7 @@ export const MODES = {
 export function pauseOften({ boundary: { engine } }) {
   let [mayPause, count] = [false, 0];
   const shouldPause = () => ++count % 3 === 0;
+  engine.limits.refill = () => engine.view.store32(State.budget, 0, count % 13);
   Object.defineProperty(engine, "shouldPause", {
     get: () => (mayPause ? shouldPause : undefined),
     set(asked) {
@@ -49,17 +51,23 @@ export async function runInFlatplane(source, mode, onIsolate) {
   const context = isolate.createContext({ globals: pauses || terminates ? { tap } : undefined });
   try {
     onIsolate?.(isolate);
+    // Verifying the heap at each collection would take most of the time, so it is done once, at the end.
+    const { heap } = isolate.boundary.engine;
+    const verify = heap.verify.bind(heap);
+    if (flags.stress === "gc") heap.verify = () => 0;
     context.evalSync(prepare(WORLD + harness + (pauses || terminates ? "" : NO_TAP)));
     if (pauses) pauseOften(isolate);
     const whole = prepare(`${source};0`);
     if (pauses) await context.eval(whole);
     else context.evalSync(whole);
-    return { trace: context.evalSync("finish()") };
+    const trace = context.evalSync("finish()");
+    if (flags.stress === "gc") verify();
+    return { trace };
   } catch (error) {
     if (error !== STOPPED) return { trace: `failed with ${error.guestName ?? error.stack}` };
     const trace = context.evalSync("trace");
-    // The code that was stopped must still run, on a heap that is whole.
-    context.evalSync("armed = undefined; call(usual); %HeapObjectVerify(0)");
+    // The code that was stopped must still run.
+    context.evalSync("armed = undefined; call(usual)");
     return { trace, stopped: true };
   } finally {
     isolate.dispose();

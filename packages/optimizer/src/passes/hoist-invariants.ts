@@ -1,8 +1,9 @@
 import { contains } from "../hir/control-flow.ts";
 import { writesOfLoop } from "../hir/effects.ts";
 import type { Block, Graph, Loop, Node } from "../hir/graph.ts";
-import { fieldOfShapes } from "../hir/memory.ts";
+import { Area, fieldOfShapes } from "../hir/memory.ts";
 import { Op, Trait } from "../hir/ops.ts";
+import { Kind } from "../hir/types.ts";
 import type { Pass } from "./pass.ts";
 import { checkpointBefore } from "./unbox-phis.ts";
 
@@ -28,7 +29,11 @@ function holdBack(held: Set<Node>, node: Node): void {
     if (first.representation === "bit" && first.op !== Op.Phi && !COMPARISONS.has(first.op)) holdBack(held, first);
     return;
   }
-  for (const input of node.inputs) held.add(input);
+  for (const input of node.inputs) {
+    held.add(input);
+    // A check of a closure's Executable vouches for the slots of its environment.
+    if (input.op === Op.Load && input.field.area === 0 && input.field.type === Kind.Internal) held.add(input.inputs[0]);
+  }
   // An item at a constant index has become a field, which names only its array.
   const isBounds = node.op === Op.CheckBounds || node.op === Op.Below;
   if (isBounds && first.op === Op.Number && node.inputs[1].op === Op.Load) held.add(node.inputs[1].inputs[0]);
@@ -44,10 +49,14 @@ function hoistFrom(graph: Graph, loop: Loop): void {
   for (let block = loop.last; block !== before; block = block.dominator!) everyTime.add(block);
   const isInvariant = ({ block }: Node): boolean => block === null || !contains(loop, block);
 
+  // An object's shape vouches for its out-of-line properties, which may have been loaded before the loop.
+  const isHeld = (value: Node): boolean =>
+    held.has(value) || (value.op === Op.Load && value.field.area === Area.PropertyStores && held.has(value.inputs[0]));
+
   function moves(node: Node): boolean {
     if (node.pinned || !isRepeatable(node, writes) || !node.inputs.every(isInvariant)) return false;
     if (node.state === null && node.op !== Op.Load && node.op !== Op.Kernel) return true;
-    return (node.state === null || mayMoveGuards) && !node.inputs.some((input) => held.has(input));
+    return (node.state === null || mayMoveGuards) && !node.inputs.some(isHeld);
   }
 
   for (let index = loop.header.index; index <= loop.last.index; index++) {
