@@ -26,16 +26,12 @@ async function main(): Promise<number> {
   return session.runtime.run(program.start);
 }
 
-function exit(status: number): never {
-  exitProcess(status, command?.flags.threads !== undefined);
-}
-
 function fail(error: unknown): never {
   const { text, status } = describeFailure(error, command);
   standardOutput().write(2, `${text}\n`);
   // A program's `exit` listener may change the status of its uncaught error.
-  exit(status === Status.Uncaught ? (session?.runtime.status ?? status) : status);
+  exitProcess(status === Status.Uncaught ? (session?.runtime.status ?? status) : status);
 }
 
 process.on("uncaughtException", fail);
-main().then(exit, fail);
+main().then(exitProcess, fail);

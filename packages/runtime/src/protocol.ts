@@ -66,6 +66,39 @@ export interface Failure {
 
 export type Outcome<Result> = [failure: Failure] | [failure: undefined, result: Result];
 
+/** A file's status crosses as a list of these, which is faster than an object. */
+export const STATUS_FIELDS = [
+  "dev",
+  "mode",
+  "nlink",
+  "uid",
+  "gid",
+  "rdev",
+  "blksize",
+  "ino",
+  "size",
+  "blocks",
+  "atimeMs",
+  "mtimeMs",
+  "ctimeMs",
+  "birthtimeMs",
+] as const;
+
+/** A URL crosses as these, a line each. */
+export const URL_PARTS = [
+  "href",
+  "origin",
+  "protocol",
+  "username",
+  "password",
+  "host",
+  "hostname",
+  "port",
+  "pathname",
+  "search",
+  "hash",
+] as const;
+
 /** A program's first step. */
 export type Start =
   | { kind: "file"; path: string }

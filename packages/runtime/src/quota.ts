@@ -63,7 +63,8 @@ export class Quota {
 
 /** The open things of one kind, by the numbers that the guest knows them by. */
 export class HandleTable<Item> {
-  private readonly items = new Map<number, Item>();
+  private items = new Map<number, Item>();
+  private removals = 0;
 
   constructor(private readonly quota: Quota) {}
 
@@ -85,6 +86,11 @@ export class HandleTable<Item> {
   remove(handle: number): Item | undefined {
     const item = this.items.get(handle);
     if (this.items.delete(handle)) this.quota.releaseHandle();
+    // V8 links a Map's outgrown tables in a chain, through which an old one keeps every later item from dying young.
+    if (++this.removals > 2 * this.items.size + 64) {
+      this.items = new Map(this.items);
+      this.removals = 0;
+    }
     return item;
   }
 

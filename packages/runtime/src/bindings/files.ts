@@ -3,7 +3,9 @@ import type { Outcome } from "../protocol.ts";
 
 export type FileCallName = Exclude<keyof FileSystem, "readFile" | "writeFile">;
 export type FileCall = [FileCallName, ...unknown[]];
-export type FileResult<Name extends FileCallName> = Awaited<ReturnType<FileSystem[Name]>>;
+export type FileResult<Name extends FileCallName> = Name extends `${string}stat`
+  ? number[]
+  : Awaited<ReturnType<FileSystem[Name]>>;
 
 /** The system calls of the event loop's `FileSystem`, but `mkdir` takes only a mode. */
 export interface FilesBinding {

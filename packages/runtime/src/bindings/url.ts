@@ -1,8 +1,8 @@
-function partsOf({ href, origin, protocol, username, password, host, hostname, port, pathname, search, hash }: URL) {
-  return { href, origin, protocol, username, password, host, hostname, port, pathname, search, hash };
-}
+import { URL_PARTS } from "../protocol.ts";
 
-export type UrlParts = ReturnType<typeof partsOf>;
+export type UrlPart = (typeof URL_PARTS)[number];
+
+const partsOf = (url: URL): string => URL_PARTS.map((name) => url[name]).join("\n");
 
 /** The host's parser takes quadratic time over a host name that is not ASCII. No real one comes near this. */
 const LONGEST_HOST = 2048;
@@ -21,13 +21,13 @@ export function parseUrl(input: string, base?: string): URL | undefined {
 
 export function urlBinding() {
   return {
-    parse(input: string, base: string | undefined): UrlParts | undefined {
+    parse(input: string, base: string | undefined): string | undefined {
       const url = parseUrl(input, base);
       return url && partsOf(url);
     },
-    update(href: string, name: keyof UrlParts, value: string): UrlParts | undefined {
+    update(href: string, name: UrlPart, value: string): string | undefined {
       const url = parseUrl(name === "href" ? value : href);
-      if (!url || !Object.hasOwn(partsOf(url), name)) return undefined;
+      if (!url || !URL_PARTS.includes(name)) return undefined;
       if (name.startsWith("host") && `${value}`.length > LONGEST_HOST) return partsOf(url);
       return partsOf(Object.assign(url, { [name]: value }));
     },

@@ -5,6 +5,7 @@ import { type Answer, answer, attempt, codedError, type Host, keepBytes, require
 import type { Output } from "../bindings/core.ts";
 import type { FileCall, FileCallName, FilesBinding } from "../bindings/files.ts";
 import { refusal } from "../permissions.ts";
+import { STATUS_FIELDS } from "../protocol.ts";
 import { fs } from "./load.ts";
 import type { Access, PathGrants } from "./paths.ts";
 import { blocking } from "./stdio.ts";
@@ -42,21 +43,12 @@ const PATH_CALLS: Partial<Record<FileCallName, readonly Need[]>> = {
 /** The system allows these on a file that was opened only to read. */
 const CHANGING_CALLS = ["fchmod", "futimes"];
 const DESCRIPTOR_CALLS = new Set(["close", "read", "write", "fstat", "fsync", "ftruncate", ...CHANGING_CALLS]);
-const STATUS_FIELDS = "dev mode nlink uid gid rdev blksize ino size blocks atimeMs mtimeMs ctimeMs birthtimeMs".split(
-  " ",
-);
 
 interface OpenFile {
   readonly path: string;
   /** How many calls are running on it. Its number must not be given to another file meanwhile. */
   calls: number;
   isClosed: boolean;
-}
-
-function statusOf(status: FileStatus): object {
-  const fields: Record<string, number> = {};
-  for (const name of STATUS_FIELDS) fields[name] = status[name as keyof FileStatus];
-  return fields;
 }
 
 /** Where Node's synchronous function is not simply the call's name and `Sync`. */
@@ -155,7 +147,7 @@ export function filesBinding(host: Host, grants: PathGrants, output: Output, rea
         opened.set(result as number, { path, calls: 0, isClosed: false });
         if (isDisposed) close(result as number);
       }
-      return !failed && name.endsWith("stat") ? statusOf(result as FileStatus) : result;
+      return !failed && name.endsWith("stat") ? STATUS_FIELDS.map((field) => (result as FileStatus)[field]) : result;
     };
   }
 

@@ -1,4 +1,4 @@
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, isAbsolute, join, resolve, sep } from "node:path";
 import { codedError } from "../binding.ts";
 import { type Grant, type Grants, refusal } from "../permissions.ts";
 import { fs } from "./load.ts";
@@ -34,15 +34,17 @@ function linkTarget(path: string): string | undefined {
   }
 }
 
+/** Both must be real paths. */
 export function isWithin(folder: string, path: string): boolean {
-  const route = relative(folder, path);
-  return route !== ".." && !route.startsWith(`..${sep}`) && !isAbsolute(route);
+  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
 }
 
 export type Access = "read" | "write";
 
 /** The `read` and `write` grants, as real paths, fixed when the runtime is made. */
 export class PathGrants {
+  /** Whether some paths are granted and others not. */
+  readonly isScoped: boolean;
   private readonly roots: Record<Access, true | string[]>;
   private readonly hidesEnvironment: boolean;
 
@@ -50,12 +52,8 @@ export class PathGrants {
     const resolveAll = (grant: Grant = false) =>
       grant === true ? true : (grant || []).map((path) => realPathOf(path));
     this.roots = { read: resolveAll(read), write: resolveAll(write) };
+    this.isScoped = Object.values(this.roots).some((roots) => roots !== true && roots.length > 0);
     this.hidesEnvironment = env !== true;
-  }
-
-  /** Whether some paths are granted and others not. */
-  get isScoped(): boolean {
-    return Object.values(this.roots).some((roots) => roots !== true && roots.length > 0);
   }
 
   covers(access: Access, realPath: string): boolean {

@@ -1,5 +1,6 @@
 import { codedError, invalidType, invalidValue } from "../errors.ts";
-import { bind, load } from "../host.ts";
+import { load } from "../host.ts";
+import { decode, encode } from "../utf8.ts";
 import { constants } from "./steps.ts";
 
 export interface Options {
@@ -39,7 +40,7 @@ export function toPath(given: unknown, name = "path"): string {
       `The argument '${name}' must be a string, Uint8Array, or URL without null bytes`,
     );
   }
-  if (given instanceof Uint8Array) return toPath(bind("text").decode(given), name);
+  if (given instanceof Uint8Array) return toPath(decode(given), name);
   if (!(given instanceof URL)) throw invalidType(name, "string or an instance of Buffer or URL", given);
   return load<{ default: typeof import("node:url") }>("node/url").default.fileURLToPath(given);
 }
@@ -73,9 +74,7 @@ export function toBytes(data: unknown, encoding?: Options["encoding"]): Uint8Arr
   if (ArrayBuffer.isView(data)) return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
   if (typeof data !== "string")
     throw invalidType("data", "string or an instance of Buffer, TypedArray, or DataView", data);
-  return !encoding || isUtf8(encoding)
-    ? bind("text").encode(data)
-    : buffers().Buffer.from(data, encoding as BufferEncoding);
+  return !encoding || isUtf8(encoding) ? encode(data) : buffers().Buffer.from(data, encoding as BufferEncoding);
 }
 
 /** The promise API also writes what an iterable or a stream gives. */

@@ -1,7 +1,7 @@
 /** The functions of `node:fs` that work on the contents of a file. */
 
 import { abortError, outOfRange } from "../errors.ts";
-import { bind } from "../host.ts";
+import { decode } from "../utf8.ts";
 import {
   buffers,
   Chunks,
@@ -123,7 +123,7 @@ export function write(fd: number, data: string | ArrayBufferView, ...rest: never
 export function* readFile(file: unknown, given?: OptionsGiven): Steps<string | Buffer> {
   const { encoding, flag = "r", signal } = toOptions(given);
   const bytes = yield* withFile(file, flag, 0o666, (fd) => readToEnd(fd, signal));
-  if (isUtf8(encoding)) return bind("text").decode(bytes);
+  if (isUtf8(encoding)) return decode(bytes);
   const buffer = buffers().asBuffer(bytes);
   return encoding && encoding !== "buffer" ? buffer.toString(encoding) : buffer;
 }

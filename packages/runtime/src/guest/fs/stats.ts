@@ -1,4 +1,5 @@
-import type { FileKind, FileStatus } from "@flatplane/event-loop";
+import type { FileKind } from "@flatplane/event-loop";
+import { STATUS_FIELDS } from "../../protocol.ts";
 
 const TYPE_BITS = 0o170000;
 const TIMES = ["atime", "mtime", "ctime", "birthtime"] as const;
@@ -44,16 +45,15 @@ export class Stats extends Entry {
   declare readonly atime: Date;
   declare readonly mtime: Date;
 
-  constructor(status: FileStatus, isBigInt = false) {
+  constructor(status: number[], isBigInt = false) {
     super();
     const fields = this as unknown as Record<string, unknown>;
-    Object.assign(fields, status);
-    if (isBigInt) for (const [name, value] of Object.entries(status)) fields[name] = BigInt(Math.floor(value));
-    for (const time of TIMES) {
-      const ms = status[`${time}Ms`];
-      if (isBigInt) fields[`${time}Ns`] = BigInt(Math.round(ms * 1000)) * 1000n;
-      fields[time] = new Date(Math.round(ms));
-    }
+    for (let at = 0; at < status.length; at++)
+      fields[STATUS_FIELDS[at]] = isBigInt ? BigInt(Math.floor(status[at])) : status[at];
+    status.slice(-TIMES.length).forEach((ms, at) => {
+      if (isBigInt) fields[`${TIMES[at]}Ns`] = BigInt(Math.round(ms * 1000)) * 1000n;
+      fields[TIMES[at]] = new Date(Math.round(ms));
+    });
   }
 
   protected typeBits(): number {

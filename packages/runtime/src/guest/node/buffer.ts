@@ -3,11 +3,11 @@
 import ported from "buffer";
 import { codedError, invalidType, outOfRange } from "../errors.ts";
 import { defineLazy } from "../globals.ts";
-import { bind, load } from "../host.ts";
+import { load } from "../host.ts";
+import * as text from "../utf8.ts";
 
 export const { Buffer } = ported;
 
-const text = bind("text");
 const { from, byteLength, isEncoding, prototype } = Buffer;
 const { toString: decode, write } = prototype;
 
@@ -44,6 +44,13 @@ function decodeStrictly(value: string, encoding: unknown): Uint8Array | undefine
   }
 }
 
+function decodeLatin1(bytes: Uint8Array): string {
+  let decoded = "";
+  for (let at = 0; at < bytes.length; at += 4096)
+    decoded += Reflect.apply(String.fromCharCode, undefined, view(bytes, at, at + 4096));
+  return decoded;
+}
+
 function requireEncoding(encoding: unknown): void {
   if (typeof encoding === "string" && !Buffer.isEncoding(encoding)) {
     throw codedError(TypeError, "ERR_UNKNOWN_ENCODING", `Unknown encoding: ${encoding}`);
@@ -63,6 +70,7 @@ Object.assign(Buffer, {
     if (typeof value !== "string") return Reflect.apply(from, Buffer, [value, encoding, length]);
     if (isUtf8(encoding)) return asBuffer(text.encode(value));
     requireEncoding(encoding);
+    if (encoding === "latin1" || encoding === "binary") return text.copyUnits(value, Buffer.alloc(value.length));
     const bytes = decodeStrictly(value, encoding);
     return bytes ? asBuffer(bytes) : from(value, known(encoding) as BufferEncoding);
   },
@@ -83,7 +91,7 @@ Object.assign(prototype, {
     if (name === "hex") return (bytes as Uint8Array as Encodable).toHex();
     if (name.startsWith("base64"))
       return (bytes as Uint8Array as Encodable).toBase64({ alphabet: name, omitPadding: name !== "base64" });
-    return decode.call(bytes, name);
+    return name === "latin1" || name === "binary" ? decodeLatin1(bytes) : decode.call(bytes, name);
   },
   subarray(this: Buffer, start?: number, end?: number): Buffer {
     return view(this, start, end);

@@ -2,8 +2,10 @@
 
 import { codedError, invalidType } from "../errors.ts";
 import { bind } from "../host.ts";
+import { decodeIfPlain, encode, encodeInto } from "../utf8.ts";
 
 const host = bind("text");
+const NO_BYTES = new Uint8Array(0);
 
 export function bytesOf(source: unknown, name = "input"): Uint8Array {
   if (source instanceof Uint8Array) return source;
@@ -44,11 +46,11 @@ export class TextEncoder {
   }
 
   encode(text: unknown = ""): Uint8Array {
-    return host.encode(`${text}`);
+    return encode(`${text}`);
   }
 
   encodeInto(text: string, target: Uint8Array): { read: number; written: number } {
-    return host.encodeInto(`${text}`, target);
+    return encodeInto(`${text}`, target);
   }
 }
 
@@ -56,11 +58,11 @@ export class TextDecoder {
   readonly encoding: string;
   readonly fatal: boolean;
   readonly ignoreBOM: boolean;
-  #held = new Uint8Array(0);
+  #held = NO_BYTES;
   #hasBegun = false;
 
   constructor(label = "utf-8", options?: { fatal?: boolean; ignoreBOM?: boolean }) {
-    const encoding = host.encodingOf(`${label}`);
+    const encoding = label === "utf-8" ? label : host.encodingOf(`${label}`);
     if (!encoding)
       throw codedError(RangeError, "ERR_ENCODING_NOT_SUPPORTED", `The "${label}" encoding is not supported`);
     this.encoding = encoding;
@@ -68,7 +70,7 @@ export class TextDecoder {
     this.ignoreBOM = Boolean(options?.ignoreBOM);
   }
 
-  decode(input: unknown = new Uint8Array(0), options?: { stream?: boolean }): string {
+  decode(input: unknown = NO_BYTES, options?: { stream?: boolean }): string {
     const { encoding } = this;
     const streams = Boolean(options?.stream);
     if (streams && /^(gb|big5|euc|shift|iso-2022)/.test(encoding)) {
@@ -77,8 +79,11 @@ export class TextDecoder {
     const bytes = this.#held.length > 0 ? joinBytes([this.#held, bytesOf(input)]) : bytesOf(input);
     const end = bytes.length - (streams ? unfinishedLength(bytes, encoding) : 0);
     const keepsMark = this.ignoreBOM || this.#hasBegun;
-    this.#held = new Uint8Array(bytes.subarray(end));
+    const whole = end === bytes.length ? bytes : bytes.subarray(0, end);
+    this.#held = end === bytes.length ? NO_BYTES : new Uint8Array(bytes.subarray(end));
     this.#hasBegun = streams && (this.#hasBegun || end > 0);
-    return host.decodeAs(bytes.subarray(0, end), encoding, this.fatal, keepsMark);
+    return (
+      (encoding === "utf-8" ? decodeIfPlain(whole) : undefined) ?? host.decodeAs(whole, encoding, this.fatal, keepsMark)
+    );
   }
 }

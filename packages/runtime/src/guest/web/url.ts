@@ -1,6 +1,7 @@
 /** https://url.spec.whatwg.org/, with the host's parser. */
 
-import type { UrlParts } from "../../bindings/url.ts";
+import type { UrlPart } from "../../bindings/url.ts";
+import { URL_PARTS } from "../../protocol.ts";
 import { codedError } from "../errors.ts";
 import { bind } from "../host.ts";
 
@@ -11,8 +12,18 @@ const host = bind("url");
 const INSPECT = Symbol.for("nodejs.util.inspect.custom");
 const textOf = (value: unknown): string => `${value}`.toWellFormed();
 
+/** A query with nothing to decode needs no call of the host. */
+function parseQuery(query: string): Pair[] {
+  if (/[^ -~]|[%+]/.test(query)) return host.parseQuery(query);
+  const fields = (query[0] === "?" ? query.slice(1) : query).split("&").filter(Boolean);
+  return fields.map((field) => {
+    const at = field.indexOf("=");
+    return at < 0 ? [field, ""] : [field.slice(0, at), field.slice(at + 1)];
+  });
+}
+
 function toPairs(given: unknown): Pair[] {
-  if (typeof given !== "object" || given === null) return host.parseQuery(`${given}`);
+  if (typeof given !== "object" || given === null) return parseQuery(`${given}`);
   const pairs =
     Symbol.iterator in given ? Array.from(given as Iterable<unknown[]>, (pair) => [...pair]) : Object.entries(given);
   return pairs.map((pair) => {
@@ -127,13 +138,14 @@ function invalidUrl(input: unknown): Error {
 }
 
 export class URL {
-  #parts: UrlParts;
+  /** In the order of `URL_PARTS`. */
+  #parts: string[];
   #parameters: URLSearchParams | undefined;
 
   static {
-    for (const name of Object.keys(host.parse("about:blank", undefined)!) as (keyof UrlParts)[]) {
+    for (const [index, name] of URL_PARTS.entries()) {
       function get(this: URL): string {
-        return this.#parts[name];
+        return this.#parts[index];
       }
       function set(this: URL, value: unknown): void {
         this.#update(name, `${value}`);
@@ -159,7 +171,7 @@ export class URL {
   constructor(input: unknown, base?: unknown) {
     const parts = parse(input, base);
     if (!parts) throw invalidUrl(input);
-    this.#parts = parts;
+    this.#parts = parts.split("\n");
   }
 
   get searchParams(): URLSearchParams {
@@ -168,11 +180,11 @@ export class URL {
   }
 
   toString(): string {
-    return this.#parts.href;
+    return this.#parts[0];
   }
 
   toJSON(): string {
-    return this.#parts.href;
+    return this.#parts[0];
   }
 
   get [Symbol.toStringTag](): string {
@@ -180,18 +192,18 @@ export class URL {
   }
 
   [INSPECT](_: number, options: object, inspect: Inspect): string {
-    const { hash, ...parts } = this.#parts;
+    const { hash, ...parts } = Object.fromEntries(URL_PARTS.map((name, index) => [name, this.#parts[index]]));
     return `URL ${inspect({ ...parts, searchParams: this.searchParams, hash }, options)}`;
   }
 
   #connect(parameters: URLSearchParams): URLSearchParams {
-    connect(parameters, this.#parts.search, (search) => this.#update("search", search));
+    connect(parameters, this.#parts[URL_PARTS.indexOf("search")], (search) => this.#update("search", search));
     return parameters;
   }
 
-  #update(name: keyof UrlParts, value: string): void {
-    const parts = host.update(this.#parts.href, name, value);
+  #update(name: UrlPart, value: string): void {
+    const parts = host.update(this.#parts[0], name, value);
     if (!parts) throw invalidUrl(value);
-    this.#parts = parts;
+    this.#parts = parts.split("\n");
   }
 }

@@ -14,7 +14,7 @@ export function packageFolderOf(folder: string): string | undefined {
 
 /** A stray `package.json` does not make all of a user's files one program. */
 function isTooWide(folder: string): boolean {
-  return dirname(folder) === folder || isWithin(folder, process.env.HOME ?? process.env.USERPROFILE ?? sep);
+  return dirname(folder) === folder || isWithin(folder, realPathOf(process.env.HOME ?? sep));
 }
 
 export const isRelative = (specifier: string): boolean => /^\.\.?([/\\]|$)/.test(specifier);
