@@ -2,7 +2,14 @@
 
 import { readFileSync } from "node:fs";
 import { join, posix } from "node:path";
-import { exposeTest262, GuestError, Isolate, type IsolateOptions, type Snapshot } from "../../../src/index.ts";
+import {
+  type ContextOptions,
+  exposeTest262,
+  GuestError,
+  Isolate,
+  type IsolateOptions,
+  type Snapshot,
+} from "../../../src/index.ts";
 import { type Mode, modesOf, type Test } from "./suite.ts";
 
 export interface Settings {
@@ -16,34 +23,47 @@ const MEMORY_MB = 1024;
 const MAX_MESSAGE_LENGTH = 300;
 const ASYNC_DONE = "Test262:AsyncTestComplete";
 
-/** Isolates that have run the harness, by the files that it had. */
-const snapshots = new Map<string, Snapshot>();
+const HIDE_PRINT = 'Object.defineProperty(globalThis, "print", { enumerable: false })';
 
-function createIsolate(includes: readonly string[], settings: Settings): Isolate {
-  const { root, timeout } = settings;
-  const options = { ...settings.isolate, limits: { memoryMb: MEMORY_MB, cpuMs: timeout, wallMs: timeout } };
+interface Harness {
+  readonly snapshot: Snapshot;
+  readonly uses262: boolean;
+}
+
+/** Isolates that have run the harness, by the files that it had. */
+const harnesses = new Map<string, Harness>();
+
+function harnessFor({ includes }: Test, root: string, options: IsolateOptions, host: ContextOptions): Harness {
   const key = includes.join();
-  if (!snapshots.has(key)) {
+  if (!harnesses.has(key)) {
     const isolate = new Isolate(options);
-    const context = isolate.createContext();
-    for (const name of includes) context.evalRef(readFileSync(join(root, "harness", name), "utf8"), { filename: name });
-    snapshots.set(key, isolate.snapshot());
+    const context = isolate.createContext(host);
+    const sources = includes.map((name) => readFileSync(join(root, "harness", name), "utf8"));
+    context.evalRef(HIDE_PRINT);
+    for (const [index, source] of sources.entries()) context.evalRef(source, { filename: includes[index] });
+    harnesses.set(key, { snapshot: isolate.snapshot(), uses262: sources.join().includes("$262") });
     isolate.dispose();
   }
-  return Isolate.restore(snapshots.get(key)!, options);
+  return harnesses.get(key)!;
 }
 
 /** Gives what the test printed. */
 async function execute(test: Test, mode: Mode, settings: Settings): Promise<string[]> {
-  const isolate = createIsolate(test.includes, settings);
+  const { root, timeout } = settings;
+  const printed: string[] = [];
+  const print = (text: unknown): void => void printed.push(String(text));
+  const modules = {
+    resolve: (specifier: string, referrer?: string) => posix.join(posix.dirname(referrer || test.path), specifier),
+    load: (path: string) => readFileSync(join(root, "test", path), "utf8"),
+  };
+  const host = { globals: { print }, modules };
+  const options = { ...settings.isolate, limits: { memoryMb: MEMORY_MB, cpuMs: timeout, wallMs: timeout } };
+  const harness = harnessFor(test, root, options, host);
+  const isolate = Isolate.restore(harness.snapshot, { ...options, ...host });
   try {
-    const printed: string[] = [];
     const [context] = isolate.contexts;
-    context.setModules({
-      resolve: (specifier: string, referrer: string) => posix.join(posix.dirname(referrer || test.path), specifier),
-      load: (path: string) => readFileSync(join(settings.root, "test", path), "utf8"),
-    });
-    exposeTest262(context, (text) => printed.push(text));
+    // Defining it takes longer than most tests do, and far longer under stress.
+    if (harness.uses262 || test.source.includes("$262")) exposeTest262(context, print);
     if (mode === "module") await context.import(`./${posix.basename(test.path)}`);
     else context.evalRef(mode === "strict" ? `"use strict";${test.source}` : test.source, { filename: test.path });
     return printed;
