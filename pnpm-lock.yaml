@@ -223,9 +223,6 @@ importers:
       '@dagrejs/dagre':
         specifier: ^3.1.5
         version: 3.1.5
-      '@flatplane/bytecode':
-        specifier: workspace:*
-        version: link:../../packages/bytecode
       '@flatplane/parser':
         specifier: workspace:*
         version: link:../../packages/parser

@@ -95,7 +95,7 @@ describe("a deoptimization says where and why", () => {
     expect(events.filter(({ script }) => script === "f.js")).toEqual([]);
     context.evalSync(change);
     expect(events.filter(({ script }) => script === "f.js")).toMatchObject([
-      { function: "f", optimized: "f", line: 3, message: `line 3: ${message}` },
+      { function: "f", optimized: { function: "f", line: 2 }, line: 3, message: `line 3: ${message}` },
     ]);
   });
 });

@@ -44,7 +44,7 @@ export interface DeoptEvent {
   /** The function that the place is in. */
   readonly function: string;
   /** The function whose code failed: the same, or one that inlined it. */
-  readonly optimized: string;
+  readonly optimized: ReturnType<TierHost["identify"]>;
   readonly script: string;
   readonly line: number;
   readonly column: number;

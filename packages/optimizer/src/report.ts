@@ -27,6 +27,8 @@ import { printLir } from "./lir/print.ts";
 /** One stage of one compilation, for a tool that shows them all. */
 export interface Stage {
   readonly function: string;
+  /** Its name as the guest knows it, and where it starts. */
+  readonly identity: ReturnType<TierHost["identify"]>;
   /** "build", the name of a pass, "lir" or "wasm". */
   readonly stage: string;
   readonly text: string;
@@ -213,9 +215,11 @@ export class Reporter {
     const what = describe(
       reason === "unreached" || excerpt === "" || excerpt.length > MAX_EXCERPT ? "this code" : `\`${excerpt}\``,
     );
+    const { activation } = place;
+    const root = rootOf(activation);
     const event: DeoptEvent = {
-      function: place.activation.name,
-      optimized: rootOf(place.activation).name,
+      function: host.identify(activation.feedback as Value).function,
+      optimized: host.identify(root.feedback as Value),
       script,
       line,
       column,
@@ -224,7 +228,7 @@ export class Reporter {
     };
     if (host.flags["trace-deopt"])
       host.print(
-        `[deopt] ${event.function}${event.optimized === event.function ? "" : ` in ${event.optimized}`}, ${event.message.replace(/\s+/g, " ")}`,
+        `[deopt] ${activation.name}${root === activation ? "" : ` in ${root.name}`}, ${event.message.replace(/\s+/g, " ")}`,
       );
     host.emit("deopt", event);
   }
@@ -260,6 +264,7 @@ export class Reporter {
   private show(built: Built, stage: string, text: () => string, origins: () => Stage["origins"]): void {
     this.onStage?.({
       function: built.graph.root.name,
+      identity: this.host.identify(built.view.feedback),
       stage,
       text: text(),
       origins: origins(),

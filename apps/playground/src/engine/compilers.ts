@@ -1,6 +1,5 @@
 /** Turns what the compilers report into plain data. Built-ins are compiled too, but are not the program's to show. */
 
-import { FunctionFlag } from "@flatplane/bytecode";
 import {
   baseline,
   createOptimizer,
@@ -10,7 +9,7 @@ import {
   type Tier,
   type TierUpPolicy,
 } from "flatplane";
-import { type Block, type CodeChange, type CodeLine, type Compilation, SCRIPT_NAME } from "./recording.ts";
+import { type Block, type CodeChange, type CodeLine, type Compilation, labelOf, SCRIPT_NAME } from "./recording.ts";
 
 /** Sooner than the engine's own, so that a short program has something to show. */
 export const tierUpPolicy: TierUpPolicy = {
@@ -44,9 +43,9 @@ export function observedTiers(report: (compilation: Compilation) => void): Tier[
   let stages: { name: string; blocks: Block[] }[] = [];
   let lir: CodeLine[] = [];
   function onStage(stage: Stage): void {
-    const { graph, view, loopSlot } = stage.built;
-    if (stage.locate({ activation: graph.root, offset: 0 }).script !== SCRIPT_NAME) return;
-    const name = view.flags & FunctionFlag.TopLevel ? "(top level)" : stage.function;
+    const { loopSlot } = stage.built;
+    if (stage.identity.script !== SCRIPT_NAME) return;
+    const name = labelOf(stage.identity.function, stage.identity);
     if (stage.stage === "build") stages = [];
     if (stage.stage === "lir") lir = linesOf(stage);
     else if (stage.stage !== "wasm") stages.push({ name: stage.stage, blocks: blocksOf(stage) });
@@ -62,26 +61,18 @@ export function observedTiers(report: (compilation: Compilation) => void): Tier[
 }
 
 export function watchCode(isolate: Isolate, report: (change: CodeChange) => void): void {
-  // A deoptimization does not say which nameless function it was: most likely the last to be optimized.
-  let nameless = "(anonymous)";
   let previous = "";
-  isolate.on("tier", ({ function: given, script, line, column, tier, bytes, osr }) => {
+  isolate.on("tier", ({ function: name, script, line, column, tier, bytes, osr }) => {
     if (script !== SCRIPT_NAME) return;
-    const name = given || (line === 1 && column === 1 ? "(top level)" : "(anonymous)");
-    if (!given && tier !== "baseline") nameless = name;
     previous = "";
     const detail = `${bytes.toLocaleString("en")} bytes of wasm${osr ? ", taking over a loop" : ""}`;
-    report({ kind: tier === "baseline" ? tier : "optimized", function: name, line, detail });
+    report({ kind: tier === "baseline" ? tier : "optimized", function: labelOf(name, { line, column }), line, detail });
   });
   isolate.on("deopt", ({ optimized, script, line, message }) => {
+    const name = labelOf(optimized.function, optimized);
     // A function's code for a loop and its code for calls often fail together.
-    if (script !== SCRIPT_NAME || previous === optimized + message) return;
-    previous = optimized + message;
-    report({
-      kind: "deoptimized",
-      function: optimized === "(anonymous)" ? nameless : optimized,
-      line,
-      detail: message,
-    });
+    if (script !== SCRIPT_NAME || previous === name + message) return;
+    previous = name + message;
+    report({ kind: "deoptimized", function: name, line, detail: message });
   });
 }

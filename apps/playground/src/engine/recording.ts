@@ -104,3 +104,8 @@ export function emptyRecording(request: Request): Recording {
   const logs = { output: [], shapes: [], caches: [], compilations: [], changes: [], collections: [], steps: [] };
   return { ...request, ...logs, status: "running", tokens: [], tree: [] };
 }
+
+/** What the page calls a function. */
+export function labelOf(name: string, { line, column }: { line: number; column: number }): string {
+  return name || (line === 1 && column === 1 ? "(top level)" : `(line ${line})`);
+}

@@ -56,6 +56,7 @@ class Run {
       this.listen();
       const start = "((main) => { delete globalThis.__main; main.call(globalThis); })(__main)";
       const status = await runtime.run({ kind: "script", source: start, name: "flatplane:playground" });
+      if (status !== 0) this.print(`The exit status is ${status}.\n`, true);
       outcome = { status: status === 0 ? "finished" : "failed" };
     } catch (error) {
       this.startTime ??= performance.now();
@@ -102,7 +103,7 @@ class Run {
 function describeError(error: unknown): string {
   if (!(error instanceof GuestError)) return `${error}\n`;
   const lines = error.stack!.split("\n").filter((line) => !/^\s+at .*(flatplane:|Function\.call)/.test(line));
-  return `Uncaught ${lines.join("\n")}\n`;
+  return `Uncaught ${lines.join("\n").replace(/^Uncaught /, "")}\n`;
 }
 
 addEventListener("message", ({ data }: MessageEvent<Request>) => new Run(data).perform().catch(reportError));

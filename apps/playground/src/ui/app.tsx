@@ -44,8 +44,11 @@ export function App() {
 
   // After an edit, the recording's places are those of another text.
   const isStale = recording.source !== state.source;
-  const links = useMemo(() => ({ cursor: isStale ? undefined : cursor, point }), [cursor, isStale]);
+  const linkedCursor = isStale ? undefined : cursor;
+  const links = useMemo(() => ({ cursor: linkedCursor, point }), [linkedCursor]);
   const { View, caption } = VIEWS[state.view];
+  // Typing and pointing must not draw a long listing again.
+  const content = useMemo(() => <View key={recording.source} recording={recording} />, [View, recording]);
   return (
     <>
       <Toolbar state={state} isRunning={recording.status === "running"} onRun={run} onStop={() => session.stop()} />
@@ -64,9 +67,7 @@ export function App() {
           <Tabs view={state.view} onChoose={(view) => update({ view })} />
           <div id="view" role="tabpanel" aria-labelledby={`tab-${state.view}`} class={isStale ? "view stale" : "view"}>
             <p class="caption">{caption}</p>
-            <LinksContext.Provider value={links}>
-              <View key={recording.source} recording={recording} />
-            </LinksContext.Provider>
+            <LinksContext.Provider value={links}>{content}</LinksContext.Provider>
           </div>
         </div>
       </main>

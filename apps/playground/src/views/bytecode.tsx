@@ -2,7 +2,7 @@ import type { SiteReport } from "flatplane";
 import { lineSpan } from "../ui/links.ts";
 import { Listing, type Row } from "../ui/listing.tsx";
 import { Badge, Code, counted, Empty, type ViewProps } from "../ui/parts.tsx";
-import { formatShape, functionsOf, nameOf } from "./functions.ts";
+import { formatShape, functionsOf } from "./functions.ts";
 
 function Feedback({ site }: { site: SiteReport }) {
   if (site.kind === "operator")
@@ -10,7 +10,7 @@ function Feedback({ site }: { site: SiteReport }) {
   if (site.kind === "property" && site.elements.length > 0)
     return <Badge tone="types">{site.elements.join(", ")} elements</Badge>;
   if (site.state === "uninitialized") return null;
-  const single = site.kind === "call" ? `${nameOf(site.callee ?? "")}()` : site.shapes.map(formatShape).join();
+  const single = site.kind === "call" ? `${site.callee || "anonymous"}()` : site.shapes.map(formatShape).join();
   return <Badge tone={site.state}>{site.state === "monomorphic" ? single : site.state}</Badge>;
 }
 
@@ -26,7 +26,7 @@ export function BytecodeView({ recording }: ViewProps) {
       isLinked: false,
       content: (
         <>
-          <strong>{nameOf(name)}</strong>
+          <strong>{name}</strong>
           <span class="faint">{counted(bytecode.length, "instruction")}</span>
           <Badge tone={tier}>{tier}</Badge>
         </>

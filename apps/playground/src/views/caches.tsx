@@ -3,7 +3,7 @@ import type { Recording } from "../engine/recording.ts";
 import { lineSpan } from "../ui/links.ts";
 import { Listing } from "../ui/listing.tsx";
 import { Badge, Cut, Empty, type ViewProps } from "../ui/parts.tsx";
-import { formatShape, functionsOf, nameOf } from "./functions.ts";
+import { formatShape, functionsOf } from "./functions.ts";
 
 interface Site {
   readonly function: string;
@@ -34,7 +34,7 @@ function sitesOf(recording: Recording): Site[] {
       const met = [...[...shapes.values()].map(formatShape), ...site.elements.map((kind) => `${kind} elements`)];
       let state = site.state === "uninitialized" ? (history.at(-1)?.to ?? site.state) : site.state;
       if (state === "uninitialized" && met.length > 0) state = met.length > 1 ? "polymorphic" : "monomorphic";
-      return [{ function: nameOf(name), line, access: describeAccess(opcode, site.property), state, met }];
+      return [{ function: name, line, access: describeAccess(opcode, site.property), state, met }];
     }),
   );
 }

@@ -1,5 +1,5 @@
 import type { FunctionReport, ShapeReport } from "flatplane";
-import type { Recording } from "../engine/recording.ts";
+import { labelOf, type Recording } from "../engine/recording.ts";
 
 /** The script and every function in it, in the order of the source. */
 export function functionsOf({ script }: Recording): FunctionReport[] {
@@ -7,10 +7,8 @@ export function functionsOf({ script }: Recording): FunctionReport[] {
     report.functions.flatMap((each) => [each, ...within(each)]);
   if (!script) return [];
   const inner = within(script).sort((left, right) => left.line - right.line || left.column - right.column);
-  return [...inner, { ...script, name: "(top level)" }];
+  return [...inner, script].map((each) => ({ ...each, name: labelOf(each.name, each) }));
 }
-
-export const nameOf = (name: string): string => name || "(anonymous)";
 
 /** An object literal's shape goes without a name. */
 export function formatShape({ className, properties, isDictionary }: ShapeReport): string {

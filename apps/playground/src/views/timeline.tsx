@@ -2,7 +2,7 @@ import type { CodeChange, Recording, Timed } from "../engine/recording.ts";
 import { lineSpan } from "../ui/links.ts";
 import { Listing } from "../ui/listing.tsx";
 import { Badge, Cut, counted, duration, Empty, endTimeOf, ticksUpTo, useWidth, type ViewProps } from "../ui/parts.tsx";
-import { functionsOf, nameOf } from "./functions.ts";
+import { functionsOf } from "./functions.ts";
 
 const MAX_LANES = 12;
 const LANE_HEIGHT = 30;
@@ -27,9 +27,7 @@ function Lanes({ recording }: { recording: Recording }) {
   const { ref, width } = useWidth();
   const endTime = endTimeOf(recording);
   const lanes = [...Map.groupBy(recording.changes, (change) => change.function)].slice(0, MAX_LANES);
-  const optimized = new Set(
-    functionsOf(recording).flatMap(({ name, tier }) => (tier === "optimized" ? [nameOf(name)] : [])),
-  );
+  const optimized = new Set(functionsOf(recording).flatMap(({ name, tier }) => (tier === "optimized" ? [name] : [])));
   const left = 108;
   const x = (time: number): number => left + (time / endTime) * Math.max(width - left - 12, 1);
   const y = (lane: number): number => lane * LANE_HEIGHT + 10;
