@@ -8,6 +8,8 @@ const { values } = parseArgs({
   options: {
     from: { type: "string", default: "0" },
     count: { type: "string", default: "1000" },
+    /** Stops early, after this long. */
+    seconds: { type: "string", default: "Infinity" },
     /** By default the optimizer, and one of the others in turn. */
     modes: { type: "string" },
     /** Runs this program in place of generated ones. */
@@ -16,7 +18,10 @@ const { values } = parseArgs({
     whole: { type: "boolean" },
   },
 });
-const OTHERS = Object.keys(MODES).filter((mode) => mode !== "optimizer");
+/** The modes that cost most have the fewest turns. */
+const TURNS = "baseline plain pause terminate deopt baseline tiers pause interpreter plain deopt terminate gc".split(
+  " ",
+);
 const asked = values.modes === "all" ? Object.keys(MODES) : values.modes?.split(",");
 const totals = { programs: 0, skipped: 0, runs: 0, optimized: 0, faults: 0 };
 const failures = new Set();
@@ -40,7 +45,7 @@ async function check(seed, program) {
   const expected = runInNode(source);
   totals[expected === null ? "skipped" : "programs"]++;
   if (expected === null) return;
-  for (const mode of asked ?? ["optimizer", OTHERS[seed % OTHERS.length]]) {
+  for (const mode of asked ?? ["optimizer", TURNS[seed % TURNS.length]]) {
     totals.runs++;
     const difference = await differenceIn(mode, source, expected, count);
     if (difference === null) continue;
@@ -54,6 +59,7 @@ process.on("unhandledRejection", () => {});
 if (values.file) await check(0, { symbol: "PROGRAM", parts: [readFileSync(values.file, "utf8")] });
 else {
   for (let seed = Number(values.from), end = seed + Number(values.count); seed < end; seed++) {
+    if (process.uptime() > Number(values.seconds)) break;
     await check(seed, generate(seed));
     if (seed % 1000 === 999) console.log(`up to seed ${seed}: ${JSON.stringify(totals)}`);
   }
