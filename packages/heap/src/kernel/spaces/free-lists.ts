@@ -2,7 +2,7 @@
 
 import { countTrailingZeros, type i32, load32, store32 } from "@flatplane/kernel-compiler/machine";
 import { FreeChunk, HeapState, SIZE_CLASSES, Space, Spaces } from "../../state.ts";
-import { dropTakenHoles, MIN_HOLE_BYTES } from "./holes.ts";
+import { dropTakenHoles, MAX_HOLE_BYTES, MIN_HOLE_BYTES } from "./holes.ts";
 
 const EXACT_CLASSES = 20;
 
@@ -26,17 +26,19 @@ export function addFreeChunk(space: i32, chunk: i32, bytes: i32): void {
   store32(space, Space.nonEmptyClasses, load32(space, Space.nonEmptyClasses) | (1 << sizeClass));
 }
 
-/**
- * A chunk of at least `bytes`, or 0. Promotion takes the largest, so that it bumps for long and keeps neighbours
- * together. The fixed space takes the smallest, as it can never be compacted. @inline
- */
-export function takeFreeChunk(space: i32, bytes: i32): i32 {
+/** Whether a chunk no larger than a hole is listed that may have room for `bytes`. @inline */
+export function hasSmallChunkFor(space: i32, bytes: i32): boolean {
+  return (load32(space, Space.nonEmptyClasses) & (-1 << classOf(bytes)) & ((2 << classOf(MAX_HOLE_BYTES)) - 1)) !== 0;
+}
+
+/** A chunk of at least `bytes`, from the list of the smallest or of the largest; or 0. @inline */
+export function takeFreeChunk(space: i32, bytes: i32, wantsLargest: boolean): i32 {
   const own = classOf(bytes);
   const nonEmpty = load32(space, Space.nonEmptyClasses);
   let fitting = nonEmpty & (-1 << own);
   if ((fitting & (1 << own)) !== 0 && load32(firstChunk(space, own), FreeChunk.bytes) < bytes) fitting ^= 1 << own;
   if (fitting === 0) return 0;
-  const sizeClass = space === Spaces.old ? 31 - Math.clz32(fitting) : countTrailingZeros(fitting);
+  const sizeClass = wantsLargest ? 31 - Math.clz32(fitting) : countTrailingZeros(fitting);
   const chunk = firstChunk(space, sizeClass);
   const next = load32(chunk, FreeChunk.next);
   store32(space + (sizeClass << 2), Space.freeLists, next);

@@ -13,11 +13,6 @@ import { pageOf } from "./pages.ts";
 export const MAX_HOLE_BYTES = 252;
 export const MIN_HOLE_BYTES = 12;
 
-/** Holes that are passed over are lost until the next sweep, so only a small object may pass many. */
-const SMALL_OBJECT_BYTES = 32;
-const PASSED_BY_SMALL = 64;
-const PASSED_BY_OTHERS = 4;
-
 /** @inline */
 export function startHoles(page: i32): void {
   store32(page, PageHeader.holeBytes, 0);
@@ -48,16 +43,19 @@ export function takePageWithHoles(): i32 {
   return page;
 }
 
-/** One of this thread's holes that has room for `bytes`, or 0. @inline */
-export function takeHole(bytes: i32): i32 {
-  let tries = bytes <= SMALL_OBJECT_BYTES ? PASSED_BY_SMALL : PASSED_BY_OTHERS;
-  for (let hole = load32(own(ThreadState.nextHole)); hole !== 0 && tries > 0; tries--) {
-    const next = load32(hole, FreeChunk.next);
-    setWord(own(ThreadState.nextHole), next);
-    if (load32(hole, FreeChunk.bytes) >= bytes) return hole;
-    hole = next;
-  }
-  return 0;
+/** This thread's next hole, or 0. @inline */
+export function nextHole(): i32 {
+  return load32(own(ThreadState.nextHole));
+}
+
+/** @inline */
+export function passHole(hole: i32): void {
+  setWord(own(ThreadState.nextHole), load32(hole, FreeChunk.next));
+}
+
+/** @inline */
+export function areHolesLeft(): boolean {
+  return nextHole() !== 0 || load32(HeapState.pagesWithHoles) !== 0;
 }
 
 /** @inline */
