@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { Option, program } from "commander";
+import { drawChart } from "./chart.ts";
 import { type Engine, embedded, flatplane, peers } from "./engines.ts";
 import { benchPath } from "./files.ts";
 import { formatOutcome, formatReport, type Outcome, type Outcomes, type Report, summarize } from "./report.ts";
@@ -13,6 +14,7 @@ interface Options {
   assembly?: string[];
   tiers?: boolean;
   json?: boolean;
+  chart?: string;
   write?: string;
 }
 
@@ -35,6 +37,7 @@ program
   .option("--assembly <module>", "a column for the Isolate options that this module exports; repeatable", collect)
   .option("--tiers", "columns for the API with every tier, and with each switched off")
   .option("--json", "print JSON instead of tables")
+  .option("--chart <file>", "also draw the results there, as SVG")
   .option("--write <folder>", "write the assembled scripts there, and time nothing")
   .parse();
 const options = program.opts<Options>();
@@ -104,5 +107,6 @@ if (!options.write) {
     for (const benchmark of benchmarks) outcomes[benchmark.name] = await measureOnEach(benchmark, engines, folder);
     reports.push(summarize(suite, outcomes));
   }
+  if (options.chart) writeFileSync(resolve(process.env.INIT_CWD ?? "", options.chart), drawChart(reports));
   console.log(options.json ? JSON.stringify(reports, null, 2) : reports.map(formatReport).join("\n"));
 }

@@ -42,7 +42,7 @@ export function summarize(suite: string, outcomes: Outcomes): Report {
 
 const threeDigits = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
 
-function formatSpeed(speed: number | undefined): string {
+export function formatSpeed(speed: number | undefined): string {
   return speed === undefined ? "-" : `${threeDigits.format(speed)}×`;
 }
 
