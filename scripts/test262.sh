@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs test262 from the archive beside the checkout. Arguments go to `pnpm conformance`.
+# Runs test262 from the archive beside the checkout.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -11,4 +11,7 @@ fi
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 tar -xzf "$archive" -C "$folder"
-pnpm --silent conformance --test262 "$folder/test262" "$@"
+export TEST262_DIR="$folder/test262"
+pnpm --silent conformance
+# Compiling nearly every function makes a test ten times slower.
+pnpm --silent conformance --stress tiers --every 50

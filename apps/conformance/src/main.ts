@@ -26,13 +26,14 @@ program
   .option("--engine <module>", "its default export is options for each isolate", here("./default-engine.ts"))
   .option("--expected <file>", "the list of expected failures", here("../expected-failures.txt"))
   .option("--timeout <ms>", "for each run of a test", positiveInteger, 60_000)
+  .option("--every <n>", "run only every n-th test", positiveInteger, 1)
   .option("--examples <count>", "tests to list for each message", positiveInteger, 3)
   .option("--depth <levels>", "of the folders in the table", positiveInteger, 2)
   .option("--failures <file>", "write each failure there, as a path, a tab and a message")
   .parse();
 
 const options = program.opts();
-const paths = findTests(options.test262, program.args);
+const paths = findTests(options.test262, program.args).filter((_, index) => index % options.every === 0);
 if (paths.length === 0) program.error(`No test in ${options.test262} matches ${program.args.join(" or ")}`);
 const expectations = parseExpectations(readFileSync(options.expected, "utf8"));
 
