@@ -73,6 +73,13 @@ describe.runIf(process.env.CHROMIUM)("in Chromium", () => {
     expect(results).toMatchObject({ hot: 3e6, memory: "memory" });
   });
 
+  test("the runtime works in a page", async () => {
+    const program = `setImmediate(() => fetch(HERE).then(({ ok }) => console.log(ok, new Map([[1, Buffer.from("é")]]))));
+      process.nextTick(console.log, "tick")`;
+    const expression = `results.then(() => runProgram(${JSON.stringify(program)}.replace("HERE", JSON.stringify(location.href))))`;
+    expect(await resultsWith({}, expression)).toEqual([0, "tick\ntrue Map(1) { 1 => <Buffer c3 a9> }\n"]);
+  });
+
   test("a page that may not compile wasm is told so", async () => {
     await expect(resultsWith({ "Content-Security-Policy": "script-src 'self'" })).rejects.toThrow("wasm-unsafe-eval");
   });

@@ -40,4 +40,5 @@ globalThis.useThreads = async () => {
   return context.evalSync("kept.every(({ id }, index) => id === index)");
 };
 
+globalThis.runProgram = async (source) => (await import("./runtime.js")).runProgram(source);
 globalThis.results = run();

@@ -33,6 +33,12 @@ function keepGuestModulesApart(root: string, ids: readonly string[]): Plugin {
   };
 }
 
+/** esbuild writes a class that names itself as `URL = class _URL`, which programs would see. */
+function withClassNames(module: string): string {
+  const names = Array.from(module.matchAll(/\b(\w+)=class _\1\b/g), (match) => match[1]);
+  return names.reduce((text, name) => text.replace(new RegExp(`(?<![.\\w$])_${name}\\b`, "g"), name), module);
+}
+
 /** Imports become constants and exports a result, which costs less to start than esbuild's CommonJS and its getters. */
 function toFunctionBody(module: string): string {
   const imports = module.replace(
@@ -94,5 +100,7 @@ export async function bundleGuestModules(root: string, files: readonly string[])
     },
     plugins: [keepGuestModulesApart(root, ids), patchedPackages],
   });
-  return Object.fromEntries(outputFiles.map(({ path, text }) => [idOf(root, path), toFunctionBody(text)]));
+  return Object.fromEntries(
+    outputFiles.map(({ path, text }) => [idOf(root, path), toFunctionBody(withClassNames(text))]),
+  );
 }

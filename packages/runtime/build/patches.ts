@@ -46,6 +46,22 @@ const PATCHES: Record<string, Patch[]> = {
     ["Object.setPrototypeOf(Buffer.prototype, Uint8Array.prototype)\n", ""],
     [/$/, "\nObject.setPrototypeOf(Buffer.prototype, Uint8Array.prototype)"],
   ],
+  // As Node 20 compares errors, and reports the wrong one.
+  "assert/build/internal/util/comparisons.js": [
+    [
+      /function objEquiv\(a, b, strict, keys, memos, iterationType\) \{/,
+      '$& if (a instanceof Error) keys = [...keys, "cause", "errors"];',
+    ],
+    ["if (aKeys.length === 0 && (", "if (aKeys.length === 0 && !(val1 instanceof Error) && ("],
+  ],
+  "assert/build/assert.js": [
+    [
+      /(!expectedException\(actual, error, message, stackStartFn\)\) \{\s+)throw actual;/,
+      `$1innerFail({ actual, expected: error, operator: stackStartFn.name, stackStartFn,
+        message: message ?? 'The error is expected to match ' + (error.name || error) + '. Received ' + actual });`,
+    ],
+  ],
+  "assert/build/internal/assert/assertion_error.js": [["should equal", "should loosely deep-equal"]],
   "events/events.js": [
     ["if (console && console.warn) console.warn(warning);", "process.emitWarning(warning);"],
     [

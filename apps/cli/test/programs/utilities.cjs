@@ -1,8 +1,10 @@
+const assert = require("node:assert");
 const crypto = require("node:crypto");
 const EventEmitter = require("node:events");
+const net = require("node:net");
 const os = require("node:os");
 const path = require("node:path");
-const { Readable } = require("node:stream");
+const { Duplex, PassThrough, Readable } = require("node:stream");
 const { text } = require("node:stream/consumers");
 const util = require("node:util");
 const zlib = require("node:zlib");
@@ -55,6 +57,13 @@ async function main() {
   await show(() => bytes.writeUInt8(256));
   await show(() => Buffer.alloc(-1));
   await show(() => bytes.map((byte) => byte & 1));
+
+  await show(() => [URL.name, Buffer.name, EventEmitter.name, assert.AssertionError.name, structuredClone(new Blob(["a"]))]);
+  await show(() => assert.deepStrictEqual(new Error("a", { cause: 1 }), new Error("a", { cause: 2 })));
+  await show(() => assert.deepStrictEqual(new Error("a", { cause: [1] }), new Error("a", { cause: [1] })));
+  await show(() => assert.throws(() => null.a, RangeError));
+  await show(() => EventEmitter.once(new net.Socket({ signal: AbortSignal.abort() }), "never"));
+  await show(() => text(Duplex.fromWeb(Duplex.toWeb(new PassThrough())).end("there and back")));
 
   const stream = ReadableStream.from(["a\ud83d", "\ude00"]).pipeThrough(new TextEncoderStream());
   for await (const part of stream.pipeThrough(new TextDecoderStream())) console.log(part);

@@ -60,8 +60,12 @@ export function fetchBinding(host: Host) {
         headers,
         body,
         redirect: "manual",
+        // A page's cookies are not the guest's.
+        credentials: "omit",
         signal: transfer.controller.signal,
       });
+      if (response.type === "opaqueredirect" && head.redirect !== "manual")
+        throw failed("the browser hides where a redirect leads");
       const { status, statusText } = response;
       const location = REDIRECTS.has(status) ? response.headers.get("location") : null;
       if (location === null || head.redirect === "manual") {

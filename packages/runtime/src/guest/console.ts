@@ -71,6 +71,7 @@ export function createConsole(out: Sink, err: Sink): Console {
       return Reflect.apply(extras[name], undefined, values);
     };
   }
+  Object.defineProperty(made, Symbol.toStringTag, { value: "console", configurable: true });
   return made as unknown as Console;
 }
 

@@ -100,6 +100,8 @@ export function filesBinding(host: Host, grants: PathGrants, output: Output, rea
     const isStandard =
       name === "fstat" ? values[0] === 0 || values[0] === 1 || values[0] === 2 : name === "read" && values[0] === 0;
     const isOwn = file !== undefined || (isStandard && readsInput);
+    if (!needs && typeof values[0] !== "number")
+      throw codedError("ERR_INVALID_ARG_TYPE", 'The "fd" argument must be of type number', TypeError);
     if (!needs && !(DESCRIPTOR_CALLS.has(name) && isOwn))
       throw Object.assign(codedError("EBADF", `EBADF: bad file descriptor, ${name}`), { errno: -9, syscall: name });
     // An object here would be options, such as `recursive`, that reach beyond the path which was checked.

@@ -67,9 +67,14 @@ export class ClientRequest extends OutgoingMessage {
     this.method = (options.method || "GET").toUpperCase();
     this.path = options.path || "/";
     this.agent = options.agent === false ? new Agent() : (options.agent ?? globalAgent);
-    this._port = Number(options.port) || (protocol === "https:" ? 443 : 80);
+    const defaultPort = protocol === "https:" ? 443 : 80;
+    this._port = Number(options.port) || defaultPort;
     this._validate(protocol, options);
     if (options.headers) this._setHeaders(options.headers);
+    if (!this.hasHeader("host")) {
+      const name = this.host.includes(":") ? `[${this.host}]` : this.host;
+      this.setHeader("Host", this._port === defaultPort ? name : `${name}:${this._port}`);
+    }
     if (options.auth && !this.hasHeader("authorization")) {
       this.setHeader("Authorization", `Basic ${Buffer.from(options.auth).toString("base64")}`);
     }

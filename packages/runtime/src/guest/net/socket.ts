@@ -1,10 +1,10 @@
-import { Duplex, type DuplexOptions } from "node:stream";
+import { addAbortSignal, Duplex, type DuplexOptions } from "node:stream";
 import type { Endpoint } from "@flatplane/event-loop";
 import { type Failure, NetEvent } from "../../protocol.ts";
 import { codedError, toError } from "../errors.ts";
 import { bind } from "../host.ts";
 import { asBuffer, Buffer } from "../node/buffer.ts";
-import type { Callback } from "../tasks.ts";
+import { type Callback, nextTick } from "../tasks.ts";
 import { setImmediate } from "../timers/immediates.ts";
 import { setTimeout, type Timeout } from "../timers/timeouts.ts";
 import { type Addresses, describeAddresses, describeEndpoint, readEndpoint } from "./server.ts";
@@ -35,7 +35,8 @@ export class Socket extends Duplex {
 
   constructor(options: DuplexOptions = {}) {
     const { allowHalfOpen = false, highWaterMark, signal } = options;
-    super({ allowHalfOpen, highWaterMark, signal, decodeStrings: false, emitClose: false });
+    super({ allowHalfOpen, highWaterMark, decodeStrings: false, emitClose: false });
+    if (signal) addAbortSignal(signal, this);
   }
 
   get pending(): boolean {
@@ -125,6 +126,15 @@ export class Socket extends Duplex {
       this.emit("connect");
       this.emit("ready");
     }
+  }
+
+  override write(chunk: unknown, ...rest: never[]): boolean {
+    if (!this.writableEnded || !this.readableEnded || this.allowHalfOpen) return super.write(chunk, ...rest);
+    const error = codedError(Error, "EPIPE", "This socket has been ended by the other party");
+    const done: unknown = rest.at(-1);
+    if (typeof done === "function") nextTick(done as Callback, error);
+    this.destroy(error);
+    return false;
   }
 
   override _read(): void {

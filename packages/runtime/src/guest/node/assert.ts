@@ -1,3 +1,6 @@
 import assert from "assert";
+import { restoreNames } from "../names.ts";
+
+restoreNames({ AssertionError: assert.AssertionError });
 
 export default assert;

@@ -4,6 +4,7 @@ import ported from "buffer";
 import { codedError, invalidType, outOfRange } from "../errors.ts";
 import { defineLazy } from "../globals.ts";
 import { load } from "../host.ts";
+import { restoreNames } from "../names.ts";
 import * as text from "../utf8.ts";
 
 export const { Buffer } = ported;
@@ -114,6 +115,7 @@ Object.assign(prototype, {
     return `<Buffer ${shown}${more > 0 ? ` ... ${more} more byte${more > 1 ? "s" : ""}` : ""}>`;
   },
 });
+restoreNames({ Buffer });
 prototype.toLocaleString = prototype.toString;
 for (const name of ["readBigUInt64LE", "readBigUInt64BE", "writeBigUInt64LE", "writeBigUInt64BE"])
   prototype[name.replace("UI", "Ui")] = prototype[name];

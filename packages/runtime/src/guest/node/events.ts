@@ -1,6 +1,7 @@
 import EventEmitter from "events";
 import { abortError, codedError } from "../errors.ts";
 import { load } from "../host.ts";
+import { restoreNames } from "../names.ts";
 import { type Callback, nextTick } from "../tasks.ts";
 
 /** What Node has gained since the package was cut from it. */
@@ -110,6 +111,8 @@ prototype.emit = function emit(this: typeof prototype, name: string | symbol, ..
   }
   return true;
 };
+
+restoreNames({ EventEmitter });
 
 export default Object.assign(EventEmitter, {
   captureRejectionSymbol,

@@ -1,6 +1,8 @@
 import Stream from "readable-stream/lib/stream.js";
-import { webAdapters } from "../stream-adapters.ts";
+import { restoreNames } from "../names.ts";
+import { addWebAdapters } from "../stream-adapters.ts";
 
-Object.assign(Stream.Readable, webAdapters(Stream.Readable));
+restoreNames({ Stream });
+addWebAdapters(Stream);
 
 export default Stream;

@@ -1,5 +1,5 @@
 import EventEmitter from "node:events";
-import { invalidType } from "../errors.ts";
+import { codedError, invalidType } from "../errors.ts";
 import { bind, load } from "../host.ts";
 import { type Callback, nextTick } from "../tasks.ts";
 
@@ -44,6 +44,11 @@ export class WriteStream extends EventEmitter {
       this.emit("close");
     });
     return this;
+  }
+
+  /** Packages know a stream by this method. */
+  pipe(): void {
+    this.emit("error", codedError(Error, "ERR_STREAM_CANNOT_PIPE", "Cannot pipe, not readable"));
   }
 
   cork(): void {}

@@ -1,9 +1,14 @@
 /** https://html.spec.whatwg.org/multipage/structured-data.html. It keeps its own work list, so any depth will do. */
 
-import { engine } from "../host.ts";
+import { engine, loaded } from "../host.ts";
 import { DOMException } from "./exception.ts";
 
 const ERRORS = [EvalError, RangeError, ReferenceError, SyntaxError, TypeError, URIError];
+
+function isBlob(value: object): value is Blob {
+  const blobs = loaded<typeof import("./blob.ts")>("web/blob");
+  return blobs !== undefined && value instanceof blobs.Blob;
+}
 
 function refuse(value: unknown): never {
   const what = typeof value === "object" ? `#<${value?.constructor?.name ?? "Object"}>` : String(value);
@@ -40,7 +45,7 @@ class Cloner {
   }
 
   private createEmpty(source: object, type: string): object | undefined {
-    if (type === "JSObject") return {};
+    if (type === "JSObject") return isBlob(source) ? undefined : {};
     if (type === "JSArray") return new Array((source as unknown[]).length);
     if (type === "JSMap") return new Map();
     if (type === "JSSet") return new Set();
@@ -49,6 +54,7 @@ class Cloner {
   }
 
   private createWhole(source: object, type: string): object {
+    if (isBlob(source)) return source.slice(0, source.size, source.type);
     if (type === "JSDate") return new Date(source as Date);
     if (type === "JSRegExp") return new RegExp(source as RegExp);
     if (type === "JSWrapper" || type === "JSStringWrapper") return Object(this.copyOf(source.valueOf()));

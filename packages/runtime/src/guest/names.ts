@@ -1,0 +1,4 @@
+/** The bundler numbers a package's function if the importer uses its name too. Programs see the name. */
+export function restoreNames(functions: Record<string, object>): void {
+  for (const name of Object.keys(functions)) Object.defineProperty(functions[name], "name", { value: name });
+}
