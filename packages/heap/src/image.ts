@@ -10,7 +10,7 @@ import {
   type Value,
   writeStaticObjects,
 } from "@flatplane/layout";
-import { describePage, ensureMemory, isLarge, listPages, setPageEntry } from "./page-table.ts";
+import { describePage, ensureMemory, FIRST_STACK_BYTES, isLarge, listPages, setPageEntry } from "./page-table.ts";
 import {
   FIRST_AREA_START,
   FreeChunk,
@@ -38,11 +38,10 @@ export type HeapImage = Uint8Array;
 
 const HEADER_WORDS = 2;
 
-/** How many wasm pages a memory should start with, to take the image, a stack and a first nursery without growing. */
-export function initialMemoryPages(image: HeapImage, stackBytes: number): number {
-  const data = new DataView(image.buffer, image.byteOffset);
-  const pages = Math.max(data.getInt32(0, true) / PAGE_BYTES, 2 + Math.ceil(stackBytes / PAGE_BYTES));
-  return ((pages + 1) * PAGE_BYTES) / 65536;
+/** How many wasm pages a memory should start with, to take the image, a first nursery and the start of a stack. */
+export function initialMemoryPages(image: HeapImage): number {
+  const imageBytes = new DataView(image.buffer, image.byteOffset).getInt32(0, true);
+  return (imageBytes + PAGE_BYTES + FIRST_STACK_BYTES) / 65536;
 }
 
 /** Writes a heap that holds the static objects and nothing else into a zeroed memory. */

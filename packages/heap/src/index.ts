@@ -5,6 +5,7 @@ export { HeapCorruptionError } from "./faults.ts";
 export { FullCollection } from "./full-collection.ts";
 export { Heap, type HeapOptions } from "./heap.ts";
 export { type HeapImage, initialMemoryPages } from "./image.ts";
+export { FIRST_STACK_BYTES } from "./page-table.ts";
 export { MAX_LIMIT_BYTES } from "./state.ts";
 export { Inbox, requireThreads, startThread, type Thread } from "./threads/host-threads.ts";
 export { HeapWalker } from "./walker.ts";

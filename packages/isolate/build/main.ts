@@ -33,7 +33,13 @@ if (faults.length > 0 && flags.release) process.exit(1);
 
 const entry = generatedFile("kernel-entry.ts");
 writeFileSync(entry, writeKernelEntry(tables));
-const kernel = await compileKernel({ entry, sharedMemory: "either", optimize: flags.release, checked: flags.checked });
+const kernel = await compileKernel({
+  entry,
+  sharedMemory: "either",
+  listed: true,
+  optimize: flags.release,
+  checked: flags.checked,
+});
 writeFileSync(generatedFile("kernel.wasm"), kernel.bytes);
 writeFileSync(generatedFile("javascript-kernel.js"), await bundleKernel({ entry }));
 

@@ -1,4 +1,4 @@
-import { I32, ModuleBuilder, type ValueType } from "@flatplane/wasm";
+import { I32, LISTED_FUNCTIONS, ModuleBuilder, type ValueType, withListedNames } from "@flatplane/wasm";
 import { Emitter, type Linkage, valueType } from "./ir/emit.ts";
 import { hasValue, type Local, type Node, type Type } from "./ir/nodes.ts";
 import { tidy } from "./ir/tidy.ts";
@@ -16,6 +16,8 @@ export interface CompileOptions {
   readonly checked?: boolean;
   /** Runs binaryen over the result. */
   readonly optimize?: boolean;
+  /** Exports one table of the functions, for `functionsByName` of `@flatplane/wasm`. Instances are then made sooner. */
+  readonly listed?: boolean;
   /**
    * Imports a shared memory instead of an unshared one. With `either`, one binary serves both: `isShared()` reads the
    * imported number `env.shared`, and `withSharedMemory` of `@flatplane/wasm` changes the import.
@@ -59,9 +61,10 @@ export async function compileKernel(options: CompileOptions): Promise<CompiledKe
   };
   const functions = lowerAll(required, program);
   const hostImports = [...required].filter((callee) => callee.kind === "external");
-  const bytes = encode(functions, hostImports, exported, program.sharedMemory);
+  const bytes = encode(functions, hostImports, exported, options);
+  const optimized = options.optimize ? await (await import("./optimize.ts")).optimize(bytes) : bytes;
   return {
-    bytes: options.optimize ? await (await import("./optimize.ts")).optimize(bytes) : bytes,
+    bytes: options.listed ? withListedNames(optimized, [...exported.keys()]) : optimized,
     exports: exportedSignatures(entry),
     hostImports: hostImports.map(({ linkName }) => linkName),
   };
@@ -104,7 +107,7 @@ function encode(
   functions: LoweredFunction[],
   hostImports: ExternalSymbol[],
   exported: Map<string, FunctionSymbol>,
-  sharing: boolean | "either",
+  { sharedMemory: sharing, listed }: CompileOptions,
 ): Uint8Array<ArrayBuffer> {
   const module = new ModuleBuilder();
   module.importMemory(
@@ -131,7 +134,9 @@ function encode(
     const tidied = tidy(body);
     new Emitter(module.functions[index], parameters, linkage).value(tidied);
   });
-  for (const [name, symbol] of exported) module.exportFunction(name, indices.get(symbol)!);
   if (hasTable) module.exportTable("table", module.addTable({ minimum: 1 }));
+  const indexOf = (symbol: FunctionSymbol): number => indices.get(symbol)!;
+  if (listed) module.exportTable(LISTED_FUNCTIONS, module.addTableOf([...exported.values()].map(indexOf)));
+  else for (const [name, symbol] of exported) module.exportFunction(name, indexOf(symbol));
   return module.encode();
 }

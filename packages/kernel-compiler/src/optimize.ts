@@ -1,6 +1,15 @@
 import binaryen from "binaryen";
 
-const FEATURES = ["Atomics", "BulkMemory", "BulkMemoryOpt", "NontrappingFPToInt", "SIMD128", "SignExt", "TailCall"];
+const FEATURES = [
+  "Atomics",
+  "BulkMemory",
+  "BulkMemoryOpt",
+  "NontrappingFPToInt",
+  "ReferenceTypes",
+  "SIMD128",
+  "SignExt",
+  "TailCall",
+];
 
 /** Optimizes a module for speed. It keeps function names, and leaves the choice of what to inline with the source. */
 export function optimize(bytes: Uint8Array): Uint8Array<ArrayBuffer> {

@@ -3,6 +3,7 @@ export { decodeBase64 } from "./base64.ts";
 export { ByteBuffer } from "./byte-buffer.ts";
 export { FunctionBuilder } from "./function-builder.ts";
 export { Access, Instr } from "./instructions.ts";
+export { functionsByName, LISTED_FUNCTIONS, withListedNames } from "./listed-functions.ts";
 export { ModuleBuilder } from "./module-builder.ts";
 export { printFunction } from "./printer.ts";
 export { compileFor, withSharedMemory } from "./sharing.ts";

@@ -5,6 +5,8 @@ import { FUNCREF, I32, type Limits, type Link, type ValueType } from "./types.ts
 const Kind = { function: 0, table: 1, memory: 2, global: 3 } as const;
 
 const ACTIVE_EXPRESSIONS_AT_ZERO = [4, 0x41, 0, 0x0b];
+const ACTIVE_FUNCTIONS = 2;
+const AT_ZERO = [0x41, 0, 0x0b];
 const HEADER = [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
 
 /** A section that is a counted list of entries. */
@@ -54,6 +56,7 @@ export class ModuleBuilder {
   private readonly tables = new Section(4);
   private readonly globals = new Section(6);
   private readonly exports = new Section(7);
+  private readonly elements = new Section(9);
   private tableCount = 0;
   private globalCount = 0;
 
@@ -114,6 +117,18 @@ export class ModuleBuilder {
     return this.writeTable(this.tables.add(), limits);
   }
 
+  /** Defines a table that starts with these functions. */
+  addTableOf(functions: readonly number[]): number {
+    const table = this.addTable({ minimum: functions.length, maximum: functions.length });
+    const out = this.elements.add();
+    out.byte(ACTIVE_FUNCTIONS);
+    out.unsigned(table);
+    out.bytes([...AT_ZERO, Kind.function]);
+    out.unsigned(functions.length);
+    for (const index of functions) out.unsigned(index);
+    return table;
+  }
+
   /** Defines a mutable i32 global. */
   addGlobal(initial: number): number {
     const out = this.globals.add();
@@ -152,7 +167,7 @@ export class ModuleBuilder {
       builder.encode(body);
       code.add().sized(body.view());
     }
-    const [tables, elements] = this.linkedGlobals.length === 0 ? [this.tables, new Section(9)] : this.tableOfLinks();
+    const [tables, elements] = this.linkedGlobals.length === 0 ? [this.tables, this.elements] : this.tableOfLinks();
     const out = new ByteBuffer();
     out.bytes(HEADER);
     for (const section of [

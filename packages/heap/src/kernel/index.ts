@@ -10,3 +10,4 @@ export {
 export * from "./barrier.ts";
 export * from "./resizing.ts";
 export { allocateAt, NO_SITE, refillSite } from "./sites.ts";
+export { ensureMemory } from "./spaces/pages.ts";

@@ -1,4 +1,5 @@
 import type { KernelExports, Linkage } from "@flatplane/interpreter";
+import { functionsByName } from "@flatplane/wasm";
 
 export type Kernel = KernelExports;
 export type HostImports = Record<string, (...values: never[]) => unknown>;
@@ -15,11 +16,12 @@ export interface Interpreter {
 }
 
 export function wasmInterpreter(module: WebAssembly.Module): Interpreter {
+  const functionsOf = functionsByName(module);
   return {
     instantiate(memory, host) {
       const shared = Number(!(memory.buffer instanceof ArrayBuffer));
       const { exports } = new WebAssembly.Instance(module, { env: { memory, shared }, host });
-      return { exports: exports as Kernel, table: exports.table as WebAssembly.Table };
+      return { exports: functionsOf(exports) as Kernel, table: exports.table as WebAssembly.Table };
     },
   };
 }

@@ -1,6 +1,7 @@
 import { type BytecodeGenerator, generator as defaultGenerator } from "@flatplane/bytecode";
 import {
   type Collector,
+  FIRST_STACK_BYTES,
   formatCollection,
   Heap,
   type HeapImage,
@@ -70,7 +71,6 @@ const BYTES_PER_REENTRY = 2500;
 /** The guest's stack has room for `stackDepth` frames of this size, and for the optimized frames on the native stack. */
 const BYTES_PER_FRAME = 256;
 const MAX_STACK_BYTES = 64 * 2 ** 20;
-const FIRST_STACK_BYTES = 32 * 1024;
 const MAX_FRAMES = 2 ** 30;
 
 /** One memory, one instance of the kernel, and the host's side of both. It deals in raw Values. */
@@ -118,7 +118,7 @@ export class Engine implements KernelClient {
 
     const threads = options.threads ?? Boolean(this.flags.threads);
     if (threads) requireThreads();
-    const wasmPages = image ? initialMemoryPages(image, stackBytes) : 1;
+    const wasmPages = image ? initialMemoryPages(image) : 1;
     const { precompiled } = options;
     if (precompiled && threads) throw new TypeError("A precompiled isolate cannot use threads");
     const interpreter = options.interpreter ?? (precompiled ? precompiledInterpreter(precompiled) : build.interpreter);
@@ -369,7 +369,7 @@ export class Engine implements KernelClient {
     view.store32(bottom, Frame.framesLeft, Math.min(stackDepth, MAX_FRAMES));
     view.store32(bottom, Frame.unit, BOTTOM_UNIT);
     view.store32(State.frame, 0, bottom);
-    view.store32(State.stackLimit, 0, bottom + FIRST_STACK_BYTES);
+    view.store32(State.stackLimit, 0, bottom + FIRST_STACK_BYTES - STACK_SLACK);
     view.store32(State.lastStackLimit, 0, heap.stackEnd - STACK_SLACK);
   }
 }

@@ -123,7 +123,7 @@ export function acquirePages(count: i32, kind: i32): i32 {
 }
 
 /** Grows at least twofold if it can, since each growth may cost the host a collection. */
-function ensureMemory(pages: i32): boolean {
+export function ensureMemory(pages: i32): boolean {
   const size = memorySize();
   const missing = pages * WASM_PAGES_PER_PAGE - size;
   if (missing <= 0) return true;

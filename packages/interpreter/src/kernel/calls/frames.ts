@@ -1,5 +1,6 @@
+import { ensureMemory } from "@flatplane/heap/kernel";
 import { fill16, type i32, load32, store32 } from "@flatplane/kernel-compiler/machine";
-import { Feedback, Frame, JSFunction, Roots, State, UNDEFINED, Unit, type Value } from "@flatplane/layout";
+import { Feedback, Frame, JSFunction, PAGE_SHIFT, Roots, State, UNDEFINED, Unit, type Value } from "@flatplane/layout";
 import { load, loadAt } from "@flatplane/layout/kernel";
 
 /** Where the next frame starts. @inline */
@@ -32,7 +33,8 @@ export function fitsOnStack(frame: i32, feedback: Value): boolean {
 
 /** For slow paths, before they say that the stack is full. */
 export function isBelowStackLimit(end: i32): boolean {
-  if (end > load32(State.stackLimit)) store32(State.stackLimit, 0, load32(State.lastStackLimit));
+  const last = load32(State.lastStackLimit);
+  if (end > load32(State.stackLimit) && ensureMemory((last >>> PAGE_SHIFT) + 1)) store32(State.stackLimit, 0, last);
   return end <= load32(State.stackLimit);
 }
 
