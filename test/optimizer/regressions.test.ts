@@ -32,6 +32,17 @@ const PROGRAMS = {
     for (;;) { do { for (let i = 0; i < 3; i++) { turns++; %OptimizeOsr() } if (turns % 2) break } while (turns % 5); if (turns > 40) break }
     turns`,
 
+  "the collector replaces a string with its interned twin": `
+    const table = { abcd: 1 };
+    const fresh = (tail) => { const key = "ab" + tail; table[key]; return key };
+    const count = (key, n) => {
+      let hits = 0;
+      for (let i = 0; i < n; i++) { if (key === "abcd") hits++; table.kept = [i, i, i, i] }
+      return hits;
+    };
+    hot(count, fresh("cd"), 2);
+    count(fresh("cd"), 500000)`,
+
   "-0 meets an unsigned number": `hot((x) => (x > 2 ? x >>> 0 : -0), 1)`,
   "a sum that rounds at 2 ** 53": `
     hot((x, y) => ((x & 0x4000000) * (y & 0x8000000) + 1) | 0, 0x4000000, 0x8000000)`,

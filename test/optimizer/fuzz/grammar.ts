@@ -25,7 +25,7 @@ const EXPRESSIONS = {
     ¦ Math.min(NUM, NUM) ¦ Math.max(NUM, NUM, NUM) ¦ Math.max(...ARR) ¦ Math.imul(NUM, NUM) ¦ Math.atan2(NUM, NUM) ¦ Number(ANY) ¦ parseInt(STR)
     ¦ ARR.length ¦ STR.length ¦ VIEW.length ¦ ARR[INDEX] ¦ a[INDEX] ¦ STR.charCodeAt(INDEX) ¦ STR.codePointAt(INDEX) ¦ ARR.push(NUM) ¦ ARR.pop()
     ¦ ARR.indexOf(NUM) ¦ ARR.at(INDEX) ¦ ARR.reduce((x, y, i) => @fn NUM, SMALL) ¦ OBJ.sum(NUM) ¦ OBJ.secret ¦ FN(NUM) ¦ FN(NUM, NUM) ¦ FN(...ARR)
-    ¦ FN.call(ANY, NUM) ¦ FN.apply(OBJ, ARR) ¦ (hook(), NUM) ¦ (NUM + hook()) ¦ (NUM OP sly) ¦ (v OP NUM) ¦ map.size ¦ dataView.getInt16(SLOT) ¦ re.lastIndex
+    ¦ FN.call(ANY, NUM) ¦ FN.apply(OBJ, ARR) ¦ (hook(), NUM) ¦ (NUM + hook()) ¦ (NUM OP sly) ¦ (v OP NUM) ¦ map.size ¦ g.length ¦ dataView.getInt16(SLOT) ¦ dataView.getUint32(INDEX, BOOL) ¦ re.lastIndex
     ¦ ?h1 h1(NUM, NUM, OBJ, ARR) ¦ ?h1 h1(x, y, o, a) ¦ ?h2 h2(NUM, NUM, OBJ, ARR) ¦ ?h2 h2(NUM, y, p, b) ¦ ?h2 (fuel-- > 6 ? f(NUM, y, o, a) : NUM)
     ¦ ?gen (yield NUM) ¦ ?async (await NUM) ¦ ?args arguments.length ¦ ?args arguments[SLOT] ¦ ?args FN.apply(this, arguments)`,
   MASK: "1 ¦ 7 ¦ 255 ¦ 65535 ¦ 67108864 ¦ 134217728 ¦ 1073741823 ¦ 2147483647 ¦ (-2)",
@@ -39,7 +39,7 @@ const EXPRESSIONS = {
   ANY: `v ¦ w ¦ VAR ¦ NUM ¦ NUM ¦ NUM ¦ BOOL ¦ STR ¦ OBJ ¦ ARR ¦ ODD ¦ FN ¦ PLACE ¦ (BOOL ? ANY : ANY) ¦ (ANY || ANY) ¦ (ANY + ANY) ¦ v?.x ¦ ARR.shift()
     ¦ map.get(ANY) ¦ weak.get(OBJ) ¦ ARR.find((x, i) => @fn BOOL) ¦ Object.getPrototypeOf(OBJ) === Point.prototype ¦ where() ¦ ITER[Symbol.iterator]().next().value
     ¦ cursor.next().value ¦ ?args this`,
-  STR: `s ¦ s ¦ 'abc' ¦ key ¦ 'ЖЖ😀' ¦ (STR + STR) ¦ (STR + NUM) ¦ ('' + NUM) ¦ \`\${NUM}:\${STR}\` ¦ (typeof ANY) ¦ STR.charAt(INDEX) ¦ (STR[INDEX] ?? '')
+  STR: `s ¦ s ¦ 'abc' ¦ 'x' ¦ key ¦ g.name ¦ 'ЖЖ😀' ¦ (STR + STR) ¦ (STR + NUM) ¦ ('' + NUM) ¦ \`\${NUM}:\${STR}\` ¦ (typeof ANY) ¦ STR.charAt(INDEX) ¦ (STR[INDEX] ?? '')
     ¦ STR.slice(SLOT) ¦ String.fromCharCode(NUM) ¦ ARR.join() ¦ String(NUM) ¦ (BOOL ? STR : STR) ¦ STR.replace(re, (s) => @fn NUM)`,
   OBJ: `o ¦ o ¦ o ¦ p ¦ p ¦ shared ¦ frozen ¦ ({ x: NUM, y: NUM }) ¦ ({ x: NUM, y: ANY, z: NUM }) ¦ ({ y: NUM, next: OBJ }) ¦ new Point(NUM, NUM) ¦ new Child(NUM, NUM)
     ¦ new Old(NUM, NUM) ¦ new made(NUM, NUM) ¦ ({ ...OBJ, z: NUM }) ¦ ({ [KEY]: NUM }) ¦ (BOOL ? OBJ : OBJ) ¦ (OBJ.next ?? OBJ) ¦ Object.create(OBJ) ¦ Point.prototype

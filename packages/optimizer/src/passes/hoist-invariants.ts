@@ -55,7 +55,8 @@ function hoistFrom(graph: Graph, loop: Loop): void {
 
   function moves(node: Node): boolean {
     if (node.pinned || !isRepeatable(node, writes) || !node.inputs.every(isInvariant)) return false;
-    if (node.state === null && node.op !== Op.Load && node.op !== Op.Kernel) return true;
+    // Until a string is known to be interned, a collection may change which words it equals.
+    if (node.state === null && node.op !== Op.Load && node.op !== Op.Kernel && node.op !== Op.Same) return true;
     return (node.state === null || mayMoveGuards) && !node.inputs.some(isHeld);
   }
 

@@ -49,13 +49,12 @@ function compareUnits(b: Builder, test: keyof typeof FOR_FLOATS, left: Node, rig
 const isIdentity = (value: Node): boolean =>
   within(value.type, UNIQUE) || (value.op === Op.Number && value.type === Kind.Smi && value.value !== 0);
 
+/** The kind comes first: the collector may put its interned twin in another string's place, so that their words agree. */
 function equalsInterned(b: Builder, interned: Node, other: Node): Node | null {
-  return b.select(
-    [
-      [() => b.same(other, interned), () => b.boolean(true)],
-      [() => b.is(other, Kind.OtherString), () => b.attempt(STRINGS_EQUAL, other, interned)],
-    ],
-    () => b.boolean(false),
+  return b.choose(
+    b.is(other, Kind.OtherString),
+    () => b.attempt(STRINGS_EQUAL, other, interned),
+    () => b.same(other, interned),
   );
 }
 
