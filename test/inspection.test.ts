@@ -80,6 +80,7 @@ describe("a deoptimization says where and why", () => {
   test.each([
     ["p.x + 1", "f({ x: 'a' })", "`p.x` was a small integer, now a string"],
     ["p.x + 1", "f({ x: 0.5 })", "`p.x` was a small integer, now a fractional or large number"],
+    ["({ x: n })", "({ x: null })", "the property `x` was a small integer, now null"],
     ["p.x + 1", "f({ y: 1, x: 2 })", "`p.x` met an object of a new shape"],
     ["list[p.x]", "f({ x: 99 })", "`list[p.x]` went past the end"],
     ["p.x * n", "f(point, 2 ** 29)", "`p.x * n` gave a number that is no small integer"],

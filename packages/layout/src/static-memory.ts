@@ -85,9 +85,10 @@ export const State = words([
   "regExpHeat",
   /** Which events someone listens to. */
   "traceFlags",
-  /** While a field widens: the Representation that it had, which is otherwise zero, and the value that it must take. */
+  /** While a field widens: the Representation that it had, which is otherwise zero, the value that it must take, and its name. */
   "widenedFrom",
   "widenedFor",
+  "widenedKey",
   /** Whether stack traces show the library's own helpers. */
   "showsInternalFrames",
 ]);

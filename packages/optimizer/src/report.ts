@@ -196,13 +196,17 @@ export class Reporter {
     });
   }
 
-  /** `origin` is the first instruction that relied on the Assumption. */
+  /** `origin` is an instruction that relied on the Assumption. */
   invalidated(origin: Origin, assumption: Value): void {
     const { view } = this.host;
     const was = FIELD_WORDS[view.load32(State.widenedFrom)];
     const protector = Object.entries(Protectors).find(([, each]) => each === assumption)?.[0];
     this.explain(origin, was ? "type" : "invalid", (subject) => {
-      if (was) return `${subject} was ${was}, now ${wordsForValue(this.typeOfValue(view.loadAt(State.widenedFor)))}`;
+      if (was) {
+        const name = new Broker(this.host, 0 as Value).textOf(view.loadAt(State.widenedKey)).slice(0, MAX_EXCERPT);
+        const field = subject.endsWith(`.${name}\``) ? subject : name ? `the property \`${name}\`` : "a property";
+        return `${field} was ${was}, now ${wordsForValue(this.typeOfValue(view.loadAt(State.widenedFor)))}`;
+      }
       if (protector) return `${subject} relied on built-ins that have been changed (the ${protector} protector)`;
       return `${subject} was taken to be constant, and has changed`;
     });

@@ -58,7 +58,7 @@ const SIMPLE_HANDLERS: Partial<Record<number, PropertyAccess>> = {
  */
 export class Broker {
   readonly assumptions = new Set<Value>();
-  /** Is told of each Assumption when it is first relied on. */
+  /** Is told of each Assumption whenever it is relied on. */
   onRely: ((assumption: Value) => void) | undefined;
   readonly linkage: Linkage;
   private readonly host: TierHost;
@@ -126,7 +126,7 @@ export class Broker {
   /** Takes an Assumption to hold from now on, if it holds now. */
   rely(assumption: Value): boolean {
     const holds = this.view.load32(assumption, Assumption.holds) !== 0;
-    if (holds && !this.assumptions.has(assumption)) this.onRely?.(assumption);
+    if (holds) this.onRely?.(assumption);
     if (holds) this.assumptions.add(assumption);
     return holds;
   }

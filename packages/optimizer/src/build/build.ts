@@ -30,7 +30,7 @@ export interface Built {
   readonly bytes: { readonly own: number; readonly inlined: number; readonly deferred: number };
   /** For code that takes over a running loop: the slot of its JumpLoop. */
   readonly loopSlot: number | null;
-  /** For each Assumption, the first instruction that relied on it. */
+  /** For each Assumption, an instruction that relied on it: a read, if any did. */
   readonly reliances: ReadonlyMap<Value, Origin>;
 }
 
@@ -110,7 +110,9 @@ function attempt(
   const registers = new Array<Node>(view.registerCount).fill(graph.undefined);
   b.scope = new Scope(graph, view, analysis, root, registers, null, null);
   const reliances = new Map<Value, Origin>();
-  broker.onRely = (assumption) => reliances.set(assumption, b.scope.origin);
+  broker.onRely = (assumption) => {
+    if (b.scope.at.name === "GetNamed" || !reliances.has(assumption)) reliances.set(assumption, b.scope.origin);
+  };
   b.frameEnd = view.frameBytes;
   b.start(new Block());
   const { at } = b.scope;

@@ -115,6 +115,7 @@ export function admit(field: Value, value: Value): void {
 function widenFor(field: Value, value: Value): void {
   store32(State.widenedFrom, 0, fieldRepresentation(field));
   store32(State.widenedFor, 0, value);
+  store32(State.widenedKey, 0, fieldKey(field));
   const isDouble = isPointer(value) && shapeOf(value) === Shapes.HeapNumber;
   widenRepresentation(field, isDouble ? Representation.Double : plainRepresentation(value));
   store32(State.widenedFrom, 0, 0);
