@@ -68,6 +68,8 @@ export const PROTECTORS = [
   "noPrototypeElements",
   "promise",
   "regExp",
+  /** No buffer has been resized or detached, and no view tracks the length of one. */
+  "steadyBuffers",
   "stringIterator",
   "typedArrayLength",
   "typedArraySpecies",

@@ -1,6 +1,6 @@
 /** The elements of typed arrays. */
 
-import { ByteArray, ElementFeedback, FIRST_TYPED_ARRAY_TYPE, Type } from "@flatplane/layout";
+import { ByteArray, ElementFeedback, FIRST_TYPED_ARRAY_TYPE, Protectors, Type } from "@flatplane/layout";
 import type { Node } from "../hir/graph.ts";
 import { Area, type Field, field, kernelFunction, type Storage } from "../hir/memory.ts";
 import { Op } from "../hir/ops.ts";
@@ -10,6 +10,8 @@ import { BUFFER_DATA, BUFFER_LENGTH, VIEW_BUFFER, VIEW_END, VIEW_LENGTH, VIEW_OF
 import { truncated } from "./operands.ts";
 
 const TYPED_LENGTH = kernelFunction("typedLength", "t>i", { type: Kind.Smi });
+
+const STEADY_DATA: Field = { ...BUFFER_DATA, area: 0 };
 
 const item = (storage: Storage): Field => field(storage, ByteArray.TAIL, Area.BufferData, storage);
 
@@ -30,6 +32,7 @@ export const bitOfTyped = (type: number): number => ElementFeedback.FirstTypedAr
 
 /** Zero for one that is out of bounds. */
 export function typedLength(b: Builder, view: Node): Node {
+  if (b.broker.rely(Protectors.steadyBuffers)) return b.load(VIEW_LENGTH, view);
   if (b.failed("buffer")) return b.add(Op.Max, [b.kernel(TYPED_LENGTH, view), b.number(0)]);
   const byteLength = b.load(BUFFER_LENGTH, b.load(VIEW_BUFFER, view));
   b.check(b.add(Op.LessOrEqual, [b.load(VIEW_END, view), byteLength]), "buffer");
@@ -39,7 +42,7 @@ export function typedLength(b: Builder, view: Node): Node {
 
 /** The inputs of a load or a store of the element at an index. */
 export function placeInView(b: Builder, view: Node, index: Node): Node[] {
-  const data = b.load(BUFFER_DATA, b.load(VIEW_BUFFER, view));
+  const data = b.load(b.broker.rely(Protectors.steadyBuffers) ? STEADY_DATA : BUFFER_DATA, b.load(VIEW_BUFFER, view));
   return [data, index, b.load(VIEW_OFFSET, view)];
 }
 

@@ -9,6 +9,7 @@ import {
   JSArrayBuffer,
   JSView,
   Library,
+  Protectors,
   SCRATCH,
   Type,
   UNDEFINED,
@@ -29,6 +30,7 @@ import {
   typeOf,
 } from "@flatplane/layout/kernel";
 import {
+  breakAssumption,
   elementShift,
   isTruthy,
   loadTyped,
@@ -60,6 +62,7 @@ function clearBytes(start: i32, count: i32): void {
  */
 export function resizeBuffer(buffer: Value, length: i32, capacity: i32): Value {
   const isNew = load(buffer, JSArrayBuffer.data) === UNDEFINED;
+  if (!isNew) breakAssumption(Protectors.steadyBuffers);
   const kept = isNew ? 0 : Math.min(length, smiValue(load(buffer, JSArrayBuffer.byteLength)));
   const room = isNew ? -1 : lengthOf(load(buffer, JSArrayBuffer.data));
   if (length > room || length < room >> 2) {
@@ -77,6 +80,7 @@ export function resizeBuffer(buffer: Value, length: i32, capacity: i32): Value {
 
 /** https://tc39.es/ecma262/#sec-detacharraybuffer */
 export function detachBuffer(buffer: Value): void {
+  breakAssumption(Protectors.steadyBuffers);
   initialize(buffer, JSArrayBuffer.data, EMPTY_BYTES);
   initialize(buffer, JSArrayBuffer.byteLength, smi(-1));
 }
@@ -95,6 +99,7 @@ export function copyBufferBytes(to: Value, toOffset: i32, from: Value, fromOffse
 
 /** `length` counts elements, or a DataView's bytes; a negative one tracks the buffer's. Gives the view. */
 export function initializeView(view: Value, buffer: Value, offset: i32, length: i32): Value {
+  if (length < 0) breakAssumption(Protectors.steadyBuffers);
   const fixedLength = Math.max(length, 0);
   store(view, JSView.buffer, buffer);
   initialize(view, JSView.byteOffset, smi(offset));
