@@ -1,5 +1,6 @@
 // Pausing, termination and stack overflow, while compiled frames are on the stack.
 import { expect, test } from "vitest";
+import { createOptimizer, defaultPasses } from "../../packages/optimizer/src/index.ts";
 import { blocking, Isolate } from "../../src/index.ts";
 import { pauseOften } from "./fuzz/modes.ts";
 import { runNatives } from "./support.ts";
@@ -38,6 +39,36 @@ test.each(TIERS)("termination in the %s runs no handler, and the code runs again
     for (let i = 0; i < 4; i++) { guarded(1); ${COMPILE[tier]}(guarded) }`);
   expect(() => context.evalSync("guarded(-1)")).toThrow(expect.objectContaining({ limit: "fuel" }));
   expect(context.evalSync("[handled, (guarded(3), handled)]")).toEqual([8, 9]);
+});
+
+test("a compilation stops between passes when its guest is out of time, and is tried again later", () => {
+  const stages = [];
+  let delay = 300;
+  const slow = {
+    name: "slow",
+    run() {
+      for (const end = performance.now() + delay; performance.now() < end; );
+    },
+  };
+  const optimizer = createOptimizer({ passes: [slow, ...defaultPasses], onStage: ({ stage }) => stages.push(stage) });
+  const context = new Isolate({ flags, tiers: [optimizer] }).createContext();
+  context.evalSync("const f = (x) => x + 1; f(1)");
+  const source = "%OptimizeFunctionOnNextCall(f); f(1); %ActiveTierIsTurbofan(f)";
+  expect(() => context.evalSync(source, { limits: { cpuMs: 250 } })).toThrow(expect.objectContaining({ limit: "cpu" }));
+  expect(stages).not.toContain("wasm");
+  delay = 0;
+  expect(context.evalSync(source)).toBe(true);
+});
+
+test("a function with more constants than a deoptimization can name stays in a lower tier", () => {
+  const lists = Array.from(
+    { length: 800 },
+    (_, i) => `o.r=[${Array.from({ length: 12 }, (_, k) => `"s${i * 12 + k}"`)}];`,
+  );
+  const source = `
+    function f(o, x) { ${lists.join("")} const tail = "tail"; o.r = 1; return x + 1 + tail }
+    f({ r: 1 }, 1); %OptimizeFunctionOnNextCall(f); [f({ r: 1 }, 1), f({ r: 1 }, "a")]`;
+  expect(runNatives(source)).toEqual(["2tail", "a1tail"]);
 });
 
 test.each(TIERS)("recursion in the %s gets its frames, and then a RangeError", (tier) => {

@@ -76,6 +76,8 @@ export interface TierHost {
   identify(feedback: Value): Pick<TierEvent, "function" | "script" | "line" | "column">;
   /** Emits the `tier` event, if anyone listens. */
   announce(feedback: Value, code: Pick<TierEvent, "tier" | "bytes" | "osr">): void;
+  /** Whether the guest has reached a limit, so that a long compilation had better stop. */
+  isTerminating(): boolean;
   isListening(event: string): boolean;
   emit(event: string, data: object): void;
 }

@@ -20,6 +20,8 @@ import type { Reporter } from "./report.ts";
 
 /** Past this the host takes longer over the code than it is likely to save. */
 const MAX_BYTECODE_BYTES = 30_000;
+/** Many values that are live at many guards can make this much of it, and the host refuses a function of 7 MB. */
+const MAX_MODULE_BYTES = 2 ** 21;
 
 const SAFEPOINTS_PER_COMPILATION = 20;
 const BYTES_PER_SAFEPOINT = 16;
@@ -65,19 +67,23 @@ export function reserveCode(host: TierHost, built: Built, held: Value[], poolCap
   return code;
 }
 
-/** The stages after `build`, on this thread. Null if the frame is too large, or the heap too full. */
+/** The stages after `build`, on this thread. Null if the code is too large, the heap too full, or time is up. */
 export function finish(pipeline: Pipeline, built: Built): Compiled | null {
   const { host, reporter, passes } = pipeline;
   const { graph, broker, loopSlot } = built;
   const plan = planFor(pipeline, built);
-  runPasses(graph, plan, passes, (stage) => reporter.afterStage(built, stage));
-  const lowered = layOut(graph, plan, broker);
-  if (lowered === null) return null;
+  runPasses(graph, plan, passes, (stage) => {
+    reporter.afterStage(built, stage);
+    return !host.isTerminating();
+  });
+  const lowered = host.isTerminating() ? null : layOut(graph, plan, broker);
+  if (lowered === null || host.isTerminating()) return null;
   const { lir, frameBytes, pool, sites } = lowered;
   const code = reserveCode(host, built, [], pool.values.length);
   if (code === null || !completeOptimizedCode(host, code, frameBytes, pool.values, sites.words)) return null;
   const module = writeModule(graph, plan, lowered, code);
   const bytes = module.encode();
+  if (bytes.length > MAX_MODULE_BYTES || host.isTerminating()) return null;
   reporter.compiled(built, lir, module);
   const index = host.install(host.instantiate(bytes).run, bytes.length);
   reporter.installed(built, bytes.length, false);

@@ -37,26 +37,28 @@ export function runPasses(
   graph: Graph,
   plan: Plan,
   passes: readonly Pass[],
-  afterStage?: (name: string) => void,
+  /** Says whether to go on. */
+  afterStage: (name: string) => boolean = () => true,
 ): void {
-  const finish = (stage: string): void => {
+  const finish = (stage: string): boolean => {
     if (plan.verifies) verifyGraph(graph, stage);
-    afterStage?.(stage);
+    return afterStage(stage);
   };
-  finish("build");
+  if (!finish("build")) return;
   for (const pass of [...passes, ...finalPasses]) {
     pass.run(graph);
-    finish(pass.name);
+    if (!finish(pass.name)) return;
   }
 }
 
-/** Null when the frame would be too large. */
+/** Null when the frame or the pool would be too large. */
 export function layOut(graph: Graph, plan: Plan, constants: Constants): Lowered | null {
   const lir = lower(graph, plan.registerCount);
   const frameBytes = Math.max(Frame.registers + 4 * lir.slotCount, plan.frameEnd);
   if (frameBytes > MAX_FRAME_BYTES) return null;
   const pool = new Pool(constants, graph);
-  return { lir, frameBytes, pool, sites: describeSites(lir, pool) };
+  const sites = describeSites(lir, pool);
+  return sites && { lir, frameBytes, pool, sites };
 }
 
 /** `code` is the OptimizedCode. */

@@ -42,7 +42,8 @@ export function createOptimizer({
           if (queue?.add(built)) return true;
           const compiled = finish(pipeline, built);
           if (compiled !== null) failures.watch(compiled);
-          return compiled !== null;
+          // Running out of time says nothing against the function, which may be asked for again.
+          return compiled !== null || host.isTerminating();
         },
         isCompiling: (feedback) => queue?.has(feedback) ?? false,
         poll: () => queue?.poll() ?? false,

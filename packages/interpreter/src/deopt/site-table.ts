@@ -1,8 +1,7 @@
-import { MAX_PLACE_INDEX, PLACE_INDEX_SHIFT, SITE_BITMAP_SHIFT, SiteFlag } from "@flatplane/layout";
+import { PLACE_INDEX_SHIFT, SITE_BITMAP_SHIFT, SiteFlag } from "@flatplane/layout";
 
-/** `kind` is a Place. `destination` is a register or, for a field, a FieldForm. */
+/** `kind` is a Place, and `index` at most MAX_PLACE_INDEX. `destination` is a register or, for a field, a FieldForm. */
 export function place(kind: number, index: number, destination: number): number {
-  if (index > MAX_PLACE_INDEX) throw new RangeError("A site names too many values");
   return (destination << 16) | (index << PLACE_INDEX_SHIFT) | kind;
 }
 

@@ -170,6 +170,10 @@ export class CompiledCode {
         return { script, line, column, excerpt: source.slice(start, end) || excerptAt(source, position) };
       },
       print: (text) => engine.print(text),
+      isTerminating() {
+        engine.limits.glance();
+        return engine.limits.reached !== undefined;
+      },
       isListening: (event) => engine.events.isListening(event),
       emit: (event, data) => engine.events.emit(event, data),
     };

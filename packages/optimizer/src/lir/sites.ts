@@ -1,7 +1,7 @@
 /** Writes down, for each site, how the frame's slots become the interpreter's frames. */
 
 import { type FrameDescription, type ObjectDescription, place, SiteTable } from "@flatplane/interpreter";
-import { FieldForm, Place, UNDEFINED } from "@flatplane/layout";
+import { FieldForm, MAX_PLACE_INDEX, Place, UNDEFINED } from "@flatplane/layout";
 import { type FrameState, isConstant, type Node } from "../hir/graph.ts";
 import type { Storage } from "../hir/memory.ts";
 import { Op } from "../hir/ops.ts";
@@ -57,9 +57,9 @@ function describeSite(table: SiteTable, { slots }: Lir, pool: Pool, { state, liv
   return table.add({ catches, awaitsResult, roots: live ?? [], objects, frames });
 }
 
-/** Gives each site its number. */
-export function describeSites(lir: Lir, pool: Pool): SiteTable {
+/** Gives each site its number. Null if the pool is too large for a site to name all of it. */
+export function describeSites(lir: Lir, pool: Pool): SiteTable | null {
   const table = new SiteTable();
   for (const site of lir.sites) site.number = describeSite(table, lir, pool, site);
-  return table;
+  return pool.values.length > MAX_PLACE_INDEX ? null : table;
 }
