@@ -5,6 +5,7 @@ export default defineConfig({
   test: {
     server: { deps: { external: [/\/dist\//] } },
     include: ["{packages,apps}/*/test/**/*.test.ts", "test/**/*.test.ts"],
+    maxWorkers: "100%",
     testTimeout: 120_000,
   },
 });
