@@ -21,10 +21,8 @@ type Task = () => void;
 /** The state that a loop shares with its handles and requests: what is queued, and what keeps the loop alive. */
 export class Scheduler {
   readonly timers = new TimerQueue();
-  /** @internal */
   readonly tasks = { pending: new Denque<Task>(), poll: new Denque<Task>(), close: new Denque<Task>() };
   readonly watchers = { idle: new Set<PhaseHandle>(), prepare: new Set<PhaseHandle>(), check: new Set<PhaseHandle>() };
-  /** @internal */
   readonly immediates = new Denque<Immediate>();
   /** What must be closed with the loop, besides timers, immediates and requests. */
   readonly openHandles = new Set<Handle>();

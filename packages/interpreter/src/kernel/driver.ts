@@ -7,6 +7,7 @@ import {
   EXCEPTION,
   Feedback,
   Frame,
+  MAX_OPTIMIZED_FRAME_BYTES,
   MISS,
   OptimizedCode,
   PAUSED,
@@ -19,7 +20,7 @@ import {
 import { initializeItem, isSentinel, isSmi, loadAt, loadItem, smiValue } from "@flatplane/layout/kernel";
 import { writeCallOut } from "./calls/call-out.ts";
 import { enter } from "./calls/enter.ts";
-import { endOfFrame, writeCallHeader } from "./calls/frames.ts";
+import { endOfFrame, isBelowStackLimit, pastArguments, raiseStackLimitFor, writeCallHeader } from "./calls/frames.ts";
 import { execute } from "./dispatch.ts";
 import { enterHandler, takeException } from "./exceptions.ts";
 import { isBudgetSpent, makeRoom, safepoint } from "./exits.ts";
@@ -51,7 +52,7 @@ function codeForLoop(frame: i32, loop: i32): i32 {
   const code = loadItem(feedback, slot, Feedback.TAIL);
   if (isSmi(code)) return smiValue(code);
   if (load32(code, OptimizedCode.invalidated) === 0) {
-    const fits = frame + load32(code, OptimizedCode.frameBytes) <= load32(State.stackLimit);
+    const fits = isBelowStackLimit(frame + load32(code, OptimizedCode.frameBytes));
     return fits ? load32(code, OptimizedCode.code) : 0;
   }
   initializeItem(feedback, slot, 0 as Value, Feedback.TAIL);
@@ -135,6 +136,8 @@ export function construct(frame: i32, room: i32): Value {
 
 /** As `call`, for compiled code that declines to run. */
 export function interpretCall(frame: i32, room: i32): Value {
+  // The code may have declined for want of room that the interpreter does not need.
+  raiseStackLimitFor(pastArguments(frame) + MAX_OPTIMIZED_FRAME_BYTES);
   return finish(frame, room, false);
 }
 

@@ -31,10 +31,15 @@ export function fitsOnStack(frame: i32, feedback: Value): boolean {
   return (spare | load32(frame, Frame.framesLeft)) >= 0;
 }
 
-/** For slow paths, before they say that the stack is full. */
-export function isBelowStackLimit(end: i32): boolean {
+/** Lets the whole stack be used, once `end` is past its first part. */
+export function raiseStackLimitFor(end: i32): void {
   const last = load32(State.lastStackLimit);
   if (end > load32(State.stackLimit) && ensureMemory((last >>> PAGE_SHIFT) + 1)) store32(State.stackLimit, 0, last);
+}
+
+/** For slow paths, before they say that the stack is full. */
+export function isBelowStackLimit(end: i32): boolean {
+  raiseStackLimitFor(end);
   return end <= load32(State.stackLimit);
 }
 
