@@ -35,6 +35,7 @@ import { addToWord, isMarking, setWord } from "../words.ts";
 const memoryGrew = external<() => void>("memoryGrew");
 
 const WASM_PAGES_PER_PAGE = PAGE_BYTES >> 16;
+const QUADRUPLE_FROM_WASM_PAGES = 20 * WASM_PAGES_PER_PAGE;
 
 /** @inline */
 export function pageOf(address: i32): i32 {
@@ -122,12 +123,13 @@ export function acquirePages(count: i32, kind: i32): i32 {
   return page === 0 ? trap() : page;
 }
 
-/** Grows at least twofold if it can, since each growth may cost the host a collection. */
+/** Each growth may cost the host a collection, so a memory doubles if it can, and a larger one quadruples. */
 export function ensureMemory(pages: i32): boolean {
   const size = memorySize();
   const missing = pages * WASM_PAGES_PER_PAGE - size;
   if (missing <= 0) return true;
-  const generous = Math.min(Math.max(missing, size), MAX_PAGES * WASM_PAGES_PER_PAGE - size);
+  const isRoomy = size >= QUADRUPLE_FROM_WASM_PAGES && size << 2 <= load32(HeapState.limitBytes) >>> 16;
+  const generous = Math.min(Math.max(missing, isRoomy ? 3 * size : size), MAX_PAGES * WASM_PAGES_PER_PAGE - size);
   if (memoryGrow(generous) < 0 && memoryGrow(missing) < 0) return false;
   memoryGrew();
   return true;
