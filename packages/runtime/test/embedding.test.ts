@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { virtualBackend } from "@flatplane/event-loop";
 import { Isolate } from "@flatplane/isolate";
+import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { Runtime } from "../src/index.ts";
 import { createNodeRuntime } from "../src/node/index.ts";
@@ -112,4 +113,23 @@ test("what would keep the host busy is refused", () => {
   expect(context.evalSync('URL.canParse("http://" + "é".repeat(1e5))')).toBe(false);
   expect(context.evalSync('new URL("http://a/" + "b".repeat(1e5)).pathname.length')).toBe(100_001);
   expect(() => context.evalSync('new Intl.Collator().compare("é".repeat(1e5), "")')).toThrow("too long for Intl");
+});
+
+test("a large array prints without its keys being listed", () => {
+  const { context, lines } = open(bare, {}, { limits: { memoryMb: 32 } });
+  context.evalSync("console.log(Object.assign(new Uint8Array(1e7), { named: 1 }))");
+  expect(lines[0]).toMatch(/9999900 more items,\n +named: 1\n\]$/);
+});
+
+test("queries are read and written as the host does", () => {
+  const rewrite = (query) => [[...new URLSearchParams(query)], `${new URLSearchParams(query)}`];
+  const inGuest = open(bare).context.evalSync(`${rewrite}`);
+  const unit = fc.constantFrom(..."a=&?+ ~*'é😀", "%", "%C3%A9", "%2b", "%00", "%EF%BB%BF");
+  fc.assert(
+    fc.property(fc.string({ unit }), (query) => {
+      // Node misreads text that is not ASCII beside a broken escape, so the standard's way is to escape it first.
+      expect(inGuest(query)).toEqual(rewrite(query.replace(/[é😀]/gu, encodeURIComponent)));
+    }),
+    { seed: 5, numRuns: 300 },
+  );
 });

@@ -19,6 +19,8 @@ export interface Internals {
   proxyDetails(proxy: object): [target: object, handler: object];
   /** What a Map's or a Set's iterator has left, without using it up. */
   previewEntries(iterator: object): [items: unknown[], arePairs: boolean];
+  /** The own keys of an array or a typed array, but for its indices, of which there may be millions. */
+  namedKeys(array: object): (string | symbol)[];
   /** Where an error was made; or else, with `wasThrown`, where the last throw was. */
   locate(thrown: unknown, wasThrown: boolean): SourceLocation | undefined;
   runMicrotasks(): void;

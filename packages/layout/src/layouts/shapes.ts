@@ -193,4 +193,10 @@ export const HandlerKind = {
 export const Access = { Get: 0, Set: 1, Define: 2, Has: 3, InstanceOf: 4 } as const;
 
 /** Which own keys to list. Strings include the indices. */
-export const KeyFilter = { Strings: 1, Symbols: 2, OnlyEnumerable: 4, IndicesAsNumbers: 8 } as const;
+export const KeyFilter = {
+  Strings: 1,
+  Symbols: 2,
+  OnlyEnumerable: 4,
+  IndicesAsNumbers: 8,
+  WithoutIndices: 16,
+} as const;

@@ -6,16 +6,19 @@ const partsOf = (url: URL): string => URL_PARTS.map((name) => url[name]).join("\
 
 /** The host's parser takes quadratic time over a host name that is not ASCII. No real one comes near this. */
 const LONGEST_HOST = 2048;
+/** As in Chrome. */
+const LONGEST_URL = 2 * 1024 * 1024;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: the parser skips them.
 const AUTHORITY = /^[\x00- ]*(?:(?:blob:[\x00- ]*)?(?:https?|wss?|ftp|file):[/\\]*|[/\\]{2,})([^/\\?#]*)/i;
 
-function hasLongHost(text: string): boolean {
+function isTooLong(text: string): boolean {
+  if (text.length > LONGEST_URL) return true;
   const authority = text.length > LONGEST_HOST ? AUTHORITY.exec(text.replace(/[\t\n\r]/g, ""))?.[1] : undefined;
   return authority !== undefined && authority.length - authority.lastIndexOf("@") > LONGEST_HOST;
 }
 
 export function parseUrl(input: string, base?: string): URL | undefined {
-  if (hasLongHost(`${input}`) || hasLongHost(`${base}`) || !URL.canParse(input, base)) return undefined;
+  if (isTooLong(`${input}`) || isTooLong(`${base}`) || !URL.canParse(input, base)) return undefined;
   return new URL(input, base);
 }
 
@@ -28,10 +31,9 @@ export function urlBinding() {
     update(href: string, name: UrlPart, value: string): string | undefined {
       const url = parseUrl(name === "href" ? value : href);
       if (!url || !URL_PARTS.includes(name)) return undefined;
+      if (`${value}`.length > LONGEST_URL) return undefined;
       if (name.startsWith("host") && `${value}`.length > LONGEST_HOST) return partsOf(url);
       return partsOf(Object.assign(url, { [name]: value }));
     },
-    parseQuery: (query: string): [string, string][] => [...new URLSearchParams(`${query}`)],
-    formatQuery: (pairs: [string, string][]): string => new URLSearchParams(pairs).toString(),
   };
 }

@@ -20,13 +20,11 @@ export function previewEntries(value: object, isIterator = false): unknown {
   return isIterator ? preview : preview[0];
 }
 
-/** `filter` is zero for all properties. Indices come first, so the search can start from the end. */
+/** `filter` is zero for all properties. */
 export function getOwnNonIndexProperties(value: object, filter: number): PropertyKey[] {
-  const keys = ownKeys(value);
-  let start = keys.length;
-  for (; start > 0; start--) {
-    const key = keys[start - 1];
-    if (typeof key === "string" && `${Number(key) >>> 0}` === key && key !== "4294967295") break;
-  }
-  return keys.slice(start).filter((key) => filter === 0 || isEnumerable(value, key));
+  const keys =
+    engine.typeName(value) === "JSProxy"
+      ? ownKeys(value).filter((key) => !/^\d+$/.test(String(key)))
+      : engine.namedKeys(value);
+  return keys.filter((key) => filter === 0 || isEnumerable(value, key));
 }

@@ -1,6 +1,6 @@
 /** What a runtime that is written in guest code needs beyond the language. The isolate's `Internals` describes each. */
 
-import { IterationKind, JSIterator, JSPromise, JSProxy, Type } from "@flatplane/layout";
+import { IterationKind, JSIterator, JSPromise, JSProxy, KeyFilter, Type } from "@flatplane/layout";
 import { type GuestValue, getField, hasType, hole, IsObject, kernel } from "../macros.ts";
 import { evaluateModuleSource, importModule, importModuleNow } from "../module/import.ts";
 import { setModuleLoader } from "../module/load.ts";
@@ -30,6 +30,10 @@ function previewEntries(iterator: unknown): unknown[] {
   return [items, givesPairs];
 }
 
+function namedKeys(object: GuestValue): unknown {
+  return kernel.ownKeys(object, KeyFilter.Strings | KeyFilter.Symbols | KeyFilter.WithoutIndices);
+}
+
 /** `typeNames` is indexed by instance type. */
 export function createInternals(typeNames: string[], locate: unknown): GuestValue {
   return {
@@ -39,6 +43,7 @@ export function createInternals(typeNames: string[], locate: unknown): GuestValu
     promiseDetails,
     proxyDetails,
     previewEntries,
+    namedKeys,
     locate,
     runMicrotasks: RunMicrotasks,
     enqueueMicrotask: EnqueueMicrotask,

@@ -236,7 +236,7 @@ function copyOfNames(names: Value): Value {
 /** A new array of the own keys that pass a KeyFilter. May be RETRY or EXCEPTION. */
 export function ownKeys(object: Value, filter: i32): Value {
   const wantsStrings = (filter & KeyFilter.Strings) !== 0;
-  const withIndices = wantsStrings && hasIndices(object);
+  const withIndices = wantsStrings && (filter & KeyFilter.WithoutIndices) === 0 && hasIndices(object);
   if (filter === ENUMERABLE_STRINGS && !withIndices && !hasShapeFlag(shapeOf(object), ShapeFlag.Dictionary)) {
     return copyOfNames(enumerableNames(object));
   }

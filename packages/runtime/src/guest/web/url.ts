@@ -4,6 +4,7 @@ import type { UrlPart } from "../../bindings/url.ts";
 import { URL_PARTS } from "../../protocol.ts";
 import { codedError } from "../errors.ts";
 import { bind } from "../host.ts";
+import { decode } from "../utf8.ts";
 
 type Pair = [name: string, value: string];
 type Inspect = (value: unknown, options: object) => string;
@@ -12,13 +13,25 @@ const host = bind("url");
 const INSPECT = Symbol.for("nodejs.util.inspect.custom");
 const textOf = (value: unknown): string => `${value}`.toWellFormed();
 
-/** A query with nothing to decode needs no call of the host. */
+function decodeField(field: string): string {
+  if (!/[%+]/.test(field)) return field;
+  const toBytes = (run: string) => Uint8Array.from(run.split("%").slice(1), (digits) => Number.parseInt(digits, 16));
+  return field.replaceAll("+", " ").replace(/(?:%[\da-f]{2})+/gi, (run) => decode(toBytes(run)));
+}
+
+function encodeField(field: string): string {
+  const escaped = (mark: string): string => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`;
+  return encodeURIComponent(field)
+    .replace(/[!'()~]/g, escaped)
+    .replaceAll("%20", "+");
+}
+
+/** Not the host's work, where each of a query's many fields would take memory that no limit counts. */
 function parseQuery(query: string): Pair[] {
-  if (/[^ -~]|[%+]/.test(query)) return host.parseQuery(query);
-  const fields = (query[0] === "?" ? query.slice(1) : query).split("&").filter(Boolean);
-  return fields.map((field) => {
+  const fields = textOf(query[0] === "?" ? query.slice(1) : query).split("&");
+  return fields.filter(Boolean).map((field) => {
     const at = field.indexOf("=");
-    return at < 0 ? [field, ""] : [field.slice(0, at), field.slice(at + 1)];
+    return at < 0 ? [decodeField(field), ""] : [decodeField(field.slice(0, at)), decodeField(field.slice(at + 1))];
   });
 }
 
@@ -108,7 +121,7 @@ export class URLSearchParams {
   }
 
   toString(): string {
-    return host.formatQuery(this.#pairs);
+    return this.#pairs.map((pair) => pair.map(encodeField).join("=")).join("&");
   }
 
   get [Symbol.toStringTag](): string {

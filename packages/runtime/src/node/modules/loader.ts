@@ -16,6 +16,7 @@ export interface ModuleLoader {
   load(path: string): { source: string; format: ModuleFormat };
 }
 
+const LARGEST_SOURCE = 256 * 2 ** 20;
 const IMPORT_CONDITIONS = new Set(["node", "import", "module-sync"]);
 
 /** The file that a specifier names outright, or undefined if it names a package. */
@@ -88,6 +89,9 @@ export function fileLoader(
       const extension = extname(path);
       if (extension === ".node")
         throw codedError("ERR_DLOPEN_DISABLED", `Flatplane cannot load the native addon ${path}`);
+      const status = fs.statSync(path);
+      if (!status.isFile() || status.size > LARGEST_SOURCE)
+        throw codedError("ERR_FS_FILE_TOO_LARGE", `The module ${path} is not a regular file of at most 256 MiB`);
       const source = readSource(path);
       if (extension === ".json") return { source, format: "json" };
       const format = /^\.m[jt]s$/.test(extension)
