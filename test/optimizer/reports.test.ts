@@ -85,8 +85,9 @@ describe("a deopt event", () => {
     ["(a) => a[1]", "[1, 2]", "f([1, , 3])", "hole", "`a[1]` met a hole, or a variable before its initialization"],
     ["(a) => a[1]", "[1, 2]", "f([1, 2.5])", "elements", "`a[1]` met an array that holds a new kind of element"],
     ["(g) => g(1)", "Math.abs", "f(Math.sign)", "callee", "`g` is another function than before"],
-    ["(x) => x && x.y", "0", "f(1)", "unreached", "`x.y` ran for the first time"],
-    ["(t) => t[0]", "bytes", "%ArrayBufferDetach(bytes.buffer); f(bytes)", "buffer", "`t[0]` met a buffer that was detached or has shrunk"],
+    ["(x) => x && x.y", "0", "f(1)", "unreached", "this code ran for the first time"],
+    ["(t) => t[0]", "bytes", "%ArrayBufferDetach(bytes.buffer); f(bytes)", "invalid", "`t[0]` relied on built-ins that have been changed (the steadyBuffers protector)"],
+    ["(t) => t[0]", "(%ArrayBufferDetach(new ArrayBuffer(1)), bytes)", "%ArrayBufferDetach(bytes.buffer); f(bytes)", "buffer", "`t[0]` met a buffer that was detached or has shrunk"],
   ])("of %s, warm on %s, at %s", (source, usual, surprise, reason, words) => {
     const program = `const bytes = new Uint8Array(1);\nconst f = ${source};\n${optimized("f", `f(${usual})`)} ${surprise}`;
     expect(eventsOf("deopt", program)).toMatchObject([
@@ -96,6 +97,8 @@ describe("a deopt event", () => {
 
   test("in an inlined function names that, and the one that was optimized", () => {
     const program = `const inner = (p) => p.x;\nconst outer = (p) => inner(p);\n${optimized("outer", "outer({ x: 1 })")} outer({})`;
-    expect(eventsOf("deopt", program)).toMatchObject([{ function: "inner", optimized: "outer", line: 1 }]);
+    expect(eventsOf("deopt", program)).toMatchObject([
+      { function: "inner", optimized: { function: "outer", line: 2 }, line: 1 },
+    ]);
   });
 });

@@ -97,7 +97,7 @@ const STATEMENTS = {
     ¦ LIST.length = 0; ¦ LIST.length = 1; ¦ LIST.length = 9; ¦ LIST[SMALL] = WILD; ¦ LIST[0] = WILD; ¦ LIST.push(WILD); ¦ delete LIST[1]; ¦ LIST[3000] = 1, LIST.length = 4; ¦ LIST.shift();
     ¦ Object.defineProperty(LIST, 'length', { writable: false }); ¦ G = WILD; ¦ L = WILD; ¦ c = WILD; ¦ K = WILD; ¦ delete globalThis.K; ¦ key = 'y'; ¦ key = 1; ¦ key = 'xy'.slice(0, 1);
     ¦ key = { toString: () => (hook(), 'x') }; ¦ fn = FUNCTION; ¦ twice = FUNCTION; ¦ text = WILD; ¦ text += 'a long enough tail to be a rope'; ¦ view = views[SMALL & 7]; ¦ view = list;
-    ¦ %ArrayBufferDetach(view.buffer ?? floats.buffer); ¦ %ArrayBufferDetach(bytes.buffer); ¦ tracking.buffer.resize(SMALL & 28); ¦ %CollectGarbage(0); ¦ %DeoptimizeFunction(f);`,
+    ¦ %ArrayBufferDetach(view.buffer ?? floats.buffer); ¦ %ArrayBufferDetach(bytes.buffer); ¦ tracking = new Int16Array(tracking.buffer); ¦ tracking.buffer.resize(SMALL & 28); ¦ %CollectGarbage(0); ¦ %DeoptimizeFunction(f);`,
   TARGET: "o ¦ a ¦ shared ¦ list ¦ Point.prototype",
   LIST: "a ¦ a ¦ list",
   HOLDER: "o ¦ a ¦ shared ¦ list ¦ PROTO ¦ PROTO ¦ globalThis ¦ view",
@@ -135,7 +135,10 @@ const PROGRAMS = {
   MODE: "/* sloppy */ ¦ 'use strict';",
   MAIN: `function f(x, y, o, a) { MODE @h1 @h2 BODY } ¦ function f(x, y, o, a) { MODE @h1 @h2 BODY } ¦ function f(x, y, o, a) { MODE @h1 @h2 @args BODY }
     ¦ function f(x, y, o, a) { MODE BODY } ¦ function* f(x, y, o, a) { MODE @h1 @gen BODY } ¦ async function f(x, y, o, a) { MODE @h1 @async BODY }`,
-  FUNCTIONS: `function h1(x, y, o, a) { MODE HELPER }\nfunction h2(x, y, o, a) { MODE @h1 HELPER }\nMAIN`,
+  /** Some programs start with a protector broken, or with a kind of view that the others meet late. */
+  SETUP:
+    ";  ¦ ; ¦ ; ¦ view = tracking = new Int16Array(tracking.buffer); ¦ view = views[SMALL & 7]; ¦ late = true; ¦ osr = true; ¦ Array.prototype[7] = 6;",
+  FUNCTIONS: `SETUP\nfunction h1(x, y, o, a) { MODE HELPER }\nfunction h2(x, y, o, a) { MODE @h1 HELPER }\nMAIN`,
   PROGRAM: `(() => { let c = 1, d = 2;\nFUNCTIONS\nstart(f, USUAL, () => [c, d]);\nSTEP\nSTEP\nSTEP\nSTEP\nSTEP\nSTEP\n})();
     ¦ let c = 1, d = 2;\nFUNCTIONS\nstart(f, USUAL, () => [c, d]);\nSTEP\nSTEP\nSTEP\nSTEP\nSTEP\nSTEP`,
 };

@@ -35,7 +35,8 @@ made = Point;
 const shared = new Point(5, 6);
 
 const bytes = new Uint8Array([1, 2, 3, 4, 5, 6, 7, 255, 9, 8, 7, 6, 5, 4, 3, 200]), words = new Uint32Array(bytes.buffer, 4), dataView = new DataView(bytes.buffer);
-const tracking = new Int16Array(new ArrayBuffer(8, { maxByteLength: 32 })), floats = new Float64Array([0.5, 1, 2, 3]), clamped = new Uint8ClampedArray(4);
+let tracking = new Int16Array(new ArrayBuffer(8, { maxByteLength: 32 }), 0, 4);
+const floats = new Float64Array([0.5, 1, 2, 3]), clamped = new Uint8ClampedArray(4);
 const views = [new Int32Array(bytes.buffer), words, floats, tracking, new Float32Array(4), new Int8Array(tracking.buffer, 2, 4), clamped, new BigInt64Array(4)];
 let view = views[0];
 // A NaN with the bits that mark a hole among doubles.

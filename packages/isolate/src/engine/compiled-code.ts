@@ -51,8 +51,9 @@ export class CompiledCode {
     this.tierUp = new TierUp(this.createHost(mayUseThreads), table ? tiers : [], policy);
   }
 
-  get isEmpty(): boolean {
-    return this.nextIndex === 1;
+  /** For when the table goes to another isolate. */
+  emptyTable(): void {
+    while (this.nextIndex > 1) this.table!.set(--this.nextIndex, null);
   }
 
   /** With `only`, a tier of that kind gets the job whatever the policy says. */

@@ -276,7 +276,8 @@ export class Engine implements KernelClient {
   /** Nothing may use it afterwards. */
   dispose(): void {
     this.events.close();
-    if (this.poisoned || !this.code.isEmpty || !this.link.isWorthKeeping) return;
+    if (this.poisoned || !this.link.isWorthKeeping) return;
+    this.code.emptyTable();
     this.heap.wipe(this.view.load32(State.stackLimit) + STACK_SLACK);
     this.link.release();
   }
