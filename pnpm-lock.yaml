@@ -125,6 +125,9 @@ importers:
 
   apps/bench:
     dependencies:
+      '@dagrejs/dagre':
+        specifier: ^3.1.5
+        version: 3.1.5
       acorn:
         specifier: ^8.19.2
         version: 8.19.2
@@ -149,6 +152,12 @@ importers:
       marked:
         specifier: ^18.4.5
         version: 18.4.5
+      pako:
+        specifier: ^2.2.0
+        version: 2.2.0
+      prettier:
+        specifier: ^2.8.8
+        version: 2.8.8
       quickjs-emscripten:
         specifier: ~0.32.0
         version: 0.32.0

@@ -1,6 +1,6 @@
 import { decode, type Instruction, OPCODE_NAMES, Op } from "@flatplane/bytecode";
 import type { Linkage } from "@flatplane/interpreter";
-import { FunctionBuilder, I32, Instr, ModuleBuilder } from "@flatplane/wasm";
+import { I32, Instr, ModuleBuilder } from "@flatplane/wasm";
 import { emitFunction, TAKES_OVER } from "./frames.ts";
 import { KernelImports } from "./imports.ts";
 import { Local, MacroAssembler } from "./macro-assembler.ts";
@@ -66,13 +66,20 @@ function emitRegion(masm: MacroAssembler, at: Instruction, region: Region, isLoo
   }
 }
 
-function compileFunction(subject: Subject, imports: KernelImports): { body: FunctionBuilder; hasLoops: boolean } {
-  const body = new FunctionBuilder(0, `${subject.name || "anonymous"} (baseline)`, [I32, I32], [I32]);
+/** Gives the size of its code. */
+function compileFunction(module: ModuleBuilder, subject: Subject, imports: KernelImports, number: number): number {
+  const body = module.addFunction(`${subject.name || "anonymous"} (baseline)`, [I32, I32], [I32]);
   const masm = new MacroAssembler(body, subject, imports);
   const whole = findRegions(subject.bytecode);
   const hasLoops = whole.children.length > 0;
   emitFunction(masm, hasLoops, () => emitRegion(masm, decode(subject.bytecode), whole, false));
-  return { body, hasLoops };
+  module.exportFunction(`call${number}`, body.index);
+  if (hasLoops) {
+    const takeOver = module.addFunction("takeOver", [I32, I32], [I32]);
+    takeOver.localGet(Local.frame).i32Const(TAKES_OVER).op(Instr.i32Or).localGet(Local.room).call(body.index);
+    module.exportFunction(`takeOver${number}`, takeOver.index);
+  }
+  return body.code.length;
 }
 
 /** A module that exports `callN` for the n-th function and, if that has loops, `takeOverN`. */
@@ -82,17 +89,6 @@ export function compileBaseline(
 ): { bytes: Uint8Array<ArrayBuffer>; sizes: number[] } {
   const module = new ModuleBuilder();
   const imports = new KernelImports(module, linkage);
-  // A function has no index until every import is known.
-  const compiled = subjects.map((subject) => compileFunction(subject, imports));
-  for (const [index, { body, hasLoops }] of compiled.entries()) {
-    const main = module.addFunction(body.name, body.parameters, body.results);
-    main.locals.push(...body.locals);
-    main.code.bytes(body.code.view());
-    module.exportFunction(`call${index}`, main.index);
-    if (!hasLoops) continue;
-    const takeOver = module.addFunction("takeOver", [I32, I32], [I32]);
-    takeOver.localGet(Local.frame).i32Const(TAKES_OVER).op(Instr.i32Or).localGet(Local.room).call(main.index);
-    module.exportFunction(`takeOver${index}`, takeOver.index);
-  }
-  return { bytes: module.encode(), sizes: compiled.map(({ body }) => body.code.length) };
+  const sizes = subjects.map((subject, number) => compileFunction(module, subject, imports, number));
+  return { bytes: module.encode(), sizes };
 }

@@ -1,11 +1,11 @@
 import type { Linkage } from "@flatplane/interpreter";
-import { I32, type ModuleBuilder } from "@flatplane/wasm";
+import { I32, type Link, type ModuleBuilder } from "@flatplane/wasm";
 
-/** The kernel functions that one module calls. Each is imported when it is first used. */
+/** The kernel functions that one module calls. Each is linked when it is first used. */
 export class KernelImports {
   readonly linkage: Linkage;
   private readonly module: ModuleBuilder;
-  private readonly indices = new Map<string, number>();
+  private readonly links = new Map<string, Link>();
 
   constructor(module: ModuleBuilder, linkage: Linkage) {
     this.module = module;
@@ -14,15 +14,15 @@ export class KernelImports {
   }
 
   /** The function must take and give only words. */
-  indexOf(name: string): number {
-    let index = this.indices.get(name);
-    if (index === undefined) {
+  linkTo(name: string): Link {
+    let link = this.links.get(name);
+    if (link === undefined) {
       const [parameters, results] = this.linkage.wasmTypes[name]
         .split(":")
         .map(({ length }) => Array(length).fill(I32));
-      index = this.module.importFunction("kernel", name, parameters, results);
-      this.indices.set(name, index);
+      link = this.module.linkFunction("kernel", name, parameters, results);
+      this.links.set(name, link);
     }
-    return index;
+    return link;
   }
 }

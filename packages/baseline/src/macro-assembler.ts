@@ -91,7 +91,7 @@ export class MacroAssembler {
   }
 
   call(name: string): this {
-    this.code.call(this.imports.indexOf(name));
+    this.code.callLinked(this.imports.linkTo(name));
     return this;
   }
 

@@ -25,7 +25,7 @@ export function parseDate(text: string): number {
   return Date.parse(text);
 }
 
-export type DateMethod = "toString" | "toDateString" | "toTimeString" | "toUTCString" | "toISOString";
+export type DateMethod = "toString" | "toTimeString" | "toISOString";
 
 export function formatDate(time: number, method: DateMethod): string {
   probe.setTime(time);

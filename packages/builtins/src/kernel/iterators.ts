@@ -40,7 +40,6 @@ import {
   createArrayWith,
   createObject,
   flatten,
-  isFastArray,
   loadFastElement,
   loadTypedElement,
   substring,
@@ -101,16 +100,17 @@ export function stepArrayIteratorEntry(_receiver: Value, iterator: Value): Value
   if (!isSmi(position)) return MISS;
   const index = smiValue(position);
   let value: Value = HOLE;
-  if (isFastArray(subject)) {
+  if (typeOf(subject) === Type.JSArray && isSmi(load(subject, JSArray.length))) {
     if (index >= arrayLength(subject)) return finish(iterator);
-    value = loadFastElement(load(subject, JSArray.elements), index);
+    const wantsKey = load(iterator, JSIterator.kind) === smi(IterationKind.Keys);
+    value = wantsKey ? position : loadFastElement(load(subject, JSArray.elements), index);
   } else if (hasTypeIn(subject, FIRST_TYPED_ARRAY_TYPE, LAST_TYPED_ARRAY_TYPE)) {
     const length: i32 = typedLength(subject);
     if (length < 0) return MISS;
     if (index >= length) return finish(iterator);
     value = loadTypedElement(subject, index);
   }
-  if (value === HOLE) return MISS;
+  if (value === HOLE || value === MISS) return MISS;
   initialize(iterator, JSIterator.position, smi(index + 1));
   return select(iterator, position, value);
 }

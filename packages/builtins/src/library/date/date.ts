@@ -84,6 +84,35 @@ function formatter(method: DateMethod): unknown {
   };
 }
 
+function digits(value: number, count: number): string {
+  const text = `${value}`;
+  return text.length < count ? kernel.substring("000", 0, count - text.length) + text : text;
+}
+
+/** https://tc39.es/ecma262/#sec-datestring, or the same parts in the order of `toUTCString`. */
+function calendarText(date: unknown, local: boolean): string {
+  const weekday = 3 * readField(date, DateField.Day, local);
+  const month = 3 * readField(date, DateField.Month, local);
+  const year = readField(date, DateField.FullYear, local);
+  const dayName = kernel.substring("SunMonTueWedThuFriSat", weekday, weekday + 3);
+  const monthName = kernel.substring("JanFebMarAprMayJunJulAugSepOctNovDec", month, month + 3);
+  const day = digits(readField(date, DateField.Date, local), 2);
+  const yearText = year < 0 ? `-${digits(-year, 4)}` : digits(year, 4);
+  return local ? `${dayName} ${monthName} ${day} ${yearText}` : `${dayName}, ${day} ${monthName} ${yearText}`;
+}
+
+function toDateString(this: unknown): string {
+  return isNaNNumber(thisTime(this)) ? "Invalid Date" : calendarText(this, true);
+}
+
+function toUTCString(this: unknown): string {
+  if (isNaNNumber(thisTime(this))) return "Invalid Date";
+  const hours = digits(readField(this, DateField.Hours, false), 2);
+  const minutes = digits(readField(this, DateField.Minutes, false), 2);
+  const seconds = digits(readField(this, DateField.Seconds, false), 2);
+  return `${calendarText(this, false)} ${hours}:${minutes}:${seconds} GMT`;
+}
+
 function localeFormatter(method: LocaleDateMethod): unknown {
   return function (this: unknown, locales: unknown = undefined, options: unknown = undefined): string {
     return host.formatLocaleDate(thisTime(this), method, localeList(locales), localeOptions(options));
@@ -144,9 +173,9 @@ defineMethods(DateConstructor, { now, parse, UTC });
 defineReadOnly(UTC, "length", FIELD_COUNT);
 defineMethods(DatePrototype, {
   toString: formatter("toString"),
-  toDateString: formatter("toDateString"),
+  toDateString,
   toTimeString: formatter("toTimeString"),
-  toUTCString: formatter("toUTCString"),
+  toUTCString,
   toLocaleString: localeFormatter("toLocaleString"),
   toLocaleDateString: localeFormatter("toLocaleDateString"),
   toLocaleTimeString: localeFormatter("toLocaleTimeString"),
