@@ -73,8 +73,8 @@ function isSloppyFunction(value: unknown): boolean {
  * Old programs read `caller` and `arguments` of sloppy functions, which in other engines have their own. Here they
  * inherit this getter, so it lets them pass. https://tc39.es/ecma262/#sec-%throwtypeerror%
  */
-export function ThrowTypeErrorIntrinsic(this: unknown): null {
-  if (isSloppyFunction(this)) return null;
+export function ThrowTypeErrorIntrinsic(this: unknown): undefined {
+  if (isSloppyFunction(this)) return undefined;
   throw typeError(
     "'caller', 'callee', and 'arguments' properties may not be accessed on strict mode functions or the arguments objects for calls to them",
   );
