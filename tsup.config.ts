@@ -1,7 +1,10 @@
-import { copyFileSync, rmSync } from "node:fs";
+import { copyFileSync, rmSync, writeFileSync } from "node:fs";
 import type { Plugin } from "esbuild";
 import { defineConfig, type Options } from "tsup";
 import { commandLineBundle } from "./apps/cli/build/bundle.ts";
+import { dependencies } from "./package.json";
+import { NOTICES_FILE, noticesOfBundle } from "./scripts/notices.ts";
+import { packageFolders } from "./scripts/workspace.ts";
 
 /** Self-contained entries of the root package, with what they share or load on demand in `dist/chunks/NAME`. */
 function bundle(entry: Record<string, string>, options: Options): Options {
@@ -32,14 +35,15 @@ const sharedEngine: Plugin = {
   },
 };
 
-/** For hosts that compile wasm only ahead of time. */
-async function copyBinaries(): Promise<void> {
+async function addOtherFiles(): Promise<void> {
+  writeFileSync(`dist/${NOTICES_FILE}`, noticesOfBundle(packageFolders(), Object.keys(dependencies)));
+  // For hosts that compile wasm only ahead of time.
   copyFileSync("packages/isolate/generated/kernel.wasm", "dist/kernel.wasm");
   copyFileSync("packages/heap/generated/collector.wasm", "dist/collector.wasm");
 }
 
 export default defineConfig([
-  bundle({ index: "src/index.ts" }, { platform: "browser", external: [/^node:/], onSuccess: copyBinaries }),
+  bundle({ index: "src/index.ts" }, { platform: "browser", external: [/^node:/], onSuccess: addOtherFiles }),
   bundle(
     { runtime: "src/runtime.ts", "runtime-node": "src/runtime-node.ts" },
     { platform: "browser", external: [/^node:/], esbuildPlugins: [sharedEngine] },

@@ -1,4 +1,5 @@
 import { defineConfig } from "tsup";
+import { writeNoticesOfPackage } from "./notices.ts";
 import { entryPoints } from "./workspace.ts";
 
 /** Builds the package in the current folder: one file for each of its `exports` under `dist`. */
@@ -14,4 +15,5 @@ export default defineConfig({
   tsconfig: "../../tsconfig.base.json",
   external: [/^@flatplane\//],
   clean: true,
+  onSuccess: async () => writeNoticesOfPackage(process.cwd()),
 });

@@ -77,7 +77,7 @@ const folder = new URL("../generated/", import.meta.url);
 mkdirSync(folder, { recursive: true });
 writeFileSync(
   new URL("unicode.ts", folder),
-  `// Built from ${DATA}. The data is Unicode, Inc.'s: https://www.unicode.org/license.txt\n` +
+  `// Built from ${DATA}. The data is Unicode, Inc.'s: see build/unicode-license.txt.\n` +
     table("loneProperties", "Record<string, string>", lone) +
     table("scripts", "Record<string, string[]>", scripts) +
     table("sequences", "Record<string, string>", sequences) +
