@@ -52,6 +52,11 @@ export const eagerPolicy: TierUpPolicy = {
 };
 
 const MAX_BATCH = 32;
+/**
+ * Of bytecode. A batch is one module, compiled in one pause, and on a page's main thread Chromium refuses a module of
+ * over 8 MB. A byte of bytecode can become some tens of bytes of wasm.
+ */
+const MAX_BATCH_BYTES = 64_000;
 const NEVER = 0x7fff0000;
 /** Feedback.history: this bit, and above it the count of optimizations. */
 const TRIED_BASELINE = 1;
@@ -135,7 +140,7 @@ export class TierUp {
     this.waiting.delete(feedback);
   }
 
-  /** The first function to go the whole way takes along all that have gone half. Gives its warmth. */
+  /** The first function to go the whole way takes along those that have gone half. Gives its warmth. */
   private approachBaseline(job: CompileJob): number {
     const { view } = this.host;
     const { waiting } = this;
@@ -143,16 +148,30 @@ export class TierUp {
       waiting.add(job.feedback);
       return this.warmthFor(this.policy.baseline, job.feedback) >> 1;
     }
-    const isInUse = (feedback: Value): boolean =>
-      view.load(view.load(feedback, Feedback.executable), Executable.feedback) === feedback;
-    const companions = [...waiting].filter(isInUse);
-    waiting.clear();
+    const companions = this.takeWaiting(MAX_BATCH_BYTES - this.sizeOf(job.feedback));
     for (const feedback of [job.feedback, ...companions]) {
       view.store32(feedback, Feedback.history, view.load32(feedback, Feedback.history) | TRIED_BASELINE);
       view.store32(feedback, Feedback.warmth, this.warmthFor(this.policy.optimizing, feedback));
     }
     this.compile("baseline", { ...job, companions });
     return view.load32(job.feedback, Feedback.warmth);
+  }
+
+  /** As many as fit in so many bytes of bytecode. The others wait on. */
+  private takeWaiting(room: number): Value[] {
+    const { view } = this.host;
+    const taken: Value[] = [];
+    for (const feedback of this.waiting) {
+      const isInUse = view.load(view.load(feedback, Feedback.executable), Executable.feedback) === feedback;
+      if (isInUse) {
+        const size = this.sizeOf(feedback);
+        if (size > room) continue;
+        room -= size;
+        taken.push(feedback);
+      }
+      this.waiting.delete(feedback);
+    }
+    return taken;
   }
 
   onInvalidated(code: Value, assumption: Value): void {
@@ -193,10 +212,13 @@ export class TierUp {
   }
 
   private warmthFor({ base, perByte }: Threshold, feedback: Value): number {
+    return Math.min(base + perByte * this.sizeOf(feedback), NEVER);
+  }
+
+  private sizeOf(feedback: Value): number {
     const { view } = this.host;
     const info = view.load(view.load(feedback, Feedback.executable), Executable.info);
-    const bytes = view.load32(view.load(view.load(info, FunctionInfo.body), CompiledBody.code), FixedArray.length);
-    return Math.min(base + perByte * bytes, NEVER);
+    return view.load32(view.load(view.load(info, FunctionInfo.body), CompiledBody.code), FixedArray.length);
   }
 
   has(kind: Tier["kind"]): boolean {
