@@ -4,6 +4,10 @@ import { Isolate } from "../../src/index.ts";
 
 export const context = new Isolate({ limits: { cpuMs: Infinity } }).createContext();
 
+/** Random text of at most so many of these parts. */
+export const textOf = (parts, maxLength) =>
+  fc.array(fc.constantFrom(...parts), { maxLength, size: "max" }).map((chosen) => chosen.join(""));
+
 /** Source for a function that gives what `source` returns, or the name of what it throws. */
 const guarded = (source) => `(...values) => { try { return (${source})(...values); } catch (e) { return e.name; } }`;
 

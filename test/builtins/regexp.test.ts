@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Isolate } from "../../src/index.ts";
-import { agreesWithNode, run } from "./oracle.ts";
+import { agreesWithNode, run, textOf } from "./oracle.ts";
 
 const pattern = fc.constantFrom(
   "a",
@@ -18,8 +18,6 @@ const pattern = fc.constantFrom(
   "\\s*(,)\\s*",
 );
 const flags = fc.subarray([..."dgimuy"]).map((letters) => letters.join(""));
-const textOf = (units, maxLength) =>
-  fc.array(fc.constantFrom(...units), { maxLength, size: "max" }).map((parts) => parts.join(""));
 const subject = fc.oneof(textOf("aAb ,\n", 30), textOf("abΩ", 8));
 const template = textOf(["$", "$", "1", "2", "0", "&", "`", "'", "<x>", "<y", "é", "Ω"], 5);
 const lastIndex = fc.constantFrom(0, 0, 1, 3, 99, -1, 1.5, "2");

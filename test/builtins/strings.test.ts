@@ -1,9 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { agreesWithNode, run } from "./oracle.ts";
+import { agreesWithNode, run, textOf } from "./oracle.ts";
 
-const textOf = (units, maxLength) =>
-  fc.array(fc.constantFrom(...units), { maxLength, size: "max" }).map((parts) => parts.join(""));
 const MIXED = [..."abAB ,\t\u00a0\ufeffßµÿÀ×÷éΣσİ😀\u0301ﬁ", "\ud83d", "\ude00", "\0"];
 const text = fc.oneof(textOf("ab", 70), textOf("abAB ,éÀ×", 40), textOf(MIXED, 30));
 const needle = fc.oneof(textOf("ab", 5), textOf(MIXED, 1));

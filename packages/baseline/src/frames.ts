@@ -53,7 +53,7 @@ function fillRegisters(masm: MacroAssembler): void {
   const locals = Frame.arguments + 4 * subject.parameterCount;
   if (subject.parameterCount > 0) {
     masm.get(Local.frame).load(Frame.argumentCount).with(Instr.i32LtS, subject.parameterCount).code.if();
-    masm.get(Local.frame).constant(subject.parameterCount).call("fillMissingArguments").code.end();
+    masm.get(Local.frame).constant(subject.parameterCount).call("padArguments").code.end();
   }
   for (let offset = locals; offset < subject.frameBytes; offset += 16) {
     masm.get(Local.frame).constant(UNDEFINED).op(Simd.i32x4Splat).code.access(Access.v128Store, offset);

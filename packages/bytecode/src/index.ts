@@ -7,4 +7,5 @@ export * from "./opcodes.ts";
 export { findPosition, positionCursor, type SourcePosition } from "./positions.ts";
 export * from "./runtime-functions.ts";
 export type * from "./seam.ts";
+export { RESUMABLE } from "./syntax.ts";
 export * from "./verify.ts";

@@ -33,3 +33,10 @@ export const Frame = {
 export const OVERFLOW_BYTES = 8192;
 /** This much past State.stackLimit may be written, since a caller writes its arguments before the callee checks. */
 export const STACK_SLACK = OVERFLOW_BYTES + 2048;
+
+/** A built-in's fast entry, which needs no frame, is tried for calls of at most this many arguments. */
+export const MAX_ENTRY_ARGUMENTS = 3;
+/** What the budget is charged for the run of instructions before a Safepoint. */
+export const STRAIGHT_LINE_COST = 200;
+/** The length of one frame's record in a captured stack trace. */
+export const ITEMS_PER_FRAME = 4;

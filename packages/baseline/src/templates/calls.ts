@@ -6,6 +6,7 @@ import {
   Executable,
   Frame,
   JSFunction,
+  MAX_ENTRY_ARGUMENTS,
   Realm,
   Shape,
   State,
@@ -17,7 +18,6 @@ import {
 import { Access, Instr, type Label } from "@flatplane/wasm";
 import { Local, type MacroAssembler, type Template } from "../macro-assembler.ts";
 
-const MAX_ENTRY_ARGUMENTS = 3;
 const MAX_INLINE_ARGUMENTS = 8;
 /** These always answer with a call. */
 const FORWARDING_ENTRIES = ["functionCallEntry", "functionApplyEntry"];

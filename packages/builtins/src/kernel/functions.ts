@@ -14,17 +14,21 @@ import {
   UNDEFINED,
   type Value,
 } from "@flatplane/layout";
-import { booleanValue, currentRealm, isCallable, isSentinel, lengthOf, load, loadItem } from "@flatplane/layout/kernel";
+import {
+  booleanValue,
+  currentRealm,
+  infoOfFunction,
+  isCallable,
+  isSentinel,
+  lengthOf,
+  load,
+  loadItem,
+} from "@flatplane/layout/kernel";
 import { codeUnitAt, type FlatString, flatten, type Key, substring } from "@flatplane/objects/kernel";
-
-/** @inline */
-function infoOf(callable: Value): Value {
-  return load(load(callable, JSFunction.executable), Executable.info);
-}
 
 /** `flag` is a FunctionFlag. A bound function or a proxy has the flags of a library function. */
 export function hasFunctionFlag(callable: Value, flag: i32): boolean {
-  return (load32(infoOf(callable), FunctionInfo.flags) & flag) !== 0;
+  return (load32(infoOfFunction(callable), FunctionInfo.flags) & flag) !== 0;
 }
 
 /** FALSE only if the callable can never see the argument at this index. It may compile it, and give a sentinel. */
@@ -43,14 +47,14 @@ export function mayReadArgument(callable: Value, index: i32): Value {
 
 /** Names a library function's literal. The first of its closures to ask decides. */
 export function exposeFunction(method: Value, name: Key): void {
-  const info = infoOf(method);
+  const info = infoOfFunction(method);
   if (hasFunctionFlag(method, FunctionFlag.Exposed)) return;
   store32(info, FunctionInfo.flags, load32(info, FunctionInfo.flags) | FunctionFlag.Exposed);
   store(info, FunctionInfo.name, name);
 }
 
 export function sourceTextOf(guestFunction: Value): Value {
-  const info = infoOf(guestFunction);
+  const info = infoOfFunction(guestFunction);
   const source = flatten(load(load(info, FunctionInfo.script), Script.source));
   if (isSentinel(source)) return source;
   return substring(source, load32(info, FunctionInfo.start), load32(info, FunctionInfo.end));

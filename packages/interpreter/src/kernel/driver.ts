@@ -111,11 +111,6 @@ export function resume(top: i32, boundary: i32, delivered: Value, outerRoom: i32
   }
 }
 
-/** As `resume`, with Roots.exception pending. */
-export function resumeThrowing(top: i32, boundary: i32, room: i32): Value {
-  return resume(top, boundary, EXCEPTION, room);
-}
-
 /** @inline */
 function finish(frame: i32, room: i32, mayUseCode: boolean): Value {
   const caller = load32(frame, Frame.caller);

@@ -1,11 +1,10 @@
 import { FunctionFlag, Register } from "@flatplane/bytecode";
 import { type i32, load32 } from "@flatplane/kernel-compiler/machine";
 import {
-  Executable,
   Feedback,
   Frame,
   FunctionInfo,
-  JSFunction,
+  ITEMS_PER_FRAME,
   Shapes,
   SiteFrame,
   State,
@@ -13,11 +12,18 @@ import {
   type Value,
   WAITING_UNIT,
 } from "@flatplane/layout";
-import { booleanValue, charge, initializeItem, isSentinel, load, loadAt, shapeOf, smi } from "@flatplane/layout/kernel";
+import {
+  booleanValue,
+  charge,
+  infoOfFunction,
+  initializeItem,
+  isSentinel,
+  loadAt,
+  shapeOf,
+  smi,
+} from "@flatplane/layout/kernel";
 import { allocateElements } from "@flatplane/objects/kernel";
 import { copyOptimizedFrame, framesOfSite, nextSiteFrame, registerAtSite, siteOf } from "./deopt/sites.ts";
-
-const ITEMS_PER_FRAME = 4;
 
 /** One call in progress. An optimized frame stands for several. */
 interface Activation {
@@ -56,11 +62,6 @@ function readActivation(frame: i32, index: i32, into: Activation): void {
   into.offset = Math.max(load32(frame, Frame.pc) - 1 - load32(loadAt(frame, Frame.unit), Feedback.start), 0);
   into.constructs = loadAt(frame, Frame.newTarget) !== UNDEFINED;
   into.receiver = loadAt(frame, Frame.receiver);
-}
-
-/** @inline */
-function infoOfFunction(callee: Value): Value {
-  return load(load(callee, JSFunction.executable), Executable.info);
 }
 
 /** The library's own helpers stay out of stack traces. Those that a guest can name are marked as they are defined. */

@@ -127,12 +127,6 @@ export function callAtBaselineSite(frame: i32, top: i32, callee: Value, site: i3
   return callFromBaseline(frame, top, callee, room);
 }
 
-export function fillMissingArguments(frame: i32, parameterCount: i32): void {
-  for (let index = load32(frame, Frame.argumentCount); index < parameterCount; index++) {
-    store32(frame + (index << 2), Frame.arguments, UNDEFINED);
-  }
-}
-
 /** Lets the interpreter finish a call that baseline code began. */
 export function leaveBaseline(frame: i32, signal: Value, room: i32): Value {
   store32(State.stoppedFrame, 0, frame);

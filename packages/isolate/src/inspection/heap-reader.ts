@@ -1,6 +1,7 @@
 import {
   AnyString,
   Dictionary,
+  ENTRY_WORDS,
   Executable,
   FixedArray,
   ForwardString,
@@ -40,7 +41,6 @@ const MAX_TEXT_LENGTH = 1024;
 const MAX_PROTOTYPES = 4;
 /** A prototype is given its `constructor` early, and may be given a million other properties later. */
 const MAX_ENTRIES_SEARCHED = 64;
-const ENTRY_WORDS = 3;
 
 /** Reads names and properties straight from memory. It calls no kernel function, so it is safe in the middle of one. */
 export class HeapReader {

@@ -1,5 +1,7 @@
 import { type i32, lessUnsigned, load32, loadU8, loadU16, store32 } from "@flatplane/kernel-compiler/machine";
 import { type Field, POINTER_BIAS } from "../define.ts";
+import { Executable } from "../layouts/functions.ts";
+import { JSFunction } from "../layouts/receivers.ts";
 import { Shape, ShapeFlag } from "../layouts/shapes.ts";
 import { FixedArray } from "../layouts/storage.ts";
 import {
@@ -142,4 +144,9 @@ export function isCallable(value: Value): boolean {
 /** @inline */
 export function isConstructor(value: Value): boolean {
   return isPointer(value) && (loadU16(shapeOf(value), Shape.flags) & ShapeFlag.Constructor) !== 0;
+}
+
+/** @inline */
+export function infoOfFunction(callee: Value): Value {
+  return load(load(callee, JSFunction.executable), Executable.info);
 }

@@ -29,6 +29,8 @@ export const SymbolFlag = {
 
 /** Never holds a number that a small integer could, unless it is a field's own box. */
 export const HeapNumber = layout({ fields: { value: "f64" } });
+/** What a field's own box lacks of being a pointer. */
+export const BOX_BIAS = 2;
 /** The magnitude, least significant limb first, with no leading zero limb. */
 export const JSBigInt = layout({ fields: { length: "i32", negative: "i32" }, tail: "i32" });
 export const MAX_BIGINT_BITS = 2 ** 20;

@@ -138,6 +138,8 @@ export const Watcher = layout({ fields: { key: "value", protector: "value", next
 /** An element of a sloppy `arguments` object that stands for a parameter. */
 export const Alias = layout({ fields: { slot: "i32", environment: "value" } });
 
+/** Of an entry of a Dictionary. */
+export const ENTRY_WORDS = 3;
 /** An insertion-ordered hash table. The tail is `capacity` buckets, then as many entries of key, value and link. */
 export const Dictionary = layout({
   fields: {

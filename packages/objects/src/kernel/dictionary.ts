@@ -5,7 +5,7 @@
 
 import { storeItem, tryAllocate } from "@flatplane/heap/kernel";
 import { type i32, load32, store32 } from "@flatplane/kernel-compiler/machine";
-import { Dictionary, HOLE, Shapes, State, UNDEFINED, type Value } from "@flatplane/layout";
+import { Dictionary, ENTRY_WORDS, HOLE, Shapes, State, UNDEFINED, type Value } from "@flatplane/layout";
 import {
   charge,
   initialize,
@@ -20,7 +20,6 @@ import { indexOfKey, type Key } from "./keys.ts";
 import { allocateSized, fillWords, NONE } from "./storage.ts";
 import { hashOfName } from "./strings/intern.ts";
 
-export const ENTRY_WORDS = 3;
 const MIN_CAPACITY = 4;
 const NEXT_SHIFT = 7;
 const ATTRIBUTE_MASK = (1 << NEXT_SHIFT) - 1;

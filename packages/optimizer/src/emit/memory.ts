@@ -1,5 +1,6 @@
 import {
   AllocationSite,
+  BOX_BIAS,
   HeapNumber,
   PAGE_FLAGS,
   PAGE_SHIFT,
@@ -17,8 +18,6 @@ import { totalBytes } from "../passes/fold-allocations.ts";
 import { type Assembler, type Emit, WINDOW, WORD } from "./assembler.ts";
 import { loadBigEndian, storeBigEndian } from "./big-endian.ts";
 
-/** What a field's own number box lacks of being a pointer. */
-const BOX_BIAS = 2;
 const BOXED_VALUE = HeapNumber.value + BOX_BIAS;
 
 const WORD_ACCESS = [Access.i32Load, Access.i32Store] as const;

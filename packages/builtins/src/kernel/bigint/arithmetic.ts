@@ -16,6 +16,7 @@ import {
   compareMagnitudes,
   finishLimbs,
   isNegativeBigInt,
+  LIMB_BASE,
   limbAt,
   limbOrZero,
   setLimb,
@@ -23,7 +24,6 @@ import {
 
 /** Past this many products of limbs, the host's subquadratic methods repay the cost of reaching them. */
 const MAX_PRODUCTS = 200_000;
-const LIMB_BASE: f64 = 2 ** 32;
 const MAX_LIMB: f64 = 2 ** 32 - 1;
 
 /** `left` plus the magnitude of `right` with the given sign. */

@@ -98,15 +98,3 @@ export function truncateBigInt(value: Value, bits: i32, signed: boolean): Value 
   setLimb(result, count - 1, signed ? top >> spare : (top >>> spare) | 0);
   return finishComplement(result, signed && top < 0);
 }
-
-/** Word 0 or 1 of the lowest 64 bits, as a BigInt64Array stores them. */
-export function bigIntWord(value: Value, index: i32): i32 {
-  return complementLimb(value, carryEnd(value), index);
-}
-
-export function bigIntFromWords(high: i32, low: i32, signed: boolean): Value {
-  const result = allocateLimbs(2);
-  setLimb(result, 0, low);
-  setLimb(result, 1, high);
-  return finishComplement(result, signed && high < 0);
-}

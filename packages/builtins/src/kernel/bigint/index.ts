@@ -1,4 +1,4 @@
-export { bigIntFromWords, bigIntWord, truncateBigInt } from "./bits.ts";
+export { truncateBigInt } from "./bits.ts";
 export { bigIntBitLength, compareBigInts } from "./limbs.ts";
 export * from "./numbers.ts";
 export * from "./operators.ts";

@@ -1,11 +1,12 @@
 /** BigInts as a sign and unsigned 32-bit limbs. A result is allocated at its largest, filled, and then trimmed. */
 
 import { allocate, MAX_BOUNDED_BYTES, shrinkObject, tryAllocate } from "@flatplane/heap/kernel";
-import { type i32, lessUnsigned, load32, store32 } from "@flatplane/kernel-compiler/machine";
+import { type f64, type i32, lessUnsigned, load32, store32 } from "@flatplane/kernel-compiler/machine";
 import { JSBigInt, MAX_BIGINT_BITS, Shapes, UNDEFINED, type Value } from "@flatplane/layout";
 import { charge, isSentinel, lengthOf } from "@flatplane/layout/kernel";
 
-export const MAX_LIMBS = MAX_BIGINT_BITS / 32;
+export const LIMB_BASE: f64 = 2 ** 32;
+const MAX_LIMBS = MAX_BIGINT_BITS / 32;
 
 /** @inline */
 export function limbAt(value: Value, index: i32): i32 {

@@ -12,10 +12,10 @@ import {
   finishLimbs,
   hasLowBits,
   isNegativeBigInt,
+  LIMB_BASE,
   setLimb,
 } from "./limbs.ts";
 
-const LIMB_BASE: f64 = 2 ** 32;
 const MAX_DOUBLE_BITS = 1024;
 const EXPONENT_BIAS = 1023;
 

@@ -1,7 +1,7 @@
 /** Captured frames as V8's lines of text, and as the CallSite objects that `Error.prepareStackTrace` gets. */
 
 import { FunctionFlag } from "@flatplane/bytecode";
-import { Symbols, Type } from "@flatplane/layout";
+import { ITEMS_PER_FRAME, Symbols, Type } from "@flatplane/layout";
 import type { FramePlace } from "../../host/exits.ts";
 import { isCallForwarder } from "../function/function.ts";
 import { globalObject, ObjectPrototype, OrdinaryObjectCreate } from "../intrinsics.ts";
@@ -11,7 +11,6 @@ import { defineMethods } from "../operations/define.ts";
 import { constructorNameOf, peekText, shorten, typeError } from "../operations/errors.ts";
 import { append } from "../operations/lists.ts";
 
-export const ITEMS_PER_FRAME = 4;
 /** What describing a frame costs the host. */
 const FRAME_COST = 100;
 

@@ -1,12 +1,12 @@
 /** `error.stack`: the frames are captured with the error, and made into text when it is first read. https://v8.dev/docs/stack-trace-api */
 
-import { Attribute, JSError, JSProxy, Type } from "@flatplane/layout";
+import { Attribute, ITEMS_PER_FRAME, JSError, JSProxy, Type } from "@flatplane/layout";
 import { Call, callee, type GuestValue, getField, hasType, IsObject, kernel, setField } from "../macros.ts";
 import { describe, typeError } from "../operations/errors.ts";
 import { CreateDataProperty, IsExtensible } from "../operations/internal-methods.ts";
 import { peekProperty } from "../operations/peek.ts";
 import { captureAwaiters } from "./awaiters.ts";
-import { createCallSites, formatFrames, ITEMS_PER_FRAME } from "./call-sites.ts";
+import { createCallSites, formatFrames } from "./call-sites.ts";
 import { ErrorConstructor, errorText } from "./error.ts";
 
 const MAX_FRAMES = 1_000_000;

@@ -1,7 +1,6 @@
 /** Makes the errors that the library throws, as in `throw typeError("…")`. Messages follow V8's wording. */
 
-import { Executable, JSFunction, JSSymbol, SymbolFlag, Type } from "@flatplane/layout";
-import { ITEMS_PER_FRAME } from "../error/call-sites.ts";
+import { Executable, ITEMS_PER_FRAME, JSFunction, JSSymbol, SymbolFlag, Type } from "@flatplane/layout";
 import { captureStack } from "../error/stack.ts";
 import { functionText } from "../function/function.ts";
 import {

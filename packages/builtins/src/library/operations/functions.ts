@@ -21,10 +21,6 @@ import { append } from "./lists.ts";
 /** More than fit on the stack. */
 const MAX_LIST_LENGTH = 16_777_216;
 
-export function IsCallable(value: unknown): boolean {
-  return typeof value === "function";
-}
-
 export function IsConstructor(value: unknown): boolean {
   return kernel.isConstructor(value);
 }

@@ -17,7 +17,7 @@ import {
   OrdinarySetPrototypeOf,
   TypedArraySetElement,
 } from "./ordinary.ts";
-import { defineRefusal, deleteRefusal } from "./refusals.ts";
+import { defineRefusal } from "./refusals.ts";
 
 export type StringOrSymbol = string | symbol;
 
@@ -162,10 +162,6 @@ export function setOnReceiver(receiver: unknown, key: PropertyKey, value: unknow
 
 export function Delete(object: object, key: PropertyKey): boolean {
   return isExotic(object) ? Call(methodsOf(object).delete, undefined, object, spell(key)) : OrdinaryDelete(object, key);
-}
-
-export function DeletePropertyOrThrow(object: object, key: PropertyKey): void {
-  if (!Delete(object, key)) throw deleteRefusal(object, key);
 }
 
 /** A new array. */

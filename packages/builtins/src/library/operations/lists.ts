@@ -49,8 +49,3 @@ export function ArrayCreate(length: number): GuestValue[] {
   if (length > MAX_ARRAY_LENGTH) throw rangeError("Invalid array length");
   return kernel.createArrayOfLength(length);
 }
-
-/** A copy. A list that the library is done with is already an array. https://tc39.es/ecma262/#sec-createarrayfromlist */
-export function CreateArrayFromList<Item>(list: readonly Item[]): Item[] {
-  return kernel.sliceElements(list, 0, list.length);
-}

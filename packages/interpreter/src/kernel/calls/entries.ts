@@ -1,11 +1,9 @@
 import { type i32, loadU16 } from "@flatplane/kernel-compiler/machine";
-import { Executable, Frame, MISS, RETRY, UNDEFINED, type Value } from "@flatplane/layout";
+import { Executable, Frame, MAX_ENTRY_ARGUMENTS, MISS, RETRY, UNDEFINED, type Value } from "@flatplane/layout";
 import { callFunction, currentRealm, isCallable, isNullish, load, loadAt } from "@flatplane/layout/kernel";
 import { callEntry } from "../host.ts";
 import { isPlainList } from "./arguments.ts";
 import { callWithArray } from "./call-out.ts";
-
-export const MAX_ENTRY_ARGUMENTS = 3;
 
 /** Tries a built-in's frameless entry on the arguments in a frame. MISS means that its body must run. */
 export function tryEntry(executable: Value, receiver: Value, frame: i32, count: i32): Value {

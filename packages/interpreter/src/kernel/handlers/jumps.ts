@@ -1,14 +1,11 @@
 import { At } from "@flatplane/bytecode";
 import { type i32, lessUnsigned, load32, store32 } from "@flatplane/kernel-compiler/machine";
-import { Feedback, HOLE, NULL, State, UNDEFINED } from "@flatplane/layout";
+import { Feedback, HOLE, NULL, STRAIGHT_LINE_COST, State, UNDEFINED } from "@flatplane/layout";
 import { isNullish, isReceiver, isSmi, smiValue } from "@flatplane/layout/kernel";
 import { isMinusZero, isTruthy } from "@flatplane/objects/kernel";
 import { throwAt, throwValue } from "../exceptions.ts";
 import { advance, countOperand, integerOperand, type Machine, siteOperand, stop } from "../machine.ts";
 import { LOOPED, NEEDS_SAFEPOINT } from "../signals.ts";
-
-/** What the run of instructions before a Safepoint costs. */
-export const STRAIGHT_LINE_COST = 200;
 
 /** @inline */
 export function Jump(vm: Machine): boolean {

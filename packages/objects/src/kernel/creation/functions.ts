@@ -1,6 +1,6 @@
 /** Closures, their intrinsic properties, and the objects that they construct. */
 
-import { FunctionFlag } from "@flatplane/bytecode";
+import { FunctionFlag, RESUMABLE } from "@flatplane/bytecode";
 import { allocate, store } from "@flatplane/heap/kernel";
 import { type i32, load32, loadU8, loadU16, store8 } from "@flatplane/kernel-compiler/machine";
 import {
@@ -22,7 +22,7 @@ import {
   UNDEFINED,
   type Value,
 } from "@flatplane/layout";
-import { initialize, isReceiver, load, loadItem, shapeOf, smi, typeOf } from "@flatplane/layout/kernel";
+import { infoOfFunction, initialize, isReceiver, load, loadItem, shapeOf, smi, typeOf } from "@flatplane/layout/kernel";
 import { addEntry } from "../properties/cells.ts";
 import { changeFlags } from "../properties/reshape.ts";
 import { hasShapeFlag, shapeFlags } from "../shapes/access.ts";
@@ -31,12 +31,6 @@ import { allocateObject, createObject } from "./objects.ts";
 
 export const METHOD_FLAGS = ShapeFlag.Callable | ShapeFlag.LazyNames;
 export const CONSTRUCTOR_FLAGS = METHOD_FLAGS | ShapeFlag.Constructor | ShapeFlag.HasPrototype;
-const RESUMABLE = FunctionFlag.Generator | FunctionFlag.Async;
-
-/** @inline */
-function infoOf(callee: Value): Value {
-  return load(load(callee, JSFunction.executable), Executable.info);
-}
 
 /** @inline */
 function realmOf(callee: Value): Value {
@@ -44,11 +38,11 @@ function realmOf(callee: Value): Value {
 }
 
 export function functionLengthOf(callee: Value): Value {
-  return smi(loadU16(infoOf(callee), FunctionInfo.length));
+  return smi(loadU16(infoOfFunction(callee), FunctionInfo.length));
 }
 
 export function functionNameOf(callee: Value): Value {
-  return load(infoOf(callee), FunctionInfo.name);
+  return load(infoOfFunction(callee), FunctionInfo.name);
 }
 
 function resumableShape(realm: Value, flags: i32): Value {
@@ -99,7 +93,7 @@ export function functionPrototypeOf(callee: Value): Value {
 
 function createFunctionPrototype(callee: Value): Value {
   const realm = realmOf(callee);
-  const flags = load32(infoOf(callee), FunctionInfo.flags);
+  const flags = load32(infoOfFunction(callee), FunctionInfo.flags);
   const isGenerator = (flags & FunctionFlag.Generator) !== 0;
   const slot = (flags & FunctionFlag.Async) !== 0 ? Library.AsyncGeneratorPrototype : Library.GeneratorPrototype;
   const parent = isGenerator ? loadItem(realm, slot, Realm.TAIL) : load(realm, Realm.objectPrototype);

@@ -6,6 +6,7 @@ import {
   Attribute,
   EMPTY_ARRAY,
   EMPTY_ELEMENTS,
+  ENTRY_WORDS,
   FixedArray,
   HOLE,
   JSArray,
@@ -33,7 +34,6 @@ import {
 } from "@flatplane/layout/kernel";
 import {
   compacted,
-  ENTRY_WORDS,
   endOfEntries,
   entryAttributes,
   entryCount,

@@ -5,6 +5,7 @@ import { type i32, lessUnsigned, load32 } from "@flatplane/kernel-compiler/machi
 import {
   Alias,
   Attribute,
+  ENTRY_WORDS,
   Environment,
   HOLE,
   JSArray,
@@ -18,7 +19,6 @@ import { charge, hasShape, isSentinel, lengthOf, load, loadItem, shapeOf, smi, t
 import {
   compacted,
   createDictionary,
-  ENTRY_WORDS,
   endOfEntries,
   entryAttributes,
   entryCount,

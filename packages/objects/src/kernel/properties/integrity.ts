@@ -1,9 +1,9 @@
 /** Preventing extensions, sealing and freezing. */
 
 import type { i32 } from "@flatplane/kernel-compiler/machine";
-import { Attribute, HOLE, JSObject, ShapeFlag, Type, type Value } from "@flatplane/layout";
+import { Attribute, ENTRY_WORDS, HOLE, JSObject, ShapeFlag, Type, type Value } from "@flatplane/layout";
 import { charge, isSentinel, load, shapeOf, typeOf } from "@flatplane/layout/kernel";
-import { ENTRY_WORDS, endOfEntries, entryAttributes, entryKey, firstEntry } from "../dictionary.ts";
+import { endOfEntries, entryAttributes, entryKey, firstEntry } from "../dictionary.ts";
 import { restrictElements } from "../elements/changes.ts";
 import { hasShapeFlag, prototypeOf, shapeFlags } from "../shapes/access.ts";
 import { NONE } from "../storage.ts";

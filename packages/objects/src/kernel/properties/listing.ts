@@ -6,6 +6,7 @@ import {
   Attribute,
   EMPTY_ARRAY,
   EMPTY_ELEMENTS,
+  ENTRY_WORDS,
   EXCEPTION,
   FixedArray,
   HOLE,
@@ -37,7 +38,7 @@ import {
   smiValue,
   typeOf,
 } from "@flatplane/layout/kernel";
-import { ENTRY_WORDS, endOfEntries, entryAttributes, entryCount, entryKey, firstEntry } from "../dictionary.ts";
+import { endOfEntries, entryAttributes, entryCount, entryKey, firstEntry } from "../dictionary.ts";
 import { append, createArrayWith } from "../elements/arrays.ts";
 import { countElements, hasElements, isHoleAt, usedLength } from "../elements/stores.ts";
 import { typedLength } from "../elements/typed.ts";

@@ -4,6 +4,7 @@ import { setShape, store } from "@flatplane/heap/kernel";
 import { type i32, loadF64, loadU8, loadU16, store8, store32, storeF64 } from "@flatplane/kernel-compiler/machine";
 import {
   Attribute,
+  BOX_BIAS,
   type Field,
   FixedArray,
   HeapNumber,
@@ -25,9 +26,6 @@ import { boxNumber, toF64Value } from "../numbers/boxing.ts";
 import { allocateFilled, copyWords } from "../storage.ts";
 import { trace } from "../trace.ts";
 import { fieldKey } from "./access.ts";
-
-/** What an object's own box lacks of being a pointer. */
-const BOX_BIAS = 2;
 
 /** @inline */
 export function fieldLocation(field: Value): i32 {

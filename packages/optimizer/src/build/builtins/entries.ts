@@ -1,7 +1,7 @@
 /** Calls of built-ins that have a fast entry: as a few nodes where there is a reducer, or else straight to the entry. */
 
 import type { KernelSignature } from "@flatplane/interpreter";
-import { Library, MISS, type Value } from "@flatplane/layout";
+import { Library, MAX_ENTRY_ARGUMENTS, MISS, type Value } from "@flatplane/layout";
 import type { Node } from "../../hir/graph.ts";
 import { kernelFunction } from "../../hir/memory.ts";
 import { Op } from "../../hir/ops.ts";
@@ -15,8 +15,6 @@ import { FUNCTIONS } from "./functions.ts";
 import { MATH } from "./math.ts";
 import type { Reducers } from "./reducer.ts";
 import { STRINGS } from "./strings.ts";
-
-const MAX_ENTRY_ARGUMENTS = 3;
 
 const BUILT_IN_NEXTS = [
   Library.ArrayIteratorNext,

@@ -1,15 +1,13 @@
 /** Control flow within a function, and the ways out of it. */
 
 import { At, FunctionFlag, Register } from "@flatplane/bytecode";
+import { STRAIGHT_LINE_COST } from "@flatplane/layout";
 import type { Node } from "../../hir/graph.ts";
 import { Area, kernelFunction } from "../../hir/memory.ts";
 import { Op } from "../../hir/ops.ts";
 import { BOXED_NUMBER, INT32, Kind, NULLISH, within } from "../../hir/types.ts";
 import type { Builder, Handler, Handlers } from "../builder.ts";
 import type { Path } from "../scope.ts";
-
-/** What the interpreter charges for the run of instructions before a Safepoint. */
-const STRAIGHT_LINE_COST = 200;
 
 const THROW_FROM = kernelFunction("throwFrom", "tti>t", { writes: Area.Internals });
 const THROW_AGAIN = kernelFunction("throwValue", "t>t", { writes: Area.Internals });
