@@ -80,6 +80,19 @@ test("the verifier names a store that missed the barrier", () => {
   expect(() => heap.verify()).toThrow(/FixedArray\[2\].*missed the write barrier/);
 });
 
+test("many remembered slots bring a scavenge forward, but one slot written often does not", () => {
+  const { heap, array, root, setRoot, setItem } = createMutator();
+  setRoot(0, array(70_000));
+  heap.collect();
+  const scavengesAfter = (indexOf) => {
+    const [young, before] = [array(0), heap.statistics().pauses.scavenge];
+    for (let count = 0; count < 70_000; count++) setItem(root(0), indexOf(count), young);
+    heap.safepoint();
+    return heap.statistics().pauses.scavenge - before;
+  };
+  expect([scavengesAfter(() => 0), scavengesAfter((count) => count)]).toEqual([0, 1]);
+});
+
 test("idle time finishes a marking", () => {
   const mutator = createMutator();
   const { heap } = mutator;

@@ -1,5 +1,5 @@
 import type { Heap } from "../heap.ts";
-import { AREA_BYTES, NURSERY_RESERVE_BYTES } from "../state.ts";
+import { AREA_BYTES, MAX_NEW_SLOTS, NURSERY_RESERVE_BYTES } from "../state.ts";
 
 /** Above these shares of survivors the nursery grows, copying once is skipped, and nothing is copied at all. */
 const GROW_ABOVE = 0.04;
@@ -33,7 +33,8 @@ export class YoungGeneration {
   ) {}
 
   get isFull(): boolean {
-    return this.heap.get("youngBytes") > this.heap.get("youngCapacity");
+    const { heap } = this;
+    return heap.get("youngBytes") > heap.get("youngCapacity") || heap.get("newSlots") >= MAX_NEW_SLOTS;
   }
 
   collect(reason: string): void {
@@ -76,11 +77,12 @@ export class YoungGeneration {
     }
     heap.kernel.stopPretenuring();
     const [allocated, oldBefore, survivorsBefore] = [heap.get("youngBytes"), heap.get("oldBytes"), this.survivorBytes];
+    const wasCutShort = heap.get("newSlots") >= MAX_NEW_SLOTS && allocated > AREA_BYTES;
     const isWorthSharing = heap.stress || this.survival * allocated + survivorsBefore > MIN_SHARED_BYTES;
     const inParallel = isWorthSharing && heap.helpers?.invite() === true;
     this.survivorBytes = heap.kernel.scavenge(Number(promoteAll), Number(inParallel));
     const promoted = heap.get("oldBytes") - oldBefore;
-    if (allocated < this.capacity / 2) return;
+    if (allocated < this.capacity / 2 && !wasCutShort) return;
     this.survival = promoteAll ? promoted / (allocated + survivorsBefore) : this.survivorBytes / allocated;
     this.cost = this.survival + (heap.get("scavengedSlots") * BYTES_PER_SLOT) / allocated;
   }

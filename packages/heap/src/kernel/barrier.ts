@@ -1,17 +1,24 @@
 /** The write barrier. It remembers old slots that point to young objects, and shades what is stored during marking. */
 
-import { type i32, loadU8, store32 } from "@flatplane/kernel-compiler/machine";
+import { type i32, load32, loadU8, store32 } from "@flatplane/kernel-compiler/machine";
 import { type Field, FixedArray, PAGE_FLAGS, PAGE_SHIFT, PageFlag, POINTER_BIAS, type Value } from "@flatplane/layout";
 import { isPointer, loadAt } from "@flatplane/layout/kernel";
-import { PageEntry, PageKind } from "../state.ts";
+import { HeapState, MAX_NEW_SLOTS, PageEntry, PageKind } from "../state.ts";
 import { shade } from "./shading.ts";
-import { rememberSlot } from "./spaces/bitmaps.ts";
+import { rememberNewSlot } from "./spaces/bitmaps.ts";
 import { kindAt } from "./spaces/pages.ts";
+import { addToWord, requestCollector } from "./words.ts";
 
 /** The slow path, for a slot on a `From` page and a pointer to a `To` page. */
 export function recordWrite(slot: i32, value: Value): void {
-  if (kindAt(value) >= PageKind.ToSpace) rememberSlot(slot, PageEntry.youngChunks);
-  else shade(slot, value);
+  if (kindAt(value) < PageKind.ToSpace) shade(slot, value);
+  else if (rememberNewSlot(slot, PageEntry.youngChunks)) countNewSlot();
+}
+
+/** @inline */
+function countNewSlot(): void {
+  addToWord(HeapState.newSlots, 1);
+  if (load32(HeapState.newSlots) === MAX_NEW_SLOTS) requestCollector();
 }
 
 /** The barrier for Values that were copied in bulk into `object`, from address `start` up to `end`. */

@@ -254,6 +254,7 @@ function closeNursery(): void {
   setWord(HeapState.nurseryEnd, 0);
   setWord(HeapState.nurseryPages, 0);
   setWord(HeapState.youngBytes, 0);
+  setWord(HeapState.newSlots, 0);
 }
 
 /** @inline */

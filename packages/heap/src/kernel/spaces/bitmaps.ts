@@ -57,6 +57,12 @@ export function rememberSlot(slot: i32, chunks: i32): void {
   setBits(entryAddress(slot, chunks), 1 << (slot >>> CHUNK_SHIFT));
 }
 
+/** As `rememberSlot`, and says whether the slot is new. @inline */
+export function rememberNewSlot(slot: i32, chunks: i32): boolean {
+  setBits(entryAddress(slot, chunks), 1 << (slot >>> CHUNK_SHIFT));
+  return claimBits(slotWordOf(slot), bitOf(slot));
+}
+
 /** @inline */
 export function forgetSlot(slot: i32): void {
   const word = slotWordOf(slot);
