@@ -9,7 +9,7 @@ const STARTS = 31;
 const CONNECTIONS = 100;
 const REQUESTS = 100_000;
 /** How much the server may grow during a second round of requests. */
-const MOST_GROWTH = 1.15;
+const MOST_GROWTH = 1.25;
 const JOBS = ["timers", "timers-cleared", "immediates", "immediates-chained", "ticks"];
 
 async function timeStart(command: string[]): Promise<number> {

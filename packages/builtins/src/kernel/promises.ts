@@ -146,3 +146,7 @@ export function resolvePromiseEntry(_receiver: Value, promise: Value, resolution
   settlePromise(promise, PromiseState.Fulfilled, resolution);
   return UNDEFINED;
 }
+
+export function hasMicrotasks(): boolean {
+  return loadAt(Roots.microtasks) !== UNDEFINED;
+}

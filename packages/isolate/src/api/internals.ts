@@ -23,6 +23,7 @@ export interface Internals {
   namedKeys(array: object): (string | symbol)[];
   /** Where an error was made; or else, with `wasThrown`, where the last throw was. */
   locate(thrown: unknown, wasThrown: boolean): SourceLocation | undefined;
+  hasMicrotasks(): boolean;
   runMicrotasks(): void;
   enqueueMicrotask(callback: () => unknown): void;
   /** Takes the place of the isolate's `unhandledRejection` event for this context. */

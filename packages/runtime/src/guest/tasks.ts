@@ -13,12 +13,13 @@ interface Tick {
 }
 
 const { apply } = Reflect;
-const { runMicrotasks } = engine;
+const { hasMicrotasks, runMicrotasks } = engine;
 const handlers: Callback[] = [];
 let firstTick: Tick | undefined;
 let lastTick: Tick | undefined;
 /** Whether a drain is sure to come. */
 let willDrain = false;
+let hasRejections = false;
 let rejections: typeof import("./rejections.ts") | undefined;
 
 /** What the guest waits for. The host learns of it when `dispatch` returns, so a change outside one needs a drain. */
@@ -49,12 +50,12 @@ export function requestDrain(): void {
 }
 
 export function nextTick(callback: Callback, ...values: unknown[]): void {
-  requireFunction(callback);
+  if (typeof callback !== "function") requireFunction(callback);
   const tick = { callback, values: values.length > 0 ? values : undefined, next: undefined };
   if (lastTick) lastTick.next = tick;
   else firstTick = tick;
   lastTick = tick;
-  requestDrain();
+  if (!willDrain) requestDrain();
 }
 
 export function queueMicrotask(callback: Callback): void {
@@ -69,7 +70,7 @@ export function reportUncaught(error: unknown): void {
 }
 
 /** Runs all ticks, then all microtasks, until neither is left; then reports unhandled rejections. */
-export function drain(): void {
+function drain(): void {
   for (;;) {
     try {
       for (let tick = firstTick; tick; tick = firstTick) {
@@ -80,11 +81,18 @@ export function drain(): void {
         else callback();
       }
       runMicrotasks();
-      if (!firstTick && !rejections?.report()) return;
+      if (firstTick) continue;
+      hasRejections = false;
+      if (!rejections?.report()) return;
     } catch (error) {
       reportUncaught(error);
     }
   }
+}
+
+/** Between the callbacks of one phase, most of which queue nothing. */
+export function drainIfNeeded(): void {
+  if (firstTick !== undefined || hasRejections || hasMicrotasks()) drain();
 }
 
 export function dispatch(channel: Channel, first: unknown, second: unknown, third: unknown, fourth: unknown): number {
@@ -117,6 +125,7 @@ function start(first: Start): void {
 engine.trackRejections((promise, handled) => {
   rejections ??= load<typeof import("./rejections.ts")>("rejections");
   rejections.track(promise, handled);
+  hasRejections = true;
   requestDrain();
 });
 

@@ -45,6 +45,7 @@ export function createInternals(typeNames: string[], locate: unknown): GuestValu
     previewEntries,
     namedKeys,
     locate,
+    hasMicrotasks: (): boolean => kernel.hasMicrotasks(),
     runMicrotasks: RunMicrotasks,
     enqueueMicrotask: EnqueueMicrotask,
     trackRejections: setRejectionTracker,

@@ -1,6 +1,14 @@
 import { Channel } from "../../protocol.ts";
 import { load } from "../host.ts";
-import { type Callback, drain, listen, reportUncaught, requestDrain, requireFunction, waiting } from "../tasks.ts";
+import {
+  type Callback,
+  drainIfNeeded,
+  listen,
+  reportUncaught,
+  requestDrain,
+  requireFunction,
+  waiting,
+} from "../tasks.ts";
 
 const { apply } = Reflect;
 /** A cleared immediate stays in the list, without its callback. */
@@ -20,7 +28,7 @@ export class Immediate {
   declare _isReferenced: boolean;
 
   constructor(callback: Callback, values: unknown[]) {
-    requireFunction(callback);
+    if (typeof callback !== "function") requireFunction(callback);
     this._idleNext = undefined;
     this._onImmediate = callback;
     this._argv = values.length > 0 ? values : undefined;
@@ -30,7 +38,7 @@ export class Immediate {
     else first = this;
     last = this;
     waiting.hasImmediates = true;
-    changeReferenced(1);
+    if (++waiting.referencedImmediates === 1) requestDrain();
   }
 
   hasRef(): boolean {
@@ -66,19 +74,6 @@ export function clearImmediate(immediate: unknown): void {
   immediate._onImmediate = undefined;
 }
 
-function fire(immediate: Immediate): void {
-  if (immediate._isReferenced) waiting.referencedImmediates--;
-  immediate._isReferenced = false;
-  immediate._destroyed = true;
-  try {
-    if (immediate._argv) apply(immediate._onImmediate!, immediate, immediate._argv);
-    else immediate._onImmediate!();
-  } catch (error) {
-    reportUncaught(error);
-  }
-  drain();
-}
-
 listen(Channel.Immediates, () => {
   // Those that these callbacks add wait for the next turn.
   const end = last;
@@ -86,7 +81,17 @@ listen(Channel.Immediates, () => {
     first = immediate._idleNext;
     if (!first) last = undefined;
     immediate._idleNext = undefined;
-    if (!immediate._destroyed) fire(immediate);
+    if (immediate._destroyed) continue;
+    if (immediate._isReferenced) waiting.referencedImmediates--;
+    immediate._isReferenced = false;
+    immediate._destroyed = true;
+    try {
+      if (immediate._argv) apply(immediate._onImmediate!, immediate, immediate._argv);
+      else immediate._onImmediate!();
+    } catch (error) {
+      reportUncaught(error);
+    }
+    drainIfNeeded();
   }
   waiting.hasImmediates = first !== undefined;
 });

@@ -3,7 +3,15 @@
 import TinyQueue from "tinyqueue";
 import { Channel } from "../../protocol.ts";
 import { bind, load } from "../host.ts";
-import { type Callback, drain, listen, reportUncaught, requestDrain, requireFunction, waiting } from "../tasks.ts";
+import {
+  type Callback,
+  drainIfNeeded,
+  listen,
+  reportUncaught,
+  requestDrain,
+  requireFunction,
+  waiting,
+} from "../tasks.ts";
 
 interface TimerList {
   readonly delay: number;
@@ -33,7 +41,7 @@ let isRunning = false;
 
 function changeReferenced(change: number): void {
   waiting.referencedTimers += change;
-  requestDrain();
+  if (waiting.referencedTimers <= 1) requestDrain();
 }
 
 function dropEmptiedLists(): void {
@@ -110,7 +118,7 @@ export class Timeout {
   declare _number: number;
 
   constructor(callback: Callback, after: unknown, values: unknown[], repeats: boolean) {
-    requireFunction(callback);
+    if (typeof callback !== "function") requireFunction(callback);
     this._idleTimeout = delayOf(after);
     this._idlePrev = undefined;
     this._idleNext = undefined;
@@ -183,7 +191,7 @@ function fire(timer: Timeout): void {
     unlink(timer);
     insert(timer, start);
   } else if (!timer._list) destroy(timer);
-  drain();
+  drainIfNeeded();
 }
 
 /** Runs what is due in the list at the top of the queue. It stays there meanwhile, since new lists expire later. */
