@@ -12,6 +12,7 @@ export interface Options {
   withFileTypes?: boolean;
   throwIfNoEntry?: boolean;
   bigint?: boolean;
+  flush?: boolean;
   signal?: AbortSignal;
 }
 
@@ -54,14 +55,32 @@ export function toOptions(given: OptionsGiven): Options {
 
 export function toFlags(given: string | number): number {
   if (typeof given === "number") return given;
-  const letters = /^[sx]?([rwa])[sx]?(\+?)$/.exec(given);
-  if (!letters) throw invalidValue("flags", given);
-  const access = letters[2] ? O_RDWR : letters[1] === "r" ? O_RDONLY : O_WRONLY;
-  return OPENINGS[letters[1]] | access | (given.includes("x") ? O_EXCL : 0) | (given.includes("s") ? O_SYNC : 0);
+  if (!/^([rwa]|s[ra]|[ra]s|x[wa]|[wa]x)\+?$/.test(given)) throw invalidValue("flags", given);
+  const letter = given.replace(/[sx+]/g, "");
+  const access = given.endsWith("+") ? O_RDWR : letter === "r" ? O_RDONLY : O_WRONLY;
+  return OPENINGS[letter] | access | (given.includes("x") ? O_EXCL : 0) | (given.includes("s") ? O_SYNC : 0);
 }
 
-export function toMode(given: number | string | undefined | null, otherwise: number): number {
-  return typeof given === "string" ? Number.parseInt(given, 8) : (given ?? otherwise);
+export function toMode(given: number | string | undefined | null, otherwise?: number): number {
+  if (typeof given === "string" && !/^[0-7]+$/.test(given)) throw invalidValue("mode", given);
+  const mode = typeof given === "string" ? Number.parseInt(given, 8) : (given ?? otherwise);
+  if (typeof mode !== "number") throw invalidType("mode", "number", given);
+  return mode;
+}
+
+/** So that text such as "false" does not turn on an option that deletes or overwrites. */
+export function requireBooleans<Given extends object>(options: Given, ...names: (keyof Given & string)[]): void {
+  for (const name of names) {
+    const value = options[name] ?? false;
+    if (typeof value !== "boolean") throw invalidType(`options.${name}`, "boolean", value);
+  }
+}
+
+/** A name that the system gave, in the encoding that the caller asked for. */
+export function encodeName(name: string, encoding: Options["encoding"]): string {
+  if (!encoding || isUtf8(encoding)) return name;
+  const bytes = buffers().Buffer.from(name);
+  return encoding === "buffer" ? (bytes as never) : bytes.toString(encoding);
 }
 
 export type Time = number | string | Date;

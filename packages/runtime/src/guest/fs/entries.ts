@@ -1,10 +1,12 @@
 /** The functions of `node:fs` that work on names and folders. */
 
 import type { CodedError } from "../errors.ts";
+import { load } from "../host.ts";
 import {
-  buffers,
+  encodeName,
   type Options,
   type OptionsGiven,
+  requireBooleans,
   type Time,
   toMode,
   toOptions,
@@ -28,13 +30,19 @@ function* status(name: "stat" | "lstat", path: unknown, options?: Options): Step
   }
 }
 
+function* nameFrom(name: "mkdtemp" | "readlink" | "realpath", path: string, given: OptionsGiven): Steps<string> {
+  const { encoding } = toOptions(given);
+  return encodeName(yield* call(name, path), encoding);
+}
+
 export const stat = (path: unknown, options?: Options) => status("stat", path, options);
 export const lstat = (path: unknown, options?: Options) => status("lstat", path, options);
 export const access = (path: unknown, mode = 0) => call("access", toPath(path), mode);
-export const chmod = (path: unknown, mode: number | string) => call("chmod", toPath(path), toMode(mode, 0));
+export const chmod = (path: unknown, mode: number | string) => call("chmod", toPath(path), toMode(mode));
 export const utimes = (path: unknown, accessed: Time, modified: Time) =>
   call("utimes", toPath(path), toSeconds(accessed), toSeconds(modified));
-export const mkdtemp = (prefix: unknown) => call("mkdtemp", toPath(prefix, "prefix"));
+export const mkdtemp = (prefix: unknown, options?: OptionsGiven) =>
+  nameFrom("mkdtemp", toPath(prefix, "prefix"), options);
 export const unlink = (path: unknown) => call("unlink", toPath(path));
 export const rename = (from: unknown, to: unknown) => call("rename", toPath(from, "oldPath"), toPath(to, "newPath"));
 export const copyFile = (from: unknown, to: unknown, mode = 0) =>
@@ -42,8 +50,8 @@ export const copyFile = (from: unknown, to: unknown, mode = 0) =>
 export const link = (existing: unknown, path: unknown) =>
   call("link", toPath(existing, "existingPath"), toPath(path, "newPath"));
 export const symlink = (target: unknown, path: unknown) => call("symlink", toPath(target, "target"), toPath(path));
-export const readlink = (path: unknown) => call("readlink", toPath(path));
-export const realpath = (path: unknown) => call("realpath", toPath(path));
+export const readlink = (path: unknown, options?: OptionsGiven) => nameFrom("readlink", toPath(path), options);
+export const realpath = (path: unknown, options?: OptionsGiven) => nameFrom("realpath", toPath(path), options);
 
 export function* readdir(path: unknown, given?: OptionsGiven): Steps<(string | Dirent)[]> {
   const { recursive, withFileTypes, encoding } = toOptions(given);
@@ -51,13 +59,13 @@ export function* readdir(path: unknown, given?: OptionsGiven): Steps<(string | D
   const folders = [{ folder: toPath(path), prefix: "" }];
   for (const { folder, prefix } of folders) {
     for (const { name, kind } of yield* call("scandir", folder)) {
-      found.push(withFileTypes ? new Dirent(name, kind, folder) : prefix + name);
+      found.push(
+        withFileTypes ? new Dirent(encodeName(name, encoding), kind, folder) : encodeName(prefix + name, encoding),
+      );
       if (recursive && kind === "directory") folders.push({ folder: join(folder, name), prefix: `${prefix}${name}/` });
     }
   }
-  return encoding === "buffer" && !withFileTypes
-    ? (found.map((name) => buffers().Buffer.from(name as string)) as never)
-    : found;
+  return found;
 }
 
 export function* opendir(path: unknown, options?: Options): Steps<Dir> {
@@ -93,16 +101,21 @@ function* removeTree(folder: string): Steps<void> {
   yield* call("rmdir", folder);
 }
 
-export function rmdir(path: unknown, options?: Options): Steps<void> {
-  return options?.recursive ? rm(path, options) : call("rmdir", toPath(path));
+export function* rmdir(given: unknown, options: Options = {}): Steps<void> {
+  const path = toPath(given);
+  requireBooleans(options, "recursive");
+  const isTree = options.recursive && (yield* lstat(path))!.isDirectory();
+  yield* isTree ? removeTree(path) : call("rmdir", path);
 }
 
 function pathError(code: string, message: string, path: string): Error {
   return Object.assign(new Error(message), { code, path });
 }
 
-export function* rm(given: unknown, { recursive, force }: Options = {}): Steps<void> {
+export function* rm(given: unknown, options: Options = {}): Steps<void> {
   const path = toPath(given);
+  requireBooleans(options, "recursive", "force");
+  const { recursive, force } = options;
   const stats = yield* lstat(path, { throwIfNoEntry: !force });
   if (!stats) return;
   if (!stats.isDirectory()) return yield* unlink(path);
@@ -118,33 +131,54 @@ interface CopyOptions extends Options {
   filter?(from: string, to: string): boolean | Promise<boolean>;
 }
 
+/** What a copy of this link is to say, so that it leads to the same place. */
+function* targetOf(link: string, { verbatimSymlinks }: CopyOptions): Steps<string> {
+  const target = yield* readlink(link);
+  if (verbatimSymlinks || target.startsWith("/")) return target;
+  return load<{ default: typeof import("node:path") }>("node/path").default.resolve(link, "..", target);
+}
+
 function* copyLeaf(from: string, to: string, stats: Stats, options: CopyOptions): Steps<void> {
   const existing = yield* lstat(to, { throwIfNoEntry: false });
   if (existing?.ino === stats.ino && existing.dev === stats.dev)
     throw pathError("ERR_FS_CP_EINVAL", `src and dest cannot be the same: ${to}`, to);
+  if (existing?.isDirectory())
+    throw pathError("ERR_FS_CP_NON_DIR_TO_DIR", `Cannot overwrite directory ${to} with non-directory ${from}`, to);
   if (existing && options.force === false) {
     if (options.errorOnExist) throw pathError("ERR_FS_CP_EEXIST", `Target already exists: ${to} already exists`, to);
     return;
   }
-  // A file is written over in place, so that a copy that fails to start loses nothing.
-  if (existing && (stats.isSymbolicLink() || existing.isSymbolicLink())) yield* unlink(to);
+  // A file is written over in place, so that a copy that fails to start loses nothing, unless it has other names.
+  if (existing && (stats.isSymbolicLink() || existing.isSymbolicLink() || existing.nlink > 1)) yield* unlink(to);
   else if (!existing && /.\//.test(to)) yield* makeWithParents(to.slice(0, to.lastIndexOf("/")), 0o777);
-  if (stats.isSymbolicLink()) return yield* symlink(yield* (options.verbatimSymlinks ? readlink : realpath)(from), to);
+  if (stats.isSymbolicLink()) return yield* symlink(yield* targetOf(from, options), to);
   yield* copyFile(from, to);
   if (options.preserveTimestamps) yield* utimes(to, stats.atime, stats.mtime);
 }
 
 export function* cp(givenFrom: unknown, givenTo: unknown, options: CopyOptions = {}): Steps<void> {
   const [from, to] = [toPath(givenFrom, "src"), toPath(givenTo, "dest")];
+  requireBooleans(
+    options,
+    "dereference",
+    "errorOnExist",
+    "force",
+    "preserveTimestamps",
+    "recursive",
+    "verbatimSymlinks",
+  );
   if (options.filter && !(yield* settled(options.filter(from, to)))) return;
   const stats = (yield* (options.dereference ? stat : lstat)(from))!;
   if (!stats.isDirectory()) return yield* copyLeaf(from, to, stats, options);
   if (!options.recursive)
     throw pathError("ERR_FS_EISDIR", `Path is a directory: ${from} is a directory (not copied)`, from);
+  if ((yield* stat(to, { throwIfNoEntry: false }))?.isDirectory() === false)
+    throw pathError("ERR_FS_CP_DIR_TO_NON_DIR", `Cannot overwrite non-directory ${to} with directory ${from}`, to);
   const made = yield* makeWithParents(to, 0o777);
   if (`${yield* realpath(to)}/`.startsWith(`${yield* realpath(from)}/`)) {
     if (made) yield* removeTree(made);
     throw pathError("ERR_FS_CP_EINVAL", `Cannot copy ${from} to a subdirectory of self ${to}`, to);
   }
   for (const { name } of yield* call("scandir", from)) yield* cp(join(from, name), join(to, name), options);
+  if (made) yield* chmod(to, stats.mode);
 }

@@ -6,7 +6,9 @@ import {
   buffers,
   Chunks,
   isUtf8,
+  type Options,
   type OptionsGiven,
+  requireBooleans,
   STANDARD_STREAMS,
   type Time,
   toBytes,
@@ -88,7 +90,7 @@ export const fsync = (fd: number) => call("fsync", fd);
 export const fdatasync = fsync;
 export const ftruncate = (fd: number, length = 0) => call("ftruncate", fd, length);
 
-export const fchmod = (fd: number, mode: number | string) => call("fchmod", fd, toMode(mode, 0));
+export const fchmod = (fd: number, mode: number | string) => call("fchmod", fd, toMode(mode));
 export const futimes = (fd: number, accessed: Time, modified: Time) =>
   call("futimes", fd, toSeconds(accessed), toSeconds(modified));
 
@@ -121,29 +123,36 @@ export function write(fd: number, data: string | ArrayBufferView, ...rest: never
 }
 
 export function* readFile(file: unknown, given?: OptionsGiven): Steps<string | Buffer> {
-  const { encoding, flag = "r", signal } = toOptions(given);
-  const bytes = yield* withFile(file, flag, 0o666, (fd) => readToEnd(fd, signal));
+  const { encoding, flag, signal } = toOptions(given);
+  const bytes = yield* withFile(file, flag ?? "r", 0o666, (fd) => readToEnd(fd, signal));
   if (isUtf8(encoding)) return decode(bytes);
   const buffer = buffers().asBuffer(bytes);
   return encoding && encoding !== "buffer" ? buffer.toString(encoding) : buffer;
 }
 
+function* writeChunks(fd: number, { source }: Chunks, { encoding, signal }: Options): Steps<void> {
+  for (let step = yield* settled(source.next()); !step.done; step = yield* settled(source.next())) {
+    if (signal?.aborted) throw abortError(signal);
+    yield* transfer("write", fd, toBytes(step.value, encoding), null);
+  }
+}
+
 export function* writeFile(file: unknown, data: unknown, given?: OptionsGiven): Steps<void> {
-  const { encoding, flag = "w", mode, signal } = toOptions(given);
+  const options = toOptions(given);
+  requireBooleans(options, "flush");
+  const { encoding, flag, mode, flush, signal } = options;
   const whole = data instanceof Chunks ? undefined : toBytes(data, encoding);
   if (signal?.aborted) throw abortError(signal);
-  yield* withFile(file, flag, toMode(mode, 0o666), function* (fd): Steps<unknown> {
-    if (whole) return yield* transfer("write", fd, whole, null);
-    const { source } = data as Chunks;
-    for (let step = yield* settled(source.next()); !step.done; step = yield* settled(source.next())) {
-      if (signal?.aborted) throw abortError(signal);
-      yield* transfer("write", fd, toBytes(step.value, encoding), null);
-    }
+  yield* withFile(file, flag || "w", toMode(mode, 0o666), function* (fd): Steps<void> {
+    if (whole) yield* transfer("write", fd, whole, null);
+    else yield* writeChunks(fd, data as Chunks, options);
+    if (flush) yield* fsync(fd);
   });
 }
 
 export function appendFile(file: unknown, data: unknown, given?: OptionsGiven): Steps<void> {
-  return writeFile(file, data, { flag: "a", ...toOptions(given) });
+  const options = toOptions(given);
+  return writeFile(file, data, { ...options, flag: options.flag || "a" });
 }
 
 export function truncate(file: unknown, length = 0): Steps<void> {

@@ -42,6 +42,7 @@ export class Stats extends Entry {
   declare readonly size: number;
   declare readonly dev: number;
   declare readonly ino: number;
+  declare readonly nlink: number;
   declare readonly atime: Date;
   declare readonly mtime: Date;
 

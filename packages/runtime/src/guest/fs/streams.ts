@@ -1,8 +1,9 @@
 import { Readable, Writable } from "node:stream";
+import { outOfRange } from "../errors.ts";
 import type { Done } from "../requests.ts";
 import { buffers, type OptionsGiven, STANDARD_STREAMS, toOptions, toPath } from "./arguments.ts";
-import { close, open, read, write } from "./files.ts";
-import { runAsync } from "./steps.ts";
+import { close, fsync, open, read, write } from "./files.ts";
+import { runAsync, type Steps } from "./steps.ts";
 
 interface StreamOptions {
   encoding?: BufferEncoding;
@@ -12,10 +13,19 @@ interface StreamOptions {
   start?: number;
   end?: number;
   autoClose?: boolean;
+  flush?: boolean;
   highWaterMark?: number;
 }
 
 type Callback = (error?: Error | null) => void;
+
+function* flushAndClose(fd: number): Steps<void> {
+  try {
+    yield* fsync(fd);
+  } finally {
+    yield* close(fd);
+  }
+}
 
 /** What the two kinds of stream share: opening, a position, and closing once no call is running. */
 class OpenFile {
@@ -32,6 +42,8 @@ class OpenFile {
     this.fd =
       typeof options.fd === "object" ? (options.fd?.fd ?? null) : (options.fd ?? STANDARD_STREAMS.get(path) ?? null);
     if (this.fd === null) toPath(path);
+    const { start = 0, end = Infinity } = options;
+    if (!(start >= 0 && start <= end)) throw outOfRange("start", `>= 0 && <= ${end}`, start);
     this.position = options.start ?? null;
   }
 
@@ -63,7 +75,7 @@ class OpenFile {
     const { fd } = this;
     if (this.isBusy) this.whenIdle = () => this.close(error, done);
     else if (fd === null) done(error);
-    else runAsync(close(fd), (failure) => done(error ?? failure));
+    else runAsync(this.options.flush ? flushAndClose(fd) : close(fd), (failure) => done(error ?? failure));
     if (!this.isBusy) this.fd = null;
   }
 }

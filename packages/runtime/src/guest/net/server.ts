@@ -96,7 +96,8 @@ export class ListeningServer extends EventEmitter {
         "Listen method has been called more than once without closing.",
       );
     const [{ port, host, signal }, callback] = readEndpoint(values);
-    signal?.addEventListener("abort", () => this.close(), { once: true });
+    if (signal?.aborted) nextTick(() => this.close());
+    else signal?.addEventListener("abort", () => this.close(), { once: true });
     if (callback) this.once("listening", callback);
     try {
       ({ handle: this.handle, endpoint: this.#endpoint } = this.#host.listen(port, host));

@@ -25,6 +25,7 @@ export class Socket extends Duplex {
   declare remoteAddress?: string;
   declare remotePort?: number;
   declare remoteFamily?: string;
+  declare _undestroy: () => void;
   #handle: number | undefined;
   #local: Endpoint | undefined;
   #wantsMore = false;
@@ -60,6 +61,7 @@ export class Socket extends Duplex {
   connect(...values: unknown[]): this {
     const [{ port, host: name = "localhost" }, callback] = readEndpoint(values);
     if (callback) this.once("connect", callback);
+    if (this.destroyed) this.#reopen();
     this.connecting = true;
     try {
       this._attach(host.connect(port, name));
@@ -73,7 +75,8 @@ export class Socket extends Duplex {
     this.timeout = delay;
     this.#idleTimer?.close();
     this.#idleTimer = delay > 0 && !this.destroyed ? setTimeout(() => this.emit("timeout"), delay).unref() : undefined;
-    return callback ? this.once("timeout", callback) : this;
+    if (!callback) return this;
+    return delay > 0 ? this.once("timeout", callback) : this.off("timeout", callback);
   }
 
   setNoDelay(enable = true): this {
@@ -171,6 +174,14 @@ export class Socket extends Duplex {
     this.#onWritten?.(error ?? codedError(Error, "ECANCELED", "write ECANCELED"));
     done(error);
     setImmediate(() => this.emit("close", error !== null));
+  }
+
+  /** A socket that has closed may connect again. */
+  #reopen(): void {
+    this._undestroy();
+    this.#local = this.#onWritten = undefined;
+    this.#wantsMore = false;
+    this.bytesRead = this.bytesWritten = 0;
   }
 
   #send(done: Done, start: (handle: number) => void): void {

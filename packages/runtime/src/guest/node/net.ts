@@ -2,18 +2,26 @@ import type { Endpoint } from "@flatplane/event-loop";
 import { Channel, type Failure, NetEvent } from "../../protocol.ts";
 import { toError } from "../errors.ts";
 import { bind } from "../host.ts";
-import { type Addresses, callable, isIP, ListeningServer } from "../net/server.ts";
+import { type Addresses, callable, describeAddresses, isIP, ListeningServer } from "../net/server.ts";
 import { adoptSocket, Socket, sockets } from "../net/socket.ts";
 import { type Callback, listen, nextTick } from "../tasks.ts";
 
 interface Options {
   allowHalfOpen?: boolean;
   noDelay?: boolean;
+  keepAlive?: boolean;
+  keepAliveInitialDelay?: number;
+  pauseOnConnect?: boolean;
   timeout?: number;
 }
 
 const host = bind("net");
 const servers = new Map<number, Server>();
+
+function tune(socket: Socket, { noDelay, keepAlive, keepAliveInitialDelay }: Options): void {
+  if (noDelay) socket.setNoDelay();
+  if (keepAlive) socket.setKeepAlive(true, keepAliveInitialDelay);
+}
 
 class Server extends ListeningServer {
   maxConnections: number | undefined;
@@ -23,7 +31,7 @@ class Server extends ListeningServer {
 
   constructor(first?: Options | Callback, second?: Callback) {
     super(host, servers);
-    this.#options = typeof first === "object" ? first : {};
+    this.#options = (typeof first === "object" && first) || {};
     const listener = typeof first === "function" ? first : second;
     if (listener) this.on("connection", listener);
   }
@@ -36,11 +44,12 @@ class Server extends ListeningServer {
   _onConnection(handle: number, addresses: Addresses): void {
     if (this.#connections >= (this.maxConnections ?? Infinity)) {
       host.close(handle);
-      this.emit("drop");
+      this.emit("drop", describeAddresses(addresses));
       return;
     }
     const socket = Object.assign(adoptSocket(handle, addresses, this.#options), { server: this });
-    if (this.#options.noDelay) socket.setNoDelay();
+    tune(socket, this.#options);
+    if (this.#options.pauseOnConnect) socket.pause();
     this.#connections++;
     socket.once("close", () => {
       if (--this.#connections === 0 && this.#whenEmpty) nextTick(this.#whenEmpty);
@@ -67,7 +76,7 @@ listen(Channel.Net, (event: NetEvent, handle: number, data: unknown) => {
 function connect(...values: unknown[]): Socket {
   const options: Options = typeof values[0] === "object" ? values[0]! : {};
   const socket = new Socket(options).connect(...values);
-  if (options.noDelay) socket.setNoDelay();
+  tune(socket, options);
   return options.timeout ? socket.setTimeout(options.timeout) : socket;
 }
 
