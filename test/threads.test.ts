@@ -78,6 +78,14 @@ test("code from the thread finds its objects after they have moved", async () =>
   expect(context.evalSync("work(500)")).toEqual(expected("work(500)"));
 });
 
+test("a compilation that is under way leaves the heap sound", async () => {
+  const { context, release, optimized } = await start({ flags: { stress: "gc" } });
+  context.evalSync(`function pad(text) { return text.replace(/b/, "c").split("c").concat(String(text.length)).join() }
+    for (let round = 0; round < 2000; round++) work(3), pad("abc" + round)`);
+  await release();
+  expect(optimized().length).toBeGreaterThan(0);
+});
+
 test("code whose assumptions broke meanwhile is not installed", async () => {
   const { context, release, optimized } = await start();
   const change = "Point.prototype.length = () => 1";

@@ -210,7 +210,8 @@ export function runModel(seed, operations, options) {
   function compareFields(node, value, pending, weakly) {
     if (node.kind === "number") assert.equal(view.loadF64(value | 2, L.HeapNumber.value), node.id);
     else if (node.kind === "cell") {
-      if (weakly(node.target, view.load(value, L.WeakCell.target), L.UNDEFINED)) node.target = L.UNDEFINED;
+      const target = view.load(value, L.WeakCell.target);
+      if (target !== node.target && weakly(node.target, target, L.UNDEFINED)) node.target = L.UNDEFINED;
     } else if (node.kind === "object") {
       assert.equal(view.loadF64(view.load(view.shapeOf(value), L.Shape.prototype), L.HeapNumber.value), node.id);
     } else assert.equal(view.load32(value, L.FixedArray.length), node.items.length);

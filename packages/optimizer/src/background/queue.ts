@@ -53,7 +53,8 @@ export class BackgroundQueue {
       if (!(part instanceof Node)) continue;
       for (const object of objectsNamedBy(part)) objects.add(object);
       if (part.op === Op.Number) poolCapacity++;
-      if (part.op !== Op.Constant) continue;
+      // One below the static objects' end may be a sentinel, which no pool can hold.
+      if (part.op !== Op.Constant || part.value < STATIC_END) continue;
       objects.add(part.value);
       if (!broker.isFixed(part.value as Value)) movable.add(part.value);
     }
