@@ -3,7 +3,7 @@
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
@@ -75,6 +75,8 @@ function build() {
   );
 }
 
+// Not by the user agent, which npm inherits when a pnpm script runs it.
+const isUnderPnpm = basename(process.env.npm_execpath ?? "").startsWith("pnpm");
 const [command, ...args] = process.argv.slice(2);
 if (command === "start") {
   build();
@@ -89,7 +91,7 @@ if (command === "start") {
   build();
   const cwd = join(root, "apps/playground");
   run(process.execPath, ["node_modules/vite/bin/vite.js", ...args], { cwd, stdio: "inherit" });
-} else if (command === "prepare" && !process.env.npm_config_user_agent?.startsWith("pnpm")) {
+} else if (command === "prepare" && !isUnderPnpm) {
   build();
   turbo("bundle:types");
 }
