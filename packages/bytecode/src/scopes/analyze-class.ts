@@ -3,6 +3,8 @@ import { FunctionFlag } from "../compiled.ts";
 import { MemberKind } from "../runtime-functions.ts";
 import { INHERITED, nameOf, PrivateFlag } from "../syntax.ts";
 import type { Analyzer } from "./analyze.ts";
+import { analyzeExpression } from "./analyze-expressions.ts";
+import { analyzeStatements } from "./analyze-statements.ts";
 import { declareBody } from "./declare.ts";
 import { FunctionPlan } from "./plan.ts";
 import { computedKeyName, Hidden, Kind, PRIVATE_SUFFIXES, Scope, ScopeFlag } from "./scope.ts";
@@ -26,7 +28,7 @@ export function analyzeClass(analyzer: Analyzer, node: ClassNode): void {
   const nameScope = new Scope(outerScope, outerScope.owner, 0);
   const ownName = node.id && nameScope.declare(node.id.name, Kind.Const);
   analyzer.scope = nameScope;
-  if (node.superClass) analyzer.expression(node.superClass);
+  if (node.superClass) analyzeExpression(analyzer, node.superClass);
 
   // The superclass expression must not see this class's private names.
   const hasPrivateNames = members.some(
@@ -44,7 +46,7 @@ export function analyzeClass(analyzer: Analyzer, node: ClassNode): void {
   let hasConstructor = false;
   for (const member of members) {
     if (member.type === "StaticBlock") continue;
-    if (member.computed) analyzer.expression(member.key as Expression);
+    if (member.computed) analyzeExpression(analyzer, member.key as Expression);
     if (member.type === "PropertyDefinition") continue;
     hasConstructor ||= member.kind === "constructor";
     analyzer.innerFunction(member.value, member.kind === "constructor" ? constructorFlags : methodFlags(member));
@@ -101,13 +103,13 @@ function planInitializer(analyzer: Analyzer, node: ClassNode, members: Members, 
   useHidden(plan.scope, Hidden.this, false);
   analyzer.within(plan, () => {
     for (const member of members) {
-      if (member.type === "PropertyDefinition" && member.value) analyzer.expression(member.value);
+      if (member.type === "PropertyDefinition" && member.value) analyzeExpression(analyzer, member.value);
       if (member.type !== "StaticBlock") continue;
       const scope = new Scope(plan.scope, plan, ScopeFlag.Var);
       analyzer.analysis.scopes.set(member, scope);
       declareBody(analyzer.analysis, analyzer.limits, scope, member.body);
       analyzer.enter(scope);
-      analyzer.statements(member.body);
+      analyzeStatements(analyzer, member.body);
       analyzer.scope = plan.scope;
     }
   });
