@@ -46,3 +46,20 @@ test("a string has its length at a site that has met too many keys to cache", ()
   const source = `const get = (value, key) => value[key]; get({}, "a"); get({}, "b"); get("four", "length")`;
   expect(run(source)).toBe(4);
 });
+
+test("a dictionary is spread, assigned and listed in order, without what was deleted or hidden", () => {
+  const source = `(size, gone) => {
+    const table = Object.create(null);
+    for (let index = 0; index < size; index++) table["k" + index] = index / 2;
+    delete table["k" + gone];
+    Object.defineProperty(table, "hidden", { value: 1 });
+    const { k0, ...rest } = table;
+    return JSON.stringify([{ ...table }, rest, Object.assign({ k2: 0 }, table), Object.entries(table)]);
+  }`;
+  agreesWithNode(source, [fc.nat(600), fc.nat(5)], { numRuns: 15 });
+});
+
+test("dates as text, in years of any length", () => {
+  const source = "(time) => [new Date(time).toUTCString(), new Date(time).toDateString()]";
+  agreesWithNode(source, [fc.integer({ min: -1e14, max: 4e14 })], { examples: [[Number.NaN], [-62198755200000]] });
+});

@@ -90,6 +90,7 @@ function replace(this: unknown, pattern: unknown, replaceValue: unknown): unknow
 
 /** https://tc39.es/ecma262/#sec-string.prototype.replaceall */
 function replaceAll(this: unknown, pattern: unknown, replaceValue: unknown): unknown {
+  if (typeof this === "string" && typeof pattern === "string") return replaceText(this, pattern, replaceValue, true);
   requireGlobal(this, "replaceAll", pattern);
   const delegate = delegateOf(this, "replaceAll", pattern, Symbols.replace);
   if (delegate !== undefined) return Call(delegate, pattern, this, replaceValue);

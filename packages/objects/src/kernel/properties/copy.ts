@@ -1,8 +1,11 @@
-/** The common case of spreading, `Object.assign`, `Object.values` and `Object.entries`: a source with only fields. */
+/** The common case of spreading, `Object.assign`, `Object.values` and `Object.entries`: a source with only names. */
 
+import { type i32, load32 } from "@flatplane/kernel-compiler/machine";
 import {
   Attribute,
   CALL_OUT,
+  Dictionary,
+  ENTRY_WORDS,
   FALSE,
   HOLE,
   JSArray,
@@ -20,12 +23,12 @@ import {
   initializeItem,
   isSentinel,
   isString,
-  lengthOf,
   load,
   loadItem,
   shapeOf,
   smiValue,
 } from "@flatplane/layout/kernel";
+import { entryAttributes, entryKey, firstEntry } from "../dictionary.ts";
 import { createArrayWith } from "../elements/arrays.ts";
 import { isPrivateKey, isSymbol, type Key } from "../keys.ts";
 import { fieldAt, fieldAttributes, fieldKey, hasShapeFlag, isExtensible, propertyCount } from "../shapes/access.ts";
@@ -33,12 +36,47 @@ import { readField } from "../shapes/fields.ts";
 import { allocateFilled } from "../storage.ts";
 import { isInterned } from "../strings/access.ts";
 import { createDataProperty, setProperty } from "./access.ts";
+import { readEntry } from "./cells.ts";
 import { addNamed } from "./define.ts";
-import { enumerableNames, hasIndices } from "./listing.ts";
+import { hasIndices } from "./listing.ts";
+
+/** What one call may allocate for, with no poll. */
+const MAX_ENTRIES = 512;
 
 /** @inline */
-function hasOnlyFields(value: Value): boolean {
-  return hasType(value, Type.JSObject) && !hasShapeFlag(shapeOf(value), ShapeFlag.Dictionary) && !hasIndices(value);
+function isDictionary(shape: Value): boolean {
+  return hasShapeFlag(shape, ShapeFlag.Dictionary);
+}
+
+/** How many places there are for its properties, in order: fields, or entries. -1 if the library must list them. */
+function placeCount(value: Value): i32 {
+  if (!hasType(value, Type.JSObject) || hasIndices(value)) return -1;
+  if (!isDictionary(shapeOf(value))) return propertyCount(shapeOf(value));
+  const used = load32(load(value, JSObject.properties), Dictionary.used);
+  return used <= MAX_ENTRIES ? used : -1;
+}
+
+/** @inline */
+function entryAt(object: Value, place: i32): i32 {
+  return firstEntry(load(object, JSObject.properties)) + ENTRY_WORDS * place;
+}
+
+/** The hole, if the property was deleted. @inline */
+function nameAt(object: Value, shape: Value, place: i32): Key {
+  if (!isDictionary(shape)) return fieldKey(fieldAt(shape, place));
+  return entryKey(load(object, JSObject.properties), entryAt(object, place));
+}
+
+/** @inline */
+function attributesAt(object: Value, shape: Value, place: i32): i32 {
+  if (!isDictionary(shape)) return fieldAttributes(fieldAt(shape, place));
+  return entryAttributes(load(object, JSObject.properties), entryAt(object, place));
+}
+
+/** @inline */
+function valueAt(object: Value, shape: Value, place: i32): Value {
+  if (!isDictionary(shape)) return readField(object, fieldAt(shape, place));
+  return readEntry(load(object, JSObject.properties), entryAt(object, place));
 }
 
 /** Whether the items of an array are all names as they stand. */
@@ -66,24 +104,23 @@ function isListed(array: Value, name: Key): boolean {
  * library starts over.
  */
 export function copyFields(target: Value, source: Value, assigns: boolean, excluded: Value): Value {
-  if (!hasOnlyFields(source) || !hasType(target, Type.JSObject)) return FALSE;
+  const count = placeCount(source);
+  if (count < 0 || !hasType(target, Type.JSObject)) return FALSE;
   if (excluded !== UNDEFINED && !holdsOnlyNames(excluded)) return FALSE;
   const shape = shapeOf(source);
   const start = shapeOf(target);
-  const allAreNew =
-    !assigns && propertyCount(start) === 0 && !hasShapeFlag(start, ShapeFlag.Dictionary) && isExtensible(target);
-  const count = propertyCount(shape);
+  const allAreNew = !assigns && propertyCount(start) === 0 && !isDictionary(start) && isExtensible(target);
   charge(count);
   for (let index = 0; index < count; index++) {
-    const field = fieldAt(shape, index);
-    const name = fieldKey(field);
-    if ((fieldAttributes(field) & Attribute.Enumerable) === 0 || isPrivateKey(name)) continue;
+    const name = nameAt(source, shape, index);
+    const attributes = attributesAt(source, shape, index);
+    if (name === HOLE || (attributes & Attribute.Enumerable) === 0 || isPrivateKey(name)) continue;
     if (excluded !== UNDEFINED && isListed(excluded, name)) continue;
-    if ((fieldAttributes(field) & Attribute.Accessor) !== 0) return FALSE;
-    const value = readField(source, field);
+    if ((attributes & Attribute.Accessor) !== 0) return FALSE;
+    const value = valueAt(source, shape, index);
     let result = value;
-    if (allAreNew) result = addNamed(target, name, value, Attribute.Default, false);
-    else if (assigns) result = setProperty(target, name, value, true, false);
+    if (allAreNew) result = addNamed(target, name, value, Attribute.Default, isDictionary(shape));
+    else if (assigns) result = setProperty(target, name, value, true, isDictionary(shape));
     else result = createDataProperty(target, name, value);
     if (isSentinel(result)) return result === CALL_OUT ? FALSE : result;
   }
@@ -98,17 +135,20 @@ function createPair(name: Key, value: Value): Value {
 
 /** The array that `Object.values` or `Object.entries` gives; or undefined when the library must make it. */
 export function listFields(object: Value, asEntries: boolean): Value {
-  if (!hasOnlyFields(object)) return UNDEFINED;
+  const places = placeCount(object);
+  if (places < 0) return UNDEFINED;
   const shape = shapeOf(object);
-  const items = allocateFilled(Shapes.FixedArray, lengthOf(enumerableNames(object)), HOLE);
+  const items = allocateFilled(Shapes.FixedArray, places, HOLE);
+  if (isSentinel(items)) return items;
   let count = 0;
-  for (let index = 0; index < propertyCount(shape); index++) {
-    const field = fieldAt(shape, index);
-    if ((fieldAttributes(field) & Attribute.Enumerable) === 0 || isSymbol(fieldKey(field))) continue;
-    if ((fieldAttributes(field) & Attribute.Accessor) !== 0) return UNDEFINED;
-    const value = readField(object, field);
-    initializeItem(items, count++, asEntries ? createPair(fieldKey(field), value) : value);
+  for (let index = 0; index < places; index++) {
+    const name = nameAt(object, shape, index);
+    const attributes = attributesAt(object, shape, index);
+    if (name === HOLE || (attributes & Attribute.Enumerable) === 0 || isSymbol(name)) continue;
+    if ((attributes & Attribute.Accessor) !== 0) return UNDEFINED;
+    const value = valueAt(object, shape, index);
+    initializeItem(items, count++, asEntries ? createPair(name, value) : value);
   }
-  charge(count);
+  charge(places);
   return createArrayWith(items, count);
 }
