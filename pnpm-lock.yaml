@@ -58,9 +58,6 @@ importers:
       '@swc/wasm-typescript':
         specifier: ^1.16.2
         version: 1.16.2
-      '@types/estree':
-        specifier: ^1.0.11
-        version: 1.0.11
       cjs-module-lexer:
         specifier: ^2.3.0
         version: 2.3.0
@@ -170,18 +167,18 @@ importers:
 
   apps/cli:
     dependencies:
-      '@flatplane/baseline':
+      '@flatplane/event-loop':
         specifier: workspace:*
-        version: link:../../packages/baseline
-      '@flatplane/interpreter':
-        specifier: workspace:*
-        version: link:../../packages/interpreter
+        version: link:../../packages/event-loop
       '@flatplane/isolate':
         specifier: workspace:*
         version: link:../../packages/isolate
-      '@flatplane/optimizer':
+      '@flatplane/parser':
         specifier: workspace:*
-        version: link:../../packages/optimizer
+        version: link:../../packages/parser
+      '@flatplane/runtime':
+        specifier: workspace:*
+        version: link:../../packages/runtime
     devDependencies:
       acorn:
         specifier: ^8.19.2
@@ -260,18 +257,12 @@ importers:
       '@flatplane/bytecode':
         specifier: workspace:*
         version: link:../bytecode
-      '@flatplane/heap':
-        specifier: workspace:*
-        version: link:../heap
       '@flatplane/interpreter':
         specifier: workspace:*
         version: link:../interpreter
       '@flatplane/layout':
         specifier: workspace:*
         version: link:../layout
-      '@flatplane/objects':
-        specifier: workspace:*
-        version: link:../objects
       '@flatplane/wasm':
         specifier: workspace:*
         version: link:../wasm
@@ -347,9 +338,6 @@ importers:
       '@flatplane/objects':
         specifier: workspace:*
         version: link:../objects
-      '@flatplane/wasm':
-        specifier: workspace:*
-        version: link:../wasm
 
   packages/isolate:
     dependencies:
@@ -441,9 +429,6 @@ importers:
       '@flatplane/layout':
         specifier: workspace:*
         version: link:../layout
-      '@flatplane/objects':
-        specifier: workspace:*
-        version: link:../objects
       '@flatplane/wasm':
         specifier: workspace:*
         version: link:../wasm
@@ -472,18 +457,9 @@ importers:
       '@eslint-community/regexpp':
         specifier: ^4.12.4
         version: 4.12.4
-      '@flatplane/heap':
-        specifier: workspace:*
-        version: link:../heap
       '@flatplane/kernel-compiler':
         specifier: workspace:*
         version: link:../kernel-compiler
-      '@flatplane/layout':
-        specifier: workspace:*
-        version: link:../layout
-      '@flatplane/objects':
-        specifier: workspace:*
-        version: link:../objects
       '@flatplane/wasm':
         specifier: workspace:*
         version: link:../wasm

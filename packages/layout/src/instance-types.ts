@@ -124,7 +124,6 @@ const RECEIVER_TYPES = {
   JSDisposableStack: receivers.JSRecordHolder,
   JSAsyncDisposableStack: receivers.JSRecordHolder,
   JSRawJson: receivers.JSRecordHolder,
-  JSApiObject: receivers.JSRecordHolder,
 };
 
 const ALL_TYPES = { ...FIXED_TYPES, ...RECEIVER_TYPES };

@@ -62,15 +62,12 @@ export const PROTECTORS = [
   "always",
   "arrayIterator",
   "arraySpecies",
-  "collectionIterators",
   "concatSpreadable",
-  "generatorNext",
   "noPrototypeElements",
   "promise",
   "regExp",
   /** No buffer has been resized or detached, and no view tracks the length of one. */
   "steadyBuffers",
-  "stringIterator",
   "typedArrayLength",
   "typedArraySpecies",
 ] as const;

@@ -1,6 +1,6 @@
 import { ByteBuffer } from "./byte-buffer.ts";
 import { FunctionBuilder } from "./function-builder.ts";
-import { FUNCREF, I32, type Limits, type Link, type ValueType } from "./types.ts";
+import { F64, FUNCREF, I32, type Limits, type Link, type ValueType } from "./types.ts";
 
 const Kind = { function: 0, table: 1, memory: 2, global: 3 } as const;
 
@@ -35,6 +35,8 @@ class Section {
   }
 }
 
+const valueTypesOf = (letters: string): ValueType[] => [...letters].map((letter) => (letter === "d" ? F64 : I32));
+
 function writeLimits(out: ByteBuffer, { minimum, maximum, shared }: Limits): void {
   out.byte((maximum === undefined ? 0 : 1) | (shared ? 2 : 0));
   out.unsigned(minimum);
@@ -48,6 +50,7 @@ export class ModuleBuilder {
   readonly functionNames: string[] = [];
   /** By slot. */
   readonly linkedNames: string[] = [];
+  private readonly links = new Map<string, Link>();
   private readonly linkedGlobals: number[] = [];
   private readonly typeIndices = new Map<string, number>();
   private readonly types = new Section(1);
@@ -89,12 +92,18 @@ export class ModuleBuilder {
   /**
    * Imports a wasm function of another module into a table of this one's own, for `callLinked`. It can be done at any
    * time, and it costs next to nothing, where V8 compiles a wrapper for each type of function that a module imports.
+   * `type` has a letter for each parameter and result, as in "iid:i", with `d` for f64. A name is linked only once.
    */
-  linkFunction(module: string, name: string, parameters: readonly ValueType[], results: readonly ValueType[]): Link {
+  linkFunction(module: string, name: string, type: string): Link {
+    const known = this.links.get(name);
+    if (known !== undefined) return known;
     if (this.globals.count + this.tableCount > 0) throw new Error(`${name} is linked beside a table or a global`);
     this.addImport(module, name, Kind.global).bytes([FUNCREF, 0]);
     this.linkedGlobals.push(this.globalCount++);
-    return { slot: this.linkedNames.push(name) - 1, type: this.type(parameters, results) };
+    const [parameters, results] = type.split(":").map(valueTypesOf);
+    const link = { slot: this.linkedNames.push(name) - 1, type: this.type(parameters, results) };
+    this.links.set(name, link);
+    return link;
   }
 
   importMemory(module: string, name: string, limits: Limits = { minimum: 0 }): void {

@@ -18,3 +18,4 @@ export * from "./promises.ts";
 export * from "./regexp/index.ts";
 export * from "./string/index.ts";
 export * from "./symbols.ts";
+export * from "./white-space.ts";

@@ -1,16 +1,5 @@
 import { FALSE, Frame, HeapNumber, ODDBALL_BIT, POINTER_BIAS, Roots, TRUE } from "@flatplane/layout";
-import {
-  Access,
-  F64,
-  FunctionBuilder,
-  I32,
-  I64,
-  Instr,
-  type Label,
-  type Link,
-  ModuleBuilder,
-  type ValueType,
-} from "@flatplane/wasm";
+import { Access, F64, FunctionBuilder, I32, I64, Instr, type Label, ModuleBuilder } from "@flatplane/wasm";
 import type { Node, Origin } from "../hir/graph.ts";
 import { Op } from "../hir/ops.ts";
 import { INT32, Kind, type Representation } from "../hir/types.ts";
@@ -48,8 +37,6 @@ const FIRST_LOCAL = 7;
 /** Adding this to a whole double below 2 ** 51 leaves the integer in the low bits of the sum. */
 const INTEGER_BIAS = 2 ** 52 + 2 ** 51;
 
-const wasmTypes = (letters: string): ValueType[] => [...letters].map((letter) => (letter === "d" ? F64 : I32));
-
 /** A function builder that knows where the LIR's values are, and how the engine's values look. */
 export class Assembler extends FunctionBuilder {
   readonly module = new ModuleBuilder();
@@ -59,7 +46,6 @@ export class Assembler extends FunctionBuilder {
   /** The instruction that is being written. */
   current!: Instruction;
   realmIsSet = false;
-  private readonly links = new Map<string, Link>();
 
   constructor(
     name: string,
@@ -181,15 +167,9 @@ export class Assembler extends FunctionBuilder {
   }
 
   callKernel(name: string): this {
-    let link = this.links.get(name);
-    if (link === undefined) {
-      const type = this.target.wasmTypes[name];
-      if (type === undefined) throw new Error(`The kernel does not export ${name}`);
-      const [parameters, results] = type.split(":").map(wasmTypes);
-      link = this.module.linkFunction("kernel", name, parameters, results);
-      this.links.set(name, link);
-    }
-    return this.callLinked(link);
+    const type = this.target.wasmTypes[name];
+    if (type === undefined) throw new Error(`The kernel does not export ${name}`);
+    return this.callLinked(this.module.linkFunction("kernel", name, type));
   }
 
   private offsetOfSlot(node: Node): number {

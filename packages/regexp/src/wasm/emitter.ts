@@ -31,7 +31,7 @@ export class Emitter {
     this.shift = wide ? 1 : 0;
     this.module.importMemory("env", "memory");
     for (const [name, count] of Object.entries(HELPERS)) {
-      this.helpers.set(name, this.module.linkFunction("kernel", name, new Array(count).fill(I32), [I32]));
+      this.helpers.set(name, this.module.linkFunction("kernel", name, `${"i".repeat(count)}:i`));
     }
     this.code = this.module.addFunction("regexp", [I32, I32], [I32]);
     const local = (): number => this.code.addLocal(I32);

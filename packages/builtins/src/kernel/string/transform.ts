@@ -14,17 +14,10 @@ import {
   unitAt,
   widthOf,
 } from "@flatplane/objects/kernel";
+import { isWhiteSpace } from "../white-space.ts";
 import { isTerminatedAt } from "./polling.ts";
 import { findString } from "./search.ts";
 import { TERMINATED } from "./two-way.ts";
-
-/** WhiteSpace or LineTerminator. @inline */
-export function isBlank(unit: i32): boolean {
-  if (unit <= 0x20) return unit === 0x20 || lessUnsigned(unit - 0x09, 5);
-  if (unit < 0x1680) return unit === 0xa0;
-  if (lessUnsigned(unit - 0x2000, 11) || (unit | 1) === 0x2029) return true;
-  return unit === 0x1680 || unit === 0x202f || unit === 0x205f || unit === 0x3000 || unit === 0xfeff;
-}
 
 /** https://tc39.es/ecma262/#sec-trimstring */
 export function trimString(string: FlatString, atStart: boolean, atEnd: boolean): Value {
@@ -32,9 +25,9 @@ export function trimString(string: FlatString, atStart: boolean, atEnd: boolean)
   const width = widthOf(string);
   let start = 0;
   let end = lengthOf(string);
-  for (; atStart && start < end && isBlank(unitAt(text, width, start)); start++)
+  for (; atStart && start < end && isWhiteSpace(unitAt(text, width, start)); start++)
     if (isTerminatedAt(start)) return EXCEPTION;
-  for (; atEnd && end > start && isBlank(unitAt(text, width, end - 1)); end--)
+  for (; atEnd && end > start && isWhiteSpace(unitAt(text, width, end - 1)); end--)
     if (isTerminatedAt(end)) return EXCEPTION;
   charge((lengthOf(string) - end + start) >> 3);
   return substring(string, start, end);

@@ -47,7 +47,7 @@ function EncodeForRegExpEscape(point: number, character: string, isFirst: boolea
   if (isAmong("^$\\.*+?()[]{}|/", character)) return `\\${character}`;
   if (point >= 9 && point <= 13) return `\\${"tnvfr"[point - 9]}`;
   const isSurrogate = point >= 0xd800 && point <= 0xdfff;
-  if (!isAlphanumeric && !isSurrogate && !kernel.isBlank(point) && !isAmong(",-=<>#&!%:;@~'`\"", character))
+  if (!isAlphanumeric && !isSurrogate && !kernel.isWhiteSpace(point) && !isAmong(",-=<>#&!%:;@~'`\"", character))
     return undefined;
   return point <= 0xff ? `\\x${hexadecimal(point, 2)}` : `\\u${hexadecimal(point, 4)}`;
 }

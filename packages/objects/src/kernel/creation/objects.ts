@@ -64,7 +64,7 @@ export function createObject(shape: Value): Value {
   return object;
 }
 
-/** `flags` are ShapeFlags. Functions and bound functions are callable without being asked. */
+/** `flags` are of ShapeFlag. Functions and bound functions are callable without being asked. */
 export function createObjectOfType(prototype: Value, type: i32, flags: i32 = 0): Value {
   const isFunction = type === Type.JSFunction || type === Type.JSBoundFunction;
   const room = type === Type.JSObject ? DEFAULT_ROOM : 0;

@@ -46,7 +46,8 @@ export class Connection extends EventEmitter {
   setTimeout(delay: number, callback?: Callback): this {
     this._idleTimer?.close();
     this._idleTimer = delay > 0 && !this.destroyed ? setTimeout(() => this.emit("timeout"), delay).unref() : undefined;
-    return callback ? this.once("timeout", callback) : this;
+    if (!callback) return this;
+    return delay > 0 ? this.once("timeout", callback) : this.off("timeout", callback);
   }
 
   setNoDelay(): this {
