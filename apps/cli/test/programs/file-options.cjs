@@ -73,5 +73,26 @@ async function copies() {
   await show("options", () => fs.cpSync("private/file", "new", { force: 0 }));
 }
 
+async function handles() {
+  const written = await fs.promises.open("large", "w");
+  const writing = written.writeFile("x".repeat(2_100_000));
+  await written.close();
+  await show("close waits", () => writing.then(() => fs.statSync("large").size));
+  await show("closed", () => written.stat());
+  await show("closed again", () => written.close());
+  const shared = await fs.promises.open("new");
+  await once(fs.createReadStream(null, { fd: shared }).resume(), "close");
+  const other = fs.openSync("new", "r+");
+  await shared.close();
+  await show("its number is another's", () => [shared.fd, fs.fstatSync(other).size]);
+  await show("offset", () => fs.writeSync(other, Buffer.from("ab"), 1.5));
+  await show("bytes as a path", () => (fs.writeFileSync(Buffer.from("é\ufffd"), "9"), text("é\ufffd")));
+  // Node takes these two names, and Flatplane refuses them. Neither may take them for one.
+  try {
+    for (const byte of [0xfe, 0xff]) fs.writeFileSync(Buffer.from([byte]), "");
+  } catch {}
+  await show("merged", () => fs.existsSync("\ufffd"));
+}
+
 process.removeAllListeners("warning");
-contents().then(names).then(copies);
+contents().then(names).then(copies).then(handles);

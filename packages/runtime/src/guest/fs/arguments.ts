@@ -32,6 +32,13 @@ export const STANDARD_STREAMS = new Map<unknown, number>([
 export const buffers = () => load<typeof import("../node/buffer.ts")>("node/buffer");
 export const isUtf8 = (encoding: unknown): boolean => encoding === "utf8" || encoding === "utf-8";
 
+/** Paths reach the host as text, in which two names that are not UTF-8 could become one. */
+function decodePath(bytes: Uint8Array): string {
+  const path = decode(bytes);
+  if (!path.includes("\ufffd") || encode(path).every((byte, at) => byte === bytes[at])) return path;
+  throw codedError(Error, "EILSEQ", `Flatplane takes only paths that are valid UTF-8, which '${path}' is not`);
+}
+
 export function toPath(given: unknown, name = "path"): string {
   if (typeof given === "string") {
     if (!given.includes("\0")) return given;
@@ -41,7 +48,7 @@ export function toPath(given: unknown, name = "path"): string {
       `The argument '${name}' must be a string, Uint8Array, or URL without null bytes`,
     );
   }
-  if (given instanceof Uint8Array) return toPath(decode(given), name);
+  if (given instanceof Uint8Array) return toPath(decodePath(given), name);
   if (!(given instanceof URL)) throw invalidType(name, "string or an instance of Buffer or URL", given);
   return load<{ default: typeof import("node:url") }>("node/url").default.fileURLToPath(given);
 }

@@ -35,6 +35,7 @@ function part(view: ArrayBufferView, offset?: number | Range | null, length?: nu
   const range = typeof offset === "object" && offset !== null ? offset : { offset: offset ?? 0, length, position };
   const start = range.offset ?? 0;
   const end = range.length === undefined || range.length === null ? view.byteLength : start + range.length;
+  if (!Number.isInteger(start)) throw outOfRange("offset", "an integer", start);
   if (start < 0 || end < start || end > view.byteLength) {
     throw outOfRange("length", `<= ${view.byteLength - start}`, end - start);
   }

@@ -2,14 +2,15 @@ import { Readable, Writable } from "node:stream";
 import { outOfRange } from "../errors.ts";
 import type { Done } from "../requests.ts";
 import { buffers, type OptionsGiven, STANDARD_STREAMS, toOptions, toPath } from "./arguments.ts";
+import type { FileHandle } from "./file-handle.ts";
 import { close, fsync, open, read, write } from "./files.ts";
-import { runAsync, type Steps } from "./steps.ts";
+import { runAsync, type Steps, settled } from "./steps.ts";
 
 interface StreamOptions {
   encoding?: BufferEncoding;
   flags?: string;
   mode?: number;
-  fd?: number | { fd: number };
+  fd?: number | FileHandle | null;
   start?: number;
   end?: number;
   autoClose?: boolean;
@@ -19,18 +20,12 @@ interface StreamOptions {
 
 type Callback = (error?: Error | null) => void;
 
-function* flushAndClose(fd: number): Steps<void> {
-  try {
-    yield* fsync(fd);
-  } finally {
-    yield* close(fd);
-  }
-}
-
 /** What the two kinds of stream share: opening, a position, and closing once no call is running. */
 class OpenFile {
   fd: number | null;
   position: number | null;
+  /** It owns the number, which may be given to another file once either has closed it. */
+  private readonly handle: FileHandle | null | undefined;
   private whenIdle: (() => void) | undefined;
   private isBusy = false;
 
@@ -39,8 +34,12 @@ class OpenFile {
     private readonly path: unknown,
     private readonly options: StreamOptions,
   ) {
-    this.fd =
-      typeof options.fd === "object" ? (options.fd?.fd ?? null) : (options.fd ?? STANDARD_STREAMS.get(path) ?? null);
+    const { fd } = options;
+    if (typeof fd === "number") this.fd = fd;
+    else {
+      this.handle = fd;
+      this.fd = fd?.fd ?? STANDARD_STREAMS.get(path) ?? null;
+    }
     if (this.fd === null) toPath(path);
     const { start = 0, end = Infinity } = options;
     if (!(start >= 0 && start <= end)) throw outOfRange("start", `>= 0 && <= ${end}`, start);
@@ -63,7 +62,7 @@ class OpenFile {
 
   transfer(operation: typeof read, bytes: Uint8Array, done: Done<number>): void {
     this.isBusy = true;
-    runAsync(operation(this.fd!, bytes, 0, bytes.length, this.position), (error, count = 0) => {
+    runAsync(operation(this.handle?.fd ?? this.fd!, bytes, 0, bytes.length, this.position), (error, count = 0) => {
       this.isBusy = false;
       if (this.position !== null) this.position += count;
       this.whenIdle?.();
@@ -75,8 +74,16 @@ class OpenFile {
     const { fd } = this;
     if (this.isBusy) this.whenIdle = () => this.close(error, done);
     else if (fd === null) done(error);
-    else runAsync(this.options.flush ? flushAndClose(fd) : close(fd), (failure) => done(error ?? failure));
+    else runAsync(this.release(this.handle?.fd ?? fd), (failure) => done(error ?? failure));
     if (!this.isBusy) this.fd = null;
+  }
+
+  private *release(fd: number): Steps<void> {
+    try {
+      if (this.options.flush) yield* fsync(fd);
+    } finally {
+      yield* this.handle ? settled(this.handle.close()) : close(fd);
+    }
   }
 }
 
