@@ -16,7 +16,7 @@ async function connectAgain() {
   for (const word of ["first", "second"]) {
     socket.connect(port, HOST).write(word);
     await once(socket, "close");
-    console.log(socket.bytesRead);
+    console.log(socket.bytesRead, socket.pending);
   }
   server.close();
 }

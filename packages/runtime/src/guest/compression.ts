@@ -1,7 +1,7 @@
 import { Transform, type TransformCallback, type TransformOptions } from "node:stream";
 import { Deflate, Inflate } from "pako";
 import { codedError } from "./errors.ts";
-import { asBuffer, Buffer } from "./node/buffer.ts";
+import { asBuffer, Buffer, requireBytes } from "./node/buffer.ts";
 
 export interface Format {
   readonly compresses: boolean;
@@ -11,6 +11,7 @@ export interface Format {
 
 export interface Options extends TransformOptions {
   level?: number;
+  dictionary?: unknown;
   maxOutputLength?: number;
 }
 
@@ -19,9 +20,10 @@ const FAILURES: Record<number, string> = { 2: "Z_NEED_DICT", "-3": "Z_DATA_ERROR
 
 /** Gives the function that takes each piece of the input. */
 function startCoder({ compresses, windowBits }: Format, options: Options, onData: (bytes: Buffer) => void) {
+  const preset = options.dictionary === undefined ? {} : { dictionary: requireBytes("dictionary", options.dictionary) };
   const coder = compresses
-    ? new Deflate({ windowBits, level: (options.level ?? -1) as -1 })
-    : new Inflate({ windowBits });
+    ? new Deflate({ ...preset, windowBits, level: (options.level ?? -1) as -1 })
+    : new Inflate({ ...preset, raw: windowBits < 0, windowBits });
   const state = coder as unknown as { ended: boolean; err: number; msg: string };
   coder.onData = (bytes) => onData(asBuffer(bytes as Uint8Array));
   return (bytes: Uint8Array, flush: 0 | 2 | 4): void => {

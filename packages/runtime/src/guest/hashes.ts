@@ -3,7 +3,7 @@ import { hmac } from "@noble/hashes/hmac.js";
 import { md5, sha1 } from "@noble/hashes/legacy.js";
 import { sha224, sha256, sha384, sha512 } from "@noble/hashes/sha2.js";
 import { codedError, invalidType } from "./errors.ts";
-import { asBuffer, Buffer } from "./node/buffer.ts";
+import { asBuffer, Buffer, requireBytes } from "./node/buffer.ts";
 
 interface State {
   update(bytes: Uint8Array): unknown;
@@ -64,4 +64,5 @@ class Hash extends Transform {
 }
 
 export const createHash = (name: string): Hash => new Hash(algorithmOf(name).create());
-export const createHmac = (name: string, key: unknown): Hash => new Hash(hmac.create(algorithmOf(name), toBytes(key)));
+export const createHmac = (name: string, key: unknown): Hash =>
+  new Hash(hmac.create(algorithmOf(name), typeof key === "string" ? Buffer.from(key) : requireBytes("key", key)));

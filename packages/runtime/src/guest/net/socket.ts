@@ -41,7 +41,7 @@ export class Socket extends Duplex {
   }
 
   get pending(): boolean {
-    return this.#local === undefined;
+    return this.#local === undefined || this.destroyed;
   }
 
   get bufferSize(): number {

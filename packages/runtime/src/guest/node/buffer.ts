@@ -22,6 +22,13 @@ export function asBuffer(bytes: ArrayBufferView): Buffer {
   return Reflect.construct(Uint8Array, [bytes.buffer, bytes.byteOffset, bytes.byteLength], Buffer);
 }
 
+/** As `asBuffer`, for an argument that may be a view, an ArrayBuffer, or a mistake. */
+export function requireBytes(name: string, given: unknown): Buffer {
+  if (ArrayBuffer.isView(given)) return asBuffer(given);
+  if (given instanceof ArrayBuffer || given instanceof SharedArrayBuffer) return asBuffer(new Uint8Array(given));
+  throw invalidType(name, "an instance of ArrayBuffer, Buffer, TypedArray, or DataView", given);
+}
+
 /** As `subarray`, without the way round through the package's constructor. */
 function view(bytes: Uint8Array, start = 0, end = bytes.length): Buffer {
   const { length } = bytes;
@@ -126,8 +133,11 @@ const buffer = {
   INSPECT_MAX_BYTES: 50,
   kMaxLength: ported.kMaxLength,
   constants: { MAX_LENGTH: ported.kMaxLength, MAX_STRING_LENGTH: 2 ** 29 - 24 },
-  isUtf8: (bytes: Uint8Array): boolean => Buffer.from(text.decode(bytes)).equals(asBuffer(bytes)),
-  isAscii: (bytes: Uint8Array): boolean => bytes.every((byte) => byte < 0x80),
+  isUtf8(input: unknown): boolean {
+    const bytes = requireBytes("input", input);
+    return Buffer.from(text.decode(bytes)).equals(bytes);
+  },
+  isAscii: (input: unknown): boolean => requireBytes("input", input).every((byte) => byte < 0x80),
 };
 for (const [id, name] of [
   ["web/blob", "Blob"],

@@ -1,35 +1,59 @@
 /** Random values and digests only. */
 
-import { codedError } from "../errors.ts";
+import { codedError, invalidType, outOfRange } from "../errors.ts";
 import { load } from "../host.ts";
 import { type Callback, nextTick } from "../tasks.ts";
 import { crypto, fillRandom } from "../web/crypto.ts";
-import { asBuffer } from "./buffer.ts";
+import { asBuffer, requireBytes } from "./buffer.ts";
 
 const hashes = () => load<typeof import("../hashes.ts")>("hashes");
 
-function randomBytes(size: number, callback?: Callback): Buffer | undefined {
-  const bytes = asBuffer(fillRandom(new Uint8Array(size)));
-  if (!callback) return bytes;
-  nextTick(callback, null, bytes);
+function requireWithin(name: string, value: unknown, most: number): void {
+  if (typeof value !== "number") throw invalidType(name, "number", value);
+  if (!(value >= 0 && value <= most)) throw outOfRange(name, `>= 0 && <= ${most}`, value);
+}
+
+/** Gives the result, or hands it to the callback if there is one. */
+function deliver<Result>(result: Result, callback: Callback | undefined): Result | undefined {
+  if (!callback) return result;
+  nextTick(callback, null, result);
   return undefined;
 }
 
-function randomInt(first: number, second?: number): number {
-  const [least, bound] = second === undefined ? [0, first] : [first, second];
+function randomBytes(size: number, callback?: Callback): Buffer | undefined {
+  requireWithin("size", size, 2 ** 31 - 1);
+  return deliver(asBuffer(fillRandom(new Uint8Array(size))), callback);
+}
+
+/** `offset` and `size` count a typed array's elements. */
+function randomFillSync<Target>(target: Target, offset = 0, size?: number): Target {
+  const bytes = requireBytes("buf", target);
+  const width = (target as { BYTES_PER_ELEMENT?: number }).BYTES_PER_ELEMENT ?? 1;
+  const length = bytes.length / width;
+  requireWithin("offset", offset, length);
+  if (size !== undefined) requireWithin("size", size, length - offset);
+  fillRandom(bytes.subarray(offset * width, (size === undefined ? length : offset + size) * width));
+  return target;
+}
+
+function randomInt(...values: unknown[]): number | undefined {
+  const callback = typeof values.at(-1) === "function" ? (values.pop() as Callback) : undefined;
+  const [least, bound] = (values[1] === undefined ? [0, values[0]] : values) as number[];
+  if (!Number.isSafeInteger(least)) throw invalidType("min", "safe integer", least);
+  if (!Number.isSafeInteger(bound)) throw invalidType("max", "safe integer", bound);
   const range = bound - least;
-  if (!Number.isSafeInteger(range) || range <= 0 || range >= 2 ** 48) throw new RangeError("The range is invalid");
+  if (range <= 0 || range >= 2 ** 48) throw outOfRange("max - min", "> 0 && < 2 ** 48", range);
   for (;;) {
     const drawn = randomBytes(6)!.readUIntBE(0, 6);
-    if (drawn < 2 ** 48 - (2 ** 48 % range)) return least + (drawn % range);
+    if (drawn < 2 ** 48 - (2 ** 48 % range)) return deliver(least + (drawn % range), callback);
   }
 }
 
-function timingSafeEqual(left: ArrayBufferView, right: ArrayBufferView): boolean {
-  if (left.byteLength !== right.byteLength)
+function timingSafeEqual(first: unknown, second: unknown): boolean {
+  const [left, right] = [requireBytes("buf1", first), requireBytes("buf2", second)];
+  if (left.length !== right.length)
     throw codedError(RangeError, "ERR_CRYPTO_TIMING_SAFE_EQUAL_LENGTH", "Input buffers must have the same byte length");
-  const other = asBuffer(right);
-  return asBuffer(left).reduce((difference, byte, at) => difference | (byte ^ other[at]), 0) === 0;
+  return left.reduce((difference, byte, at) => difference | (byte ^ right[at]), 0) === 0;
 }
 
 export default {
@@ -43,7 +67,7 @@ export default {
   webcrypto: crypto,
   getRandomValues: crypto.getRandomValues,
   randomUUID: crypto.randomUUID,
-  randomFillSync: fillRandom,
+  randomFillSync,
   randomBytes,
   randomInt,
 };

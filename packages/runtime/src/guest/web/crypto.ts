@@ -4,12 +4,8 @@ import { DOMException } from "./exception.ts";
 const MOST_BYTES = 65_536;
 const host = bind("core");
 
-export function fillRandom<View extends ArrayBufferView>(
-  view: View,
-  offset = 0,
-  size = view.byteLength - offset,
-): View {
-  const bytes = new Uint8Array(view.buffer, view.byteOffset, view.byteLength).subarray(offset, offset + size);
+export function fillRandom<View extends ArrayBufferView>(view: View): View {
+  const bytes = new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
   for (let at = 0; at < bytes.length; at += MOST_BYTES) host.fillRandom(bytes.subarray(at, at + MOST_BYTES));
   return view;
 }
