@@ -1,6 +1,7 @@
 // What the fuzzer's programs are made of. A word in capitals is a symbol, and `¦` parts its rules.
 // `?name` at the start of a rule allows it only in that context, and `@name` enters the context for the rest of the rule.
 // `AGAIN` repeats the first symbol of its rule.
+// Derived classes have constructors, since Node 20's default one spreads its arguments, against the specification.
 // Every function has the same variables: numbers x, y and z; anything v and w; objects o and p; arrays a and b; and so on.
 
 const EXPRESSIONS = {
@@ -73,7 +74,7 @@ const STATEMENTS = {
     ¦ delete OBJ.NAME; ¦ delete ARR[SLOT]; ¦ map.set(NUM & 3, ANY); ¦ weak.set(OBJ, NUM); ¦ OBJ.bump(NUM); ¦ dataView.setInt16(SLOT, NUM); ¦ re.lastIndex = SLOT; ¦ VIEW.fill(NUM);
     ¦ ARR[SLOT] = holeLike[0]; ¦ { if (late) z = early; let early = NUM; g = () => early; } ¦ Promise.resolve(NUM).then((x) => @fn log(NUM)).catch(log);
     ¦ PLACE ??= NUM; ¦ PLACE ||= ANY; ¦ z += v?.(1) ?? 1; ¦ v = BigInt(NUM | 0) OP 3n; ¦ z += eval('x'); ¦ z = ((strings, x) => strings.length + x)\`a\${NUM}\`;
-    ¦ p = { __proto__: OBJ, m(x) { @fn super.y = NUM; return super.x } }; z += p.m(NUM); ¦ { class Local extends CLASS { #n = x; static s = y; m() { return this.#n++ } } z += new Local(1, 2).m(); }
+    ¦ p = { __proto__: OBJ, m(x) { @fn super.y = NUM; return super.x } }; z += p.m(NUM); ¦ { class Local extends CLASS { #n = x; static s = y; constructor(x, y) { super(x, y) } m() { return this.#n++ } } z += new Local(1, 2).m(); }
     ¦ SANDWICH ¦ SANDWICH ¦ SANDWICH ¦ SANDWICH ¦ SANDWICH ¦ SANDWICH
     ¦ ?loop if (BOOL) break; ¦ ?loop if (BOOL) continue; ¦ ?loop if (BOOL) continue; ¦ ?gen yield ANY; ¦ ?gen v = yield* ITER; ¦ ?async await ANY; ¦ ?args arguments[0] = NUM;`,
   /** Something read twice, with a change between that the code does not show. */
@@ -95,15 +96,15 @@ const STATEMENTS = {
     ¦ Array.prototype[Symbol.iterator] = function* () { yield 4 }; ¦ Object.getPrototypeOf([].keys()).next = () => ({ done: true }); ¦ Object.getPrototypeOf([].keys()).return = () => (log('closed'), {});
     ¦ Array.prototype.pop = twice; ¦ Math.ROUND = twice; ¦ String.prototype.charCodeAt = twice; ¦ Number.prototype.x = 2; ¦ a.constructor = { [Symbol.species]: Old };
     ¦ LIST.length = 0; ¦ LIST.length = 1; ¦ LIST.length = 9; ¦ LIST[SMALL] = WILD; ¦ LIST[0] = WILD; ¦ LIST.push(WILD); ¦ delete LIST[1]; ¦ LIST[3000] = 1, LIST.length = 4; ¦ LIST.shift();
-    ¦ Object.defineProperty(LIST, 'length', { writable: false }); ¦ G = WILD; ¦ L = WILD; ¦ c = WILD; ¦ K = WILD; ¦ delete globalThis.K; ¦ key = 'y'; ¦ key = 1; ¦ key = 'xy'.slice(0, 1);
+    ¦ Object.defineProperty(LIST, 'length', { writable: false }); ¦ G = WILD; ¦ L = WILD; ¦ c = WILD; ¦ K = WILD; ¦ delete globalThis.K; ¦ Object.defineProperty(globalThis, 'K', { get: hook, configurable: true }); ¦ key = 'y'; ¦ key = 1; ¦ key = 'xy'.slice(0, 1);
     ¦ key = { toString: () => (hook(), 'x') }; ¦ fn = FUNCTION; ¦ twice = FUNCTION; ¦ text = WILD; ¦ text += 'a long enough tail to be a rope'; ¦ view = views[SMALL & 7]; ¦ view = list;
     ¦ %ArrayBufferDetach(view.buffer ?? floats.buffer); ¦ %ArrayBufferDetach(bytes.buffer); ¦ tracking = new Int16Array(tracking.buffer); ¦ tracking.buffer.resize(SMALL & 28); ¦ %CollectGarbage(0); ¦ %DeoptimizeFunction(f);`,
   TARGET: "o ¦ a ¦ shared ¦ list ¦ Point.prototype",
   LIST: "a ¦ a ¦ list",
-  HOLDER: "o ¦ a ¦ shared ¦ list ¦ PROTO ¦ PROTO ¦ globalThis ¦ view",
+  HOLDER: "o ¦ a ¦ shared ¦ list ¦ PROTO ¦ PROTO ¦ view",
   PROTO:
     "Point.prototype ¦ Child.prototype ¦ Old.prototype ¦ Object.prototype ¦ Array.prototype ¦ shared ¦ ({ x: 7, 1: 7 })",
-  MEMBER: "'x' ¦ 'y' ¦ 'z' ¦ 'via' ¦ 'G' ¦ 1 ¦ 3",
+  MEMBER: "'x' ¦ 'y' ¦ 'z' ¦ 'via' ¦ 1 ¦ 3",
   FUNCTION:
     "Math.floor ¦ ((x) => x + 0.5) ¦ adder(2) ¦ hook ¦ Point ¦ twice.bind(1, 2) ¦ new Proxy(Math.abs, {}) ¦ undefined",
 };
@@ -118,7 +119,7 @@ const INPUTS = {
     ¦ new Proxy(POINT, { get: (target, name) => (hook(), target[name]) }) ¦ ({ get x() { return hook() }, set x(v) { hook() }, y: 1 }) ¦ Object.assign(POINT, { next: POINT }) ¦ WILD ¦ list ¦ twice`,
   ITEMS: "[1, 2, 3, 4] ¦ [TAME, TAME, TAME, TAME, 5] ¦ [1.5, 2.5, TAME, 4] ¦ [1, 2, 3, 4, shared] ¦ list",
   STRANGE: `ITEMS ¦ [] ¦ [WILD] ¦ [1, WILD, WILD, 4] ¦ [1, , 3, , 5] ¦ [1.5, , 3] ¦ new Array(4) ¦ Object.freeze(ITEMS) ¦ Object.seal(ITEMS) ¦ view ¦ 'abcd' ¦ ({ 0: 1, 1: 2, length: 2 })
-    ¦ new Proxy(ITEMS, {}) ¦ (function (x) { return arguments })(1, 2, 3) ¦ Object.setPrototypeOf([1, , 3], [5, 6, 7, 8]) ¦ new (class extends Array {})(1, 2, 3)`,
+    ¦ new Proxy(ITEMS, {}) ¦ (function (x) { return arguments })(1, 2, 3) ¦ Object.setPrototypeOf([1, , 3], [5, 6, 7, 8]) ¦ new (class extends Array { constructor(x) { super(x); this[0] = 1 } })(3)`,
   USUAL: "() => [TAME, TAME, POINT, ITEMS]",
   UNUSUAL: `() => [WILD, TAME, POINT, ITEMS] ¦ () => [SOME, SOME, POINT, ITEMS] ¦ () => [EDGE, EDGE, POINT, ITEMS] ¦ () => [TAME, TAME, STRANGER, ITEMS] ¦ () => [TAME, TAME, POINT, STRANGE]
     ¦ () => [SOME, SOME, STRANGER, STRANGE] ¦ () => [TAME, TAME, POINT, ITEMS]`,
