@@ -42,17 +42,28 @@ const PATCHES: Record<string, Patch[]> = {
       /new Uint8Array\(length\)\n {2}Object.setPrototypeOf\(buf, Buffer.prototype\)/,
       "Reflect.construct(Uint8Array, [length], Buffer)",
     ],
+    // `parseInt` takes "4g" and "-1" too.
+    ["parseInt(string.substr(i * 2, 2), 16)", "/^[\\da-f]{2}$/i.test(string.substr(i * 2, 2)) ? $& : NaN"],
     // Its assignments would fail where a program has frozen the prototypes that it inherits from.
     ["Object.setPrototypeOf(Buffer.prototype, Uint8Array.prototype)\n", ""],
     [/$/, "\nObject.setPrototypeOf(Buffer.prototype, Uint8Array.prototype)"],
   ],
-  // As Node 20 compares errors, and reports the wrong one.
+  // It calls a Buffer's methods on any view.
+  "lib/string_decoder.js": [
+    [
+      "StringDecoder.prototype.write = function (buf) {",
+      `$& if (typeof buf === "string") return buf;
+      if (!Buffer.isBuffer(buf)) buf = require("guest:node/buffer").requireBytes("buf", buf);`,
+    ],
+  ],
+  // As Node 20 compares errors and URLs, and reports the wrong one.
   "assert/build/internal/util/comparisons.js": [
     [
       /function objEquiv\(a, b, strict, keys, memos, iterationType\) \{/,
-      '$& if (a instanceof Error) keys = [...keys, "cause", "errors"];',
+      '$& if (a instanceof Error) keys = [...keys, "cause", "errors"]; else if (isUrl(a)) keys = [...keys, "href"];',
     ],
-    ["if (aKeys.length === 0 && (", "if (aKeys.length === 0 && !(val1 instanceof Error) && ("],
+    ["if (aKeys.length === 0 && (", "if (aKeys.length === 0 && !(val1 instanceof Error) && !isUrl(val1) && ("],
+    [/$/, '\nfunction isUrl(value) { return value[Symbol.toStringTag] === "URL"; }'],
   ],
   "assert/build/assert.js": [
     [

@@ -1,5 +1,7 @@
 const { isAscii, isUtf8 } = require("node:buffer");
 const crypto = require("node:crypto");
+const { StringDecoder } = require("node:string_decoder");
+const { isDeepStrictEqual } = require("node:util");
 const zlib = require("node:zlib");
 
 function show(label, action) {
@@ -34,6 +36,12 @@ show("key", () => crypto.createHmac("sha1", bufferOf(1)).digest("hex"));
 for (const input of [bufferOf(65), bufferOf(255), new Uint16Array([0x4141]), "a"]) {
   show("text", () => [isUtf8(input), isAscii(input)]);
 }
+
+for (const input of [new Uint8Array([65, 66]), new DataView(bufferOf(0, 65), 1), "text", [65]]) {
+  show("decoder", () => new StringDecoder().write(input));
+}
+show("hex", () => ["4g", "41-1", "41 2", "aB0"].map((digits) => Buffer.from(digits, "hex")));
+show("URL", () => ["a", "b"].map((path) => isDeepStrictEqual(new URL("file:///a"), new URL(`file:///${path}`))));
 
 const dictionary = Buffer.from("the quick brown fox");
 show("dictionary", () => zlib.inflateSync(zlib.deflateSync("brown fox", { dictionary })));
