@@ -13,7 +13,7 @@ function watchPeak(heap) {
   return peak;
 }
 
-test.each([8, 24])("live data at seven tenths of %i MiB keeps running within the limit", (limit) => {
+test.each([8, 32])("live data at seven tenths of %i MiB keeps running within the limit", (limit) => {
   const mutator = createMutator({ limitBytes: limit * MIB });
   const peak = watchPeak(mutator.heap);
   const workload = startWorkload(mutator, { trees: Math.floor((0.7 * limit * MIB) / TREE_BYTES), depth: 2 });

@@ -32,6 +32,9 @@ const IDLE_STEP_BYTES = 128 * 1024;
 const MIN_FREE_SHARE = 1 / 32;
 
 const ROUTINE: Compaction = { maxOccupancy: 0.5, maxMovedBytes: 2 * MIB, minPagesFreed: 2 };
+/** Near the limit, gaps that nothing fits would otherwise add up until a full collection, in one pause, is needed. */
+const CROWDED: Compaction = { maxOccupancy: 1, maxMovedBytes: 4 * MIB, minPagesFreed: 0 };
+const CROWDED_ABOVE = 0.9;
 
 export function generationalCollector(options: GenerationalOptions = {}): Collector {
   return { name: "generational", attach: (heap) => new Generational(heap, options) };
@@ -140,7 +143,7 @@ class Generational implements AttachedCollector {
       this.collectAtOnce(reason, ROUTINE);
       return;
     }
-    heap.pause("mark-start", reason, () => old.startMarking(ROUTINE));
+    heap.pause("mark-start", reason, () => old.startMarking(this.isCrowded ? CROWDED : ROUTINE));
     // Fast enough to end before half of the room that is left has gone, even if all that is allocated survives.
     const oldBytes = heap.get("oldBytes");
     const rate = oldBytes / Math.max((this.oldCapacity() - oldBytes) / 2, 1) + 1;
@@ -188,6 +191,12 @@ class Generational implements AttachedCollector {
     });
     this.setTrigger();
     if (this.stress) this.heap.verify();
+  }
+
+  private get isCrowded(): boolean {
+    const { heap } = this;
+    const hasRoomToCopy = CROWDED.maxMovedBytes <= heap.limitBytes / 8;
+    return hasRoomToCopy && heap.get("committedBytes") > heap.limitBytes * CROWDED_ABOVE;
   }
 
   /** The bytes of old objects that the limit has room for. */
