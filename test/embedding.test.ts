@@ -441,8 +441,28 @@ describe("snapshots", () => {
 });
 
 describe("a memory that is used again", () => {
+  test("holds nothing of a snapshot's garbage, however far its guest got", () => {
+    const { isolate } = contextWith();
+    isolate.contexts[0].evalSync(
+      "var kept = Array.from({ length: 3000 }, (_, n) => ({ ['k' + n]: n })).filter((_, n) => n % 9)",
+    );
+    const snapshot = isolate.snapshot();
+    const others = Array.from({ length: 8 }, () => new Isolate());
+    for (let count = 0; count < 40; count += 3) {
+      const copy = Isolate.restore(snapshot);
+      copy.contexts[0].evalSync(`for (let n = 0; n < ${count}; n++) Function("return { a" + n + ": 1 }")()`);
+      const bytes = Buffer.from(copy.boundary.engine.view.memory.buffer);
+      copy.dispose();
+      expect(bytes.equals(Buffer.alloc(bytes.length))).toBe(true);
+    }
+    for (const other of others) other.dispose();
+  });
+
   test.each([
     "secret",
+    "Array.from({ length: 300 }, (_, n) => Function(secret + n, 'return { [' + n + ' + secret]: secret }')()).length",
+    "[new ArrayBuffer(3e5).transfer(9), JSON.stringify(Array(2e4).fill(secret)), secret.padEnd(9e4).trim()].length",
+    "[JSON.stringify(Array(900).fill(secret)), Array(900).fill(secret).join(), secret.replace(/o/g, secret)].length",
     "Array.from({ length: 2e4 }, () => [secret]).length",
     "secret.repeat(1e5).toUpperCase().length",
     "const down = (n, ...rest) => (n ? down(n - 1, 7, 7, 7) : 0); down(5000)",

@@ -19,11 +19,14 @@ import {
   TEAM_START,
 } from "./state.ts";
 import { Helpers } from "./threads/helpers.ts";
+import { findUnwritten, zeroAllBut } from "./wipe.ts";
 
 export interface HeapOptions {
   /** From 3 MiB to 1,920, which is the default. The stack does not count against it. */
   readonly limitBytes?: number;
   readonly stackBytes?: number;
+  /** The free pages to leave before the stack. One is for the nursery, and more keep an image that is being made compact. */
+  readonly pagesBeforeStack?: number;
   readonly collector?: Collector;
   /** Shares the work with helper threads. The memory must be shared, and the kernel built for that. */
   readonly threads?: boolean;
@@ -99,7 +102,7 @@ export class Heap {
     this.stress = options.stress ?? false;
     this.collector = options.collector ?? generationalCollector();
     const stackPages = Math.ceil((options.stackBytes ?? DEFAULT_STACK_BYTES) / PAGE_BYTES);
-    this.stackStart = reserveStack(view, stackPages);
+    this.stackStart = reserveStack(view, stackPages, options.pagesBeforeStack ?? 1);
     this.stackEnd = this.stackStart + stackPages * PAGE_BYTES;
     view.store32(State.frame, 0, 0);
     view.bytes.fill(0, TEAM_START, TEAM_END);
@@ -194,8 +197,8 @@ export class Heap {
 
   /** Zeroes all that the heap has written, and the stack up to `stackTop`. Nothing may use the heap afterwards. */
   wipe(stackTop: number): void {
-    const end = this.get("pageCount") * PAGE_BYTES;
-    this.view.bytes.fill(0, 0, stackTop).fill(0, this.stackEnd, end);
+    const unwritten = this.attachment ? undefined : findUnwritten(this.view);
+    zeroAllBut(this.view, [...(unwritten ?? []), [stackTop, this.stackEnd]]);
   }
 
   hasRoomFor(bytes: number): boolean {

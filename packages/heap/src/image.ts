@@ -28,7 +28,7 @@ import {
 } from "./state.ts";
 
 /** A shorter gap costs less to copy than to skip. */
-const MIN_SKIPPED_BYTES = 1024;
+export const MIN_SKIPPED_BYTES = 1024;
 
 /**
  * One buffer, so that it can be embedded, posted or cached as it is. Its words are the size of memory that it needs, the

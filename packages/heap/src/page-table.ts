@@ -73,15 +73,15 @@ export function setPageEntry(view: MemoryView, page: number, field: keyof typeof
 /** The memory starts out with this much of the stack, which is all that most guests need. */
 export const FIRST_STACK_BYTES = WASM_PAGE_BYTES;
 
-/** Takes the lowest run of free pages for the guest's stack, but for one page for a nursery. Returns its address. */
-export function reserveStack(view: MemoryView, count: number): number {
+/** Takes the lowest run of free pages for the guest's stack, but for `spare` at its start. Returns its address. */
+export function reserveStack(view: MemoryView, count: number, spare: number): number {
   const described = view.load32(HeapState.pageCount);
-  let first = 1;
+  let first = spare;
   for (let index = 0; index < described && index < first + count; index++) {
-    if (view.loadU8(PAGE_KINDS, index) !== PageKind.Free) first = index + 2;
+    if (view.loadU8(PAGE_KINDS, index) !== PageKind.Free) first = index + 1 + spare;
   }
   ensureMemory(view, first * PAGE_BYTES + FIRST_STACK_BYTES);
-  if (first > described) describePage(view, first - 1, PageKind.Free);
+  for (let index = described; index < first; index++) describePage(view, index, PageKind.Free);
   for (let index = first; index < first + count; index++) describePage(view, index, PageKind.Stack);
   view.store32(HeapState.pageCount, 0, Math.max(described, first + count));
   view.store32(HeapState.pagesInUse, 0, view.load32(HeapState.pagesInUse) + count);

@@ -71,6 +71,8 @@ const BYTES_PER_REENTRY = 2500;
 /** The guest's stack has room for `stackDepth` frames of this size, and for the optimized frames on the native stack. */
 const BYTES_PER_FRAME = 256;
 const MAX_STACK_BYTES = 64 * 2 ** 20;
+/** Enough to make the startup image in. */
+const IMAGE_PAGES = 16;
 const MAX_FRAMES = 2 ** 30;
 
 /** One memory, one instance of the kernel, and the host's side of both. It deals in raw Values. */
@@ -128,6 +130,7 @@ export class Engine implements KernelClient {
     const heapOptions = {
       limitBytes: limits.memoryMb * 2 ** 20,
       stackBytes,
+      pagesBeforeStack: image ? 1 : IMAGE_PAGES,
       collector,
       module: precompiled?.collector,
       threads,
