@@ -1,5 +1,8 @@
 /** Numbers and BigInts as text. The library has checked every argument. */
 
+import { MAX_BIGINT_BITS } from "@flatplane/layout";
+import { LeafError } from "../leaf-error.ts";
+
 export function formatRadix(value: number, radix: number): string {
   return value.toString(radix);
 }
@@ -21,7 +24,12 @@ export function formatBigInt(value: bigint, radix: number, width: number): strin
   return value.toString(radix).padStart(width, "0");
 }
 
+/** More decimal digits than the largest BigInt has. The host would take long over them. */
+const MAX_DECIMAL_DIGITS = Math.ceil(MAX_BIGINT_BITS * Math.log10(2));
+
 export function parseBigInt(text: string): bigint | undefined {
+  const digits = text.length > MAX_DECIMAL_DIGITS ? /^[+-]?0*([1-9]\d*)$/.exec(text.trim())?.[1] : undefined;
+  if (digits && digits.length > MAX_DECIMAL_DIGITS) throw new LeafError("RangeError", "Maximum BigInt size exceeded");
   try {
     return BigInt(text);
   } catch {
