@@ -7,6 +7,7 @@ const MAX_ROWS = 16;
 const [WIDTH, LEFT, RIGHT, ROW, TOP] = [760, 170, 60, 20, 64];
 const TICKS = [1, 2, 4, 8, 16, 32, 64, 128];
 const SUBJECT = "flatplane";
+const PEERS = ["node", "jitless"];
 const COLOURS = { bar: "#3b82c4", mean: "#17568f", text: "#24292f", grid: "#d8dee4", marks: ["#d9822b", "#57606a"] };
 
 interface Row {
@@ -24,7 +25,7 @@ function text(x: number, y: number, content: string, attributes = ""): string {
 }
 
 const mark = (x: number, y: number, peer: number): string =>
-  `<circle cx="${x}" cy="${y}" r="3.5" fill="white" stroke="${COLOURS.marks[peer % 2]}" stroke-width="2"/>`;
+  `<circle cx="${x}" cy="${y}" r="3.5" fill="white" stroke="${COLOURS.marks[peer]}" stroke-width="2"/>`;
 
 function rowsOf({ suite, speeds, geometricMeans }: Report): Row[] {
   const each = Object.entries(speeds).map(([label, row]) => ({ label, speeds: row, isMean: false }));
@@ -46,7 +47,7 @@ function drawRow({ label, speeds, isMean }: Row, y: number, peers: string[]): st
 export function drawChart(reports: Report[]): string {
   const { baseline } = reports[0];
   const engines = new Set(reports.flatMap(({ geometricMeans }) => Object.keys(geometricMeans)));
-  const peers = [...engines].filter((engine) => engine !== baseline && engine !== SUBJECT);
+  const peers = PEERS.filter((peer) => peer !== baseline && engines.has(peer));
   const rows: string[] = [];
   let y = TOP;
   for (const row of reports.flatMap(rowsOf)) {
