@@ -250,7 +250,10 @@ export class Engine implements KernelClient {
 
   /** Begins a call from the host. Collecting what a guest left when it ran out of memory is not charged to it. */
   begin(allowance: Allowance): void {
-    if (this.limits.reached === "memory" || this.heap.isRelieved) this.heap.relieve();
+    const { heap, limits } = this;
+    // Another limit may have come just before that of memory, with an allocation still waiting for room.
+    if (limits.reached) this.view.store32(State.retryBytes, 0, 0);
+    if (limits.reached === "memory" || heap.isRelieved || (limits.reached && !heap.hasRoomFor(0))) heap.relieve();
     this.limits.start(allowance);
   }
 
