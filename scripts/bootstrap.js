@@ -52,7 +52,7 @@ function run(command, args, options) {
 function pnpm(...args) {
   // Settings of the npm command that called us (`--global`, `--omit=dev`, `--dry-run`) are not meant for this build.
   const inherited =
-    /^(NODE_ENV|npm_config_(user_agent|loglevel|global|location|prefix|omit|production|force|dry_run|json))$/i;
+    /^(NODE_ENV|npm_config_(package|call|user_agent|loglevel|global|location|prefix|omit|production|force|dry_run|json))$/i;
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !inherited.test(name)));
   run("npx", ["--yes", "--loglevel=error", packageManager, ...args], {
     stdio: ["ignore", 2, 2],
