@@ -86,7 +86,9 @@ export function runModel(seed, operations, options) {
     if (choice < 78) return [{ kind: "number", id }, newNumber(id) - 2 * below(2)];
     if (choice < 88) {
       const rope = allocateAtSite(L.Shapes.RopeLatin1, L.RopeString.SIZE);
-      view.words.set([4, 0, newText(id), L.EMPTY_STRING], (rope + L.RopeString.length) >> 2);
+      // Making the text can grow the memory, which replaces the views.
+      const fields = [4, 0, newText(id), L.EMPTY_STRING];
+      view.words.set(fields, (rope + L.RopeString.length) >> 2);
       return [{ kind: "string", id }, rope];
     }
     if (choice < 92) return [{ kind: "weak", items: [0, 0, 0] }, withTail(L.WeakArray, L.Shapes.WeakArray, 3)];

@@ -10,6 +10,8 @@ import { WORLD } from "./world.ts";
 const optimizer = createOptimizer({ verify: true });
 const ON_REQUEST = "function optimize(f) { %OptimizeFunctionOnNextCall(f) }";
 const WHEN_WARM = "function optimize() {}";
+/** Fuel rather than time, so that a busy machine does not look like a program that never ends. */
+const LIMITS = { cpuMs: Number.POSITIVE_INFINITY, fuel: 2e9, memoryMb: 64 };
 const STOPPED = new Error("stopped");
 const DETACH = "function detach(buffer) { if (!buffer.detached) buffer.transfer() }";
 const NO_TAP = "function tap() {}";
@@ -45,7 +47,7 @@ export async function runInFlatplane(source, mode, onIsolate) {
   const { harness = WHEN_WARM, pauses, terminates, ...options } = MODES[mode];
   const flags = { "allow-natives-syntax": true, ...options.flags };
   const prepare = flags["allow-natives-syntax"] ? String : (text) => `${DETACH}${withoutNatives(text)}`;
-  const isolate = new Isolate({ ...options, flags, limits: { cpuMs: 20_000, memoryMb: 64 } });
+  const isolate = new Isolate({ ...options, flags, limits: LIMITS });
   let taps = 3 + (source.length % 5);
   const tap = pauses ? blocking(async () => {}) : () => void (taps-- === 0 && isolate.terminate(STOPPED));
   const context = isolate.createContext({ globals: pauses || terminates ? { tap } : undefined });
