@@ -17,7 +17,9 @@ export function exitProcess(status: number): never {
   const { NODE_OPTIONS, NODE_V8_COVERAGE } = process.env;
   const isWatched =
     process.execArgv.length > 0 || NODE_OPTIONS || NODE_V8_COVERAGE || process.listenerCount("exit") > 0;
-  if (status === 0 && !isWatched && !hasOpenedInput && process.versions.v8.startsWith("11.")) {
+  // An orderly exit also lets the thread pool finish the writes that it has been given.
+  const isUsingFiles = process.getActiveResourcesInfo().some((name) => name.startsWith("FSReq"));
+  if (status === 0 && !isWatched && !hasOpenedInput && !isUsingFiles && process.versions.v8.startsWith("11.")) {
     const { setFlagsFromString } = loadBuiltIn("node:v8");
     setFlagsFromString("--abort-on-contradictory-flags --exit-on-contradictory-flags --trace-gc --no-trace-gc");
   }

@@ -1,5 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { statSync } from "node:fs";
+import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { FLAGS } from "../src/flags.ts";
@@ -74,6 +76,20 @@ test("a slow reader gets everything, even after process.exit", async () => {
   await once(child.stderr, "data");
   await new Promise((resolve) => setTimeout(resolve, 100));
   expect((await text(child.stdout)).length).toBe(1_000_000);
+});
+
+test("a write that the system has been given is finished before the process ends", async () => {
+  const program = 'fs.write(fs.openSync("late", "w"), Buffer.alloc(2 ** 20), () => {}); process.exit(0)';
+  await flatplane(["--allow-write=.", "-e", program], { cwd });
+  expect(statSync(join(cwd, "late")).size).toBe(2 ** 20);
+});
+
+test.each([
+  ["--timeout=200", 'vm.runInNewContext("for (;;);")', 124],
+  ["--memory-limit=8", "for (const kept = []; ; ) kept.push(vm.createContext())", 125],
+  ["--memory-limit=8", 'for (let n = 0; n < 100; n++) vm.runInNewContext("var list = [1]")', 0],
+])("%s holds for %s", async (flag, program, status) => {
+  expect(await flatplane([flag, "-e", program])).toMatchObject({ status });
 });
 
 test("an endless writer ends quietly when its reader leaves", async () => {

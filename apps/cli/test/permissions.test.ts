@@ -149,3 +149,22 @@ test("a request cannot leave its grant, even by a redirect", async () => {
   });
   expect(reached).toBe(0);
 });
+
+test.runIf(process.platform === "linux")("the environment cannot be read as a file or a module", async () => {
+  await expectOutcomes(["--allow-read"], {
+    'fs.readFileSync("/proc/self/environ")': "--allow-env",
+    'require("/proc/self/environ")': "--allow-env",
+  });
+});
+
+test("an option that would make something safer is refused, not ignored", async () => {
+  await expectOutcomes([], {
+    'https.request({ host: "127.0.0.1", ca: "pinned" })': "ENOSYS",
+    'https.request({ host: "127.0.0.1", agent: new https.Agent({ checkServerIdentity() {} }) })': "ENOSYS",
+    'http.request({ host: "127.0.0.1", lookup() {} })': "ENOSYS",
+    'http.request({ host: "127.0.0.1", lookup: dns.lookup }).method': "GET",
+    'net.connect({ host: "127.0.0.1", port: 1, lookup() {} })': "ENOSYS",
+    'vm.runInNewContext("1", {}, { timeout: 1 })': "ENOSYS",
+    'require("crypto").createSecretKey("-----BEGIN PUBLIC KEY-----")': "ENOSYS",
+  });
+});

@@ -117,6 +117,8 @@ export const Roots = words([
   "microtasks",
   /** The Job that was taken last, from which an error finds the functions that await it. */
   "runningJob",
+  /** Any value, which each job takes from the code that made it. `AsyncLocalStorage` is written on it. */
+  "asyncContext",
   "clearedWeakCells",
   /** The arrays that `join` is inside of. Termination resets it. */
   "joining",

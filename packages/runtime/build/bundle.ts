@@ -2,6 +2,7 @@
 
 import { relative, resolve, sep } from "node:path";
 import { build, type Plugin } from "esbuild";
+import { GLOBALS } from "../src/protocol.ts";
 import { patchedPackages } from "./patches.ts";
 
 /** What npm packages call the modules that the runtime has itself. */
@@ -39,6 +40,14 @@ function withClassNames(module: string): string {
   return names.reduce((text, name) => text.replace(new RegExp(`(?<![.\\w$])_${name}\\b`, "g"), name), module);
 }
 
+const HOMES = new Map(Object.entries(GLOBALS).flatMap(([id, names]) => names.map((name) => [name, id])));
+const MARKED_GLOBALS = Object.fromEntries([...HOMES.keys()].map((name) => [name, `OWN_GLOBAL.${name}`]));
+
+/** An embedder may leave a global out, and a program may replace one. The runtime's code gets its own all the same. */
+function withOwnGlobals(module: string): string {
+  return module.replace(/\bOWN_GLOBAL\.(\w+)/g, (_, name: string) => `(require("${HOMES.get(name)}").${name})`);
+}
+
 /** Imports become constants and exports a result, which costs less to start than esbuild's CommonJS and its getters. */
 function toFunctionBody(module: string): string {
   const imports = module.replace(
@@ -61,11 +70,11 @@ function toFunctionBody(module: string): string {
 }
 
 /** Modules that packages load in passing and seldom use. The runtime lacks them. */
-const STAND_INS = "child_process cluster dgram http2 inspector tls v8 vm worker_threads".split(" ");
+const STAND_INS = "child_process cluster dgram http2 inspector tls v8 worker_threads".split(" ");
 /** Modules of which it has only a part. */
 const PARTIAL =
   `async_hooks buffer crypto dns dns/promises events fs fs/promises http https module net os perf_hooks readline
-  tty util zlib`.split(/\s+/);
+  tty util vm zlib`.split(/\s+/);
 
 /** The names of the functions that Node's modules export, as unenv lists them. */
 async function functionsOf(modules: readonly string[]): Promise<string> {
@@ -94,6 +103,7 @@ export async function bundleGuestModules(root: string, files: readonly string[])
     minifySyntax: true,
     legalComments: "none",
     define: {
+      ...MARKED_GLOBALS,
       global: "globalThis",
       STAND_IN_FUNCTIONS: await functionsOf(STAND_INS),
       NODE_FUNCTIONS: await functionsOf(PARTIAL),
@@ -101,6 +111,6 @@ export async function bundleGuestModules(root: string, files: readonly string[])
     plugins: [keepGuestModulesApart(root, ids), patchedPackages],
   });
   return Object.fromEntries(
-    outputFiles.map(({ path, text }) => [idOf(root, path), toFunctionBody(withClassNames(text))]),
+    outputFiles.map(({ path, text }) => [idOf(root, path), toFunctionBody(withOwnGlobals(withClassNames(text)))]),
   );
 }

@@ -18,6 +18,17 @@ export function refusal(kind: keyof Grants, action: string, subject: string): Er
 
 const bracketed = (host: string): string => (host.includes(":") && host[0] !== "[" ? `[${host}]` : host).toLowerCase();
 
+const KINDS = ["read", "write", "net", "env"];
+
+export function requireGrants(grants: Grants): Grants {
+  for (const [kind, grant = false] of Object.entries(grants)) {
+    if (!KINDS.includes(kind)) throw new TypeError(`There is no permission "${kind}". Use ${KINDS.join(", ")}.`);
+    if (typeof grant !== "boolean" && !(Array.isArray(grant) && grant.every((item) => typeof item === "string")))
+      throw new TypeError(`permissions.${kind} must be true, false or a list of strings`);
+  }
+  return grants;
+}
+
 export class Permissions {
   constructor(readonly grants: Grants) {}
 

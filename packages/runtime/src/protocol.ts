@@ -106,3 +106,39 @@ export type Start =
   | { kind: "eval"; source: string; name: string; print: boolean }
   | { kind: "line"; source: string; name: string; awaits: boolean }
   | { kind: "completion"; path: string };
+
+/** Each global, by the guest module that exports it. */
+export const GLOBALS: Record<string, string[]> = {
+  console: ["console"],
+  intl: ["Intl"],
+  tasks: ["queueMicrotask"],
+  "node/process": ["process"],
+  "node/buffer": ["Buffer"],
+  "timers/timeouts": ["setTimeout", "clearTimeout", "setInterval", "clearInterval"],
+  "timers/immediates": ["setImmediate", "clearImmediate"],
+  "web/abort": ["AbortController", "AbortSignal"],
+  "web/base64": ["atob", "btoa"],
+  "web/blob": ["Blob", "File"],
+  "web/clone": ["structuredClone"],
+  "web/crypto": ["crypto"],
+  "web/events": ["Event", "CustomEvent", "EventTarget"],
+  "web/exception": ["DOMException"],
+  "web/fetch": ["fetch", "Request", "Response"],
+  "web/form": ["FormData"],
+  "web/headers": ["Headers"],
+  "web/performance": ["performance"],
+  "web/streams": [
+    "ReadableStream",
+    "ReadableStreamDefaultReader",
+    "ReadableStreamDefaultController",
+    "WritableStream",
+    "WritableStreamDefaultWriter",
+    "TransformStream",
+    "ByteLengthQueuingStrategy",
+    "CountQueuingStrategy",
+    "TextEncoderStream",
+    "TextDecoderStream",
+  ],
+  "web/text": ["TextEncoder", "TextDecoder"],
+  "web/url": ["URL", "URLSearchParams"],
+};

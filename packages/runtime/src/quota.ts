@@ -10,6 +10,22 @@ export interface Bounds {
 
 export const DEFAULT_BOUNDS: Bounds = { handles: 4096, requests: 16_384, queuedBytes: 64 * 2 ** 20 };
 
+/** A misspelt or senseless bound must not leave a guest with more than was meant. */
+export function resolveBounds(given: Partial<Bounds> = {}): Bounds {
+  const bounds = { ...DEFAULT_BOUNDS };
+  for (const [name, value] of Object.entries(given) as [keyof Bounds, unknown][]) {
+    if (!Object.hasOwn(bounds, name))
+      throw new TypeError(`There is no bound "${name}". Use ${Object.keys(bounds).join(", ")}.`);
+    if (value !== undefined) bounds[name] = requireAmount(`bounds.${name}`, value);
+  }
+  return bounds;
+}
+
+export function requireAmount(name: string, value: unknown): number {
+  if (typeof value === "number" && value >= 0) return value;
+  throw new TypeError(`${name} must be a number, 0 or more`);
+}
+
 function exceeded(code: string, what: string, bound: keyof Bounds, most: number): Error {
   return Object.assign(new Error(`${code}: too many ${what} (bounds.${bound} is ${most})`), { code });
 }

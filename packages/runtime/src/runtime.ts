@@ -20,9 +20,9 @@ import { textBinding } from "./bindings/text.ts";
 import { timersBinding } from "./bindings/timers.ts";
 import { urlBinding } from "./bindings/url.ts";
 import { consoleOutput } from "./console-output.ts";
-import { type Grants, Permissions } from "./permissions.ts";
+import { type Grants, Permissions, requireGrants } from "./permissions.ts";
 import { Channel, type Start } from "./protocol.ts";
-import { type Bounds, DEFAULT_BOUNDS, HandleTable, Quota } from "./quota.ts";
+import { type Bounds, HandleTable, Quota, requireAmount, resolveBounds } from "./quota.ts";
 
 export type BindingMakers = { [Name in keyof Bindings]?: (host: Host) => Bindings[Name] };
 
@@ -75,11 +75,11 @@ export class Runtime implements Host {
     const { isolate } = context;
     const { backend = browserBackend(), timeoutMs = Infinity, trace } = options;
     this.context = context;
-    this.permissions = new Permissions(options.permissions ?? {});
-    this.quota = new Quota({ ...DEFAULT_BOUNDS, ...options.bounds });
+    this.permissions = new Permissions(requireGrants(options.permissions ?? {}));
+    this.quota = new Quota(resolveBounds(options.bounds));
     this.sockets = new HandleTable(this.quota);
     this.#options = options;
-    this.#deadline = performance.now() + timeoutMs;
+    this.#deadline = performance.now() + requireAmount("timeoutMs", timeoutMs);
     this.#loop = new EventLoop(backend, {
       trace,
       beforeWait: (timeout) => isolate.idle(Math.min(timeout, IDLE_SLICE_MS)),
@@ -221,7 +221,7 @@ export class Runtime implements Host {
 
   #boot(backend: Backend): Reference {
     const { context } = this;
-    const { output = consoleOutput(), process = {}, globals, ignoresRejections = false, bindings } = this.#options;
+    const { output = consoleOutput(this), process = {}, globals, ignoresRejections = false, bindings } = this.#options;
     const ending: Ending = {
       exit: (status) => this.exit(status),
       fail: (error, status) => this.#end({ error, status }),

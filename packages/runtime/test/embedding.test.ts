@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { virtualBackend } from "@flatplane/event-loop";
 import { Isolate } from "@flatplane/isolate";
 import fc from "fast-check";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { Runtime } from "../src/index.ts";
 import { createNodeRuntime } from "../src/node/index.ts";
 
@@ -27,6 +27,33 @@ test("a context gets only the globals that are asked for", async () => {
   context.evalSync("setTimeout(() => console.log([typeof process, typeof fetch, typeof require]), 1)");
   expect(await runtime.run()).toBe(0);
   expect(lines).toEqual(["[ 'undefined', 'undefined', 'undefined' ]"]);
+});
+
+test("a global or a module works without the globals that it is written on", async () => {
+  const { runtime, lines } = open(createNodeRuntime, { globals: ["console", "Event"] });
+  await runtime.run(
+    evaluate(`zlib.gzip(new Event("a").type, (_, bytes) => console.log(zlib.gunzipSync(bytes).toString(), typeof Buffer));
+      try { assert.deepStrictEqual([1], [2]); } catch (error) { console.log(error.code); }
+      try { fs.statSync(1); } catch (error) { console.log(error.code); }`),
+  );
+  expect(lines).toEqual(["ERR_ASSERTION", "ERR_INVALID_ARG_TYPE", "a undefined"]);
+});
+
+test("a last line with no end reaches the host's console", async () => {
+  const log = vi.spyOn(console, "log").mockImplementation(() => {});
+  onTestFinished(() => log.mockRestore());
+  await open(bare, { output: undefined }).runtime.run(evaluate('process.stdout.write("one\\ntwo")'));
+  expect(log.mock.calls.map((call) => call[1])).toEqual(["one", "two"]);
+});
+
+test.each([
+  [{ permissions: { read: "data" } }, "permissions.read must be true, false or a list of strings"],
+  [{ permissions: { network: true } }, 'There is no permission "network"'],
+  [{ bounds: { handle: 1 } }, 'There is no bound "handle"'],
+  [{ bounds: { requests: "1" } }, "bounds.requests must be a number"],
+  [{ timeoutMs: "100" }, "timeoutMs must be a number"],
+])("%j is refused", (options, message) => {
+  expect(() => open(createNodeRuntime, options)).toThrow(message);
 });
 
 test("an unknown global is refused", () => {

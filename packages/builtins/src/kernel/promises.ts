@@ -38,6 +38,7 @@ function createJob(run: Value, first: Value, second: Value, third: Value, promis
   initialize(job, Job.second, second);
   initialize(job, Job.third, third);
   initialize(job, Job.promise, promise);
+  initialize(job, Job.asyncContext, loadAt(Roots.asyncContext));
   return job;
 }
 
@@ -64,6 +65,7 @@ export function takeMicrotask(): Value {
   const last = loadAt(Roots.microtasks);
   const job = last === UNDEFINED ? last : load(last, Job.next);
   store32(Roots.runningJob, 0, job);
+  store32(Roots.asyncContext, 0, job === UNDEFINED ? job : load(job, Job.asyncContext));
   if (job === UNDEFINED) return job;
   if (job === last) store32(Roots.microtasks, 0, UNDEFINED);
   else store(last, Job.next, load(job, Job.next));
@@ -74,6 +76,14 @@ export function takeMicrotask(): Value {
 
 export function runningJob(): Value {
   return loadAt(Roots.runningJob);
+}
+
+export function asyncContext(): Value {
+  return loadAt(Roots.asyncContext);
+}
+
+export function setAsyncContext(context: Value): void {
+  store32(Roots.asyncContext, 0, context);
 }
 
 /** Makes a new JSPromise pending. @inline */

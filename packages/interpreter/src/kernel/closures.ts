@@ -103,5 +103,5 @@ export function siteCell(feedback: Value, slot: i32): Value {
 
 export function coerceThis(receiver: Value): Value {
   if (isReceiver(receiver)) return receiver;
-  return isNullish(receiver) ? load(currentRealm(), Realm.globalObject) : callLibrary(Library.ToObject, receiver);
+  return isNullish(receiver) ? load(currentRealm(), Realm.globalThis) : callLibrary(Library.ToObject, receiver);
 }

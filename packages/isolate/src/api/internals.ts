@@ -1,6 +1,8 @@
-import { TRUE, Type, type Value } from "@flatplane/layout";
+import { TRUE, Type, UNDEFINED, type Value } from "@flatplane/layout";
 import type { Boundary } from "../boundary/boundary.ts";
 import { copyIn } from "../boundary/copy-in.ts";
+import { copyOut } from "../boundary/copy-out.ts";
+import { checked } from "../engine/values.ts";
 import type { SourceLocation } from "./errors.ts";
 
 /** A module that is not source text. `evaluate` gives an object with a property for each name. */
@@ -26,6 +28,18 @@ export interface Internals {
   hasMicrotasks(): boolean;
   runMicrotasks(): void;
   enqueueMicrotask(callback: () => unknown): void;
+  /** A value that each microtask takes from the code that queued it, or that called `then` or awaited. */
+  asyncContext(): unknown;
+  setAsyncContext(context: unknown): void;
+  /** Gives the internals of a new realm, which lives for as long as the guest holds something of it. */
+  createRealm(): Internals;
+  /** Gives the function that runs it in this realm. */
+  compileScript(source: string, filename: string): () => unknown;
+  readonly globalObject: object;
+  /** Before any code has run in the realm, names the proxy that is to be its `this` and to hold its variables. */
+  setGlobalThis(proxy: object): void;
+  /** Makes `eval` and `Function` throw in this realm. */
+  forbidCompilingStrings(): void;
   /** Takes the place of the isolate's `unhandledRejection` event for this context. */
   trackRejections(listener: (promise: object, handled: boolean) => void): void;
   setModuleLoader(loader: {
@@ -39,16 +53,32 @@ export interface Internals {
   evaluateModuleSource(source: string, key: string): Promise<object>;
 }
 
-/** Objects may move. */
+/** For the running realm. Objects may move. */
 export function createInternals(boundary: Boundary): Value {
   const { engine, hostFunctions, runner } = boundary;
-  const locate = hostFunctions.create({
-    invoke(_, values) {
-      const [thrown, wasThrown] = engine.values.readArray(values);
-      return copyIn(boundary, runner.thrown.locate(thrown, wasThrown === TRUE));
-    },
-  });
-  const handle = engine.handles.add(locate);
+  const { handles, values } = engine;
+
+  function locate(thrown: Value, wasThrown: Value): Value {
+    return copyIn(boundary, runner.thrown.locate(thrown, wasThrown === TRUE));
+  }
+
+  function createRealm(): Value {
+    return runner.with(engine.realm, () => {
+      engine.realm = checked(engine.createRealm());
+      return createInternals(boundary);
+    });
+  }
+
+  function compileScript(...texts: Value[]): Value {
+    const held = texts.map((text) => handles.add(text));
+    const [source, name] = held.map((handle) => `${copyOut(boundary, handles.get(handle))}`);
+    const info = engine.withRoom(() => engine.frontEnd.compile(source, { kind: "script", name }));
+    return engine.kernel.instantiate(info, UNDEFINED);
+  }
+
+  const functions = [locate, createRealm, compileScript].map((action: (...given: Value[]) => Value) =>
+    handles.add(hostFunctions.create({ invoke: (_, given) => action(...values.readArray(given)) })),
+  );
   const typeNames = engine.write(Object.keys(Type));
-  return boundary.perform("createInternals", typeNames, engine.handles.get(handle));
+  return boundary.perform("createInternals", typeNames, ...functions.map((handle) => handles.get(handle)));
 }

@@ -263,6 +263,7 @@ export class Engine implements KernelClient {
     for (const root of [
       Roots.microtasks,
       Roots.runningJob,
+      Roots.asyncContext,
       Roots.exception,
       Roots.accumulator,
       Roots.joining,

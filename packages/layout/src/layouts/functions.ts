@@ -137,6 +137,8 @@ export const Realm = layout({
   fields: {
     length: "i32",
     globalObject: "value",
+    /** The global object, unless `node:vm` has put a proxy before it. */
+    globalThis: "value",
     /** The top-level let, const and class bindings of scripts. */
     globalLexicals: "value",
     objectPrototype: "value",

@@ -29,7 +29,16 @@ export const WeakCell = layout({ fields: { target: "value", registry: "value", h
  * the promise was fulfilled or rejected, with `third` and the promise's result.
  */
 export const Job = layout({
-  fields: { next: "value", run: "value", first: "value", second: "value", third: "value", promise: "value" },
+  fields: {
+    next: "value",
+    run: "value",
+    first: "value",
+    second: "value",
+    third: "value",
+    promise: "value",
+    /** What the root of this name was when the job was made. */
+    asyncContext: "value",
+  },
 });
 
 /** Free space. One of a single word has no length. */

@@ -1,7 +1,7 @@
 import type { Backend } from "@flatplane/event-loop";
 import { type Context, GuestError, type SourceLocation } from "@flatplane/isolate";
 import { BUILT_INS } from "../../generated/guest.ts";
-import { type Host, requireBytes } from "../binding.ts";
+import { codedError, type Host, requireBytes } from "../binding.ts";
 
 /** Standard output and standard error, by their numbers. */
 export interface Output {
@@ -50,6 +50,11 @@ export function compile(context: Context, ...values: Parameters<Context["compile
   }
 }
 
+function requireName(name: unknown): string {
+  if (typeof name === "string" && /^[\p{ID_Start}$_][\p{ID_Continue}$]*$/u.test(name)) return name;
+  throw codedError("ERR_INVALID_ARG_VALUE", "Each parameter must be a name", TypeError);
+}
+
 /** The runtime's own frames say nothing of the program. */
 const withoutRuntimeFrames = (text: string): string =>
   text.replace(/(\n +at .*\(<anonymous>\))?\n +at .*flatplane:[\w/-]+:\d+:\d+\)?/g, "");
@@ -69,6 +74,8 @@ export function coreBinding(host: Host, { backend, output, ending, ignoresReject
     ignoresRejections: (): boolean => ignoresRejections,
     compileScript: (source: string, filename: string, awaits: boolean): Compiled =>
       compile(host.context, source, { filename, awaits }),
+    compileFunction: (source: string, filename: string, parameters: string[]): Compiled =>
+      compile(host.context, source, { filename, parameters: Array.from(parameters, requireName) }),
     exit: (status: number) => ending.exit(Number(status)) as never,
     fail({ name, message, text, location }: Report, status: number): void {
       const guestStack = withoutRuntimeFrames(text);

@@ -1,72 +1,129 @@
 import { Transform, type TransformCallback, type TransformOptions } from "node:stream";
-import { Deflate, Inflate } from "pako";
+import { Deflate, type DeflateOptions, Inflate } from "pako";
 import { codedError } from "./errors.ts";
 import { asBuffer, Buffer, requireBytes } from "./node/buffer.ts";
 
 export interface Format {
   readonly compresses: boolean;
-  /** As zlib takes it: negative for no wrapper, 16 more for gzip's, and 32 more to detect which. */
-  readonly windowBits: number;
+  /** "either" reads zlib's or gzip's. */
+  readonly wrapper: "none" | "zlib" | "gzip" | "either";
 }
 
-export interface Options extends TransformOptions {
+export interface Options extends Omit<TransformOptions, "flush"> {
   level?: number;
+  memLevel?: number;
+  strategy?: number;
+  windowBits?: number;
   dictionary?: unknown;
+  flush?: number;
+  finishFlush?: number;
   maxOutputLength?: number;
 }
 
-const [NO_FLUSH, SYNC_FLUSH, FINISH] = [0, 2, 4] as const;
-const FAILURES: Record<number, string> = { 2: "Z_NEED_DICT", "-3": "Z_DATA_ERROR", "-5": "Z_BUF_ERROR" };
+const [NO_FLUSH, SYNC_FLUSH, FULL_FLUSH, FINISH] = [0, 2, 3, 4];
+const BUFFER_ERROR = -5;
+const FAILURES: Record<number, string> = { 2: "Z_NEED_DICT", "-3": "Z_DATA_ERROR", [BUFFER_ERROR]: "Z_BUF_ERROR" };
 
-/** Gives the function that takes each piece of the input. */
-function startCoder({ compresses, windowBits }: Format, options: Options, onData: (bytes: Buffer) => void) {
-  const preset = options.dictionary === undefined ? {} : { dictionary: requireBytes("dictionary", options.dictionary) };
-  const coder = compresses
-    ? new Deflate({ ...preset, windowBits, level: (options.level ?? -1) as -1 })
-    : new Inflate({ ...preset, raw: windowBits < 0, windowBits });
-  const state = coder as unknown as { ended: boolean; err: number; msg: string };
-  coder.onData = (bytes) => onData(asBuffer(bytes as Uint8Array));
-  return (bytes: Uint8Array, flush: 0 | 2 | 4): void => {
-    coder.push(bytes, flush);
-    const errno = state.err || (flush === FINISH && !state.ended ? -5 : 0);
-    const message = errno === -5 ? "unexpected end of file" : state.msg;
-    if (errno !== 0) throw Object.assign(new Error(message), { errno, code: FAILURES[errno] ?? "Z_STREAM_ERROR" });
+type PakoState = (Deflate | Inflate) & { ended: boolean; msg: string };
+
+function createState({ compresses, wrapper }: Format, options: Options): PakoState {
+  const { level = -1, memLevel = 8, strategy = 0, dictionary } = options;
+  const bits = Math.max(options.windowBits || 15, compresses ? 9 : 8);
+  // As zlib takes it.
+  const windowBits = { none: -bits, zlib: bits, gzip: bits + 16, either: bits + 32 }[wrapper];
+  const shared = {
+    windowBits,
+    ...(dictionary !== undefined && { dictionary: requireBytes("dictionary", dictionary) }),
   };
+  return (
+    compresses
+      ? new Deflate({ ...shared, level, memLevel, strategy } as DeflateOptions)
+      : new Inflate({ ...shared, raw: wrapper === "none" })
+  ) as PakoState;
 }
 
-export function convertWhole(
-  format: Format,
-  data: string | ArrayBuffer | ArrayBufferView,
-  options: Options = {},
-): Buffer {
-  const { maxOutputLength = Infinity } = options;
-  const parts: Buffer[] = [];
-  let length = 0;
-  const push = startCoder(format, options, (bytes) => {
-    length += bytes.length;
-    if (length > maxOutputLength)
-      throw codedError(
-        RangeError,
-        "ERR_BUFFER_TOO_LARGE",
-        `Cannot create a Buffer larger than ${maxOutputLength} bytes`,
-      );
-    parts.push(bytes);
-  });
-  push(ArrayBuffer.isView(data) ? asBuffer(data) : Buffer.from(data as string), FINISH);
-  return Buffer.concat(parts);
+class Coder {
+  #state: PakoState;
+  #firstByte: number | undefined;
+
+  constructor(
+    private readonly format: Format,
+    private readonly options: Options,
+  ) {
+    this.#state = createState(format, options);
+  }
+
+  take(bytes: Uint8Array, flush: number, onData: (bytes: Buffer) => void): void {
+    const { compresses, wrapper } = this.format;
+    this.#firstByte ??= bytes[0];
+    // A gzip file may have several members, and zeros after the last.
+    const isGzip = !compresses && wrapper !== "none" && this.#firstByte === 0x1f;
+    if (isGzip && this.#state.ended && this.#state.err === 0 && bytes[0]) this.reset();
+    const state = this.#state;
+    state.onData = (data) => onData(asBuffer(ownBytes(data as Uint8Array)));
+    // Without a flush, pako would hold back what it has decompressed until it had a whole block of it.
+    state.push(bytes, (compresses || flush === FINISH ? flush : SYNC_FLUSH) as 0);
+    const errno = state.err || (flush === FINISH && !state.ended ? BUFFER_ERROR : 0);
+    const message = errno === BUFFER_ERROR ? "unexpected end of file" : state.msg;
+    if (errno !== 0) throw Object.assign(new Error(message), { errno, code: FAILURES[errno] ?? "Z_STREAM_ERROR" });
+  }
+
+  convert(bytes: Uint8Array, flush: number): Buffer {
+    const { maxOutputLength = Infinity } = this.options;
+    const parts: Buffer[] = [];
+    let length = 0;
+    this.take(bytes, flush, (part) => {
+      length += part.length;
+      if (length > maxOutputLength) {
+        const message = `Cannot create a Buffer larger than ${maxOutputLength} bytes`;
+        throw codedError(RangeError, "ERR_BUFFER_TOO_LARGE", message);
+      }
+      parts.push(part);
+    });
+    return Buffer.concat(parts);
+  }
+
+  reset(): void {
+    this.#state = createState(this.format, this.options);
+  }
 }
+
+/** A small piece must not keep the whole block that it was written in. */
+const ownBytes = (bytes: Uint8Array): Uint8Array =>
+  2 * bytes.length < bytes.buffer.byteLength ? bytes.slice() : bytes;
+
+export function convertWhole(format: Format, data: unknown, options: Options = {}): Buffer {
+  const bytes = typeof data === "string" ? Buffer.from(data) : requireBytes("buffer", data);
+  return new Coder(format, options).convert(bytes, options.finishFlush ?? FINISH);
+}
+
+/** The empty chunks that stand for flushes in a stream's queue, with the kind of each. */
+const flushes = new WeakMap<object, number>();
 
 export class ZlibStream extends Transform {
   bytesWritten = 0;
-  readonly #push: ReturnType<typeof startCoder>;
+  /** Packages that call `_processChunk` replace its `close`. */
+  readonly _handle = { close(): void {} };
+  readonly #coder: Coder;
+  readonly #options: Options;
 
   constructor(format: Format, options: Options = {}) {
-    super({ highWaterMark: options.highWaterMark });
-    this.#push = startCoder(format, options, (bytes) => this.push(bytes));
+    super({ highWaterMark: options?.highWaterMark });
+    this.#options = options ?? {};
+    this.#coder = new Coder(format, this.#options);
   }
 
-  flush(...values: unknown[]): void {
-    this.write(Buffer.alloc(0), values.find((value) => typeof value === "function") as () => void);
+  flush(kind?: number | (() => void), callback?: () => void): void {
+    const done = typeof kind === "function" ? kind : callback;
+    const marker = Buffer.alloc(0);
+    flushes.set(marker, typeof kind === "number" ? kind : FULL_FLUSH);
+    if (!this.writableEnded) this.write(marker, done);
+    else if (done && this.writableFinished) process.nextTick(done);
+    else if (done) this.once("end", done);
+  }
+
+  reset(): void {
+    this.#coder.reset();
   }
 
   close(callback?: () => void): void {
@@ -74,23 +131,29 @@ export class ZlibStream extends Transform {
     this.destroy();
   }
 
-  /** An empty chunk is a request to flush. */
+  /** Node's way to use a stream synchronously. */
+  _processChunk(chunk: Uint8Array, flush: number): Buffer {
+    return this.#coder.convert(chunk, flush);
+  }
+
   override _transform(chunk: Buffer, _: string, done: TransformCallback): void {
     this.bytesWritten += chunk.length;
-    this.#take(chunk, chunk.length === 0 ? SYNC_FLUSH : NO_FLUSH, done);
+    this.#take(chunk, flushes.get(chunk) ?? this.#options.flush ?? NO_FLUSH, done);
   }
 
   override _flush(done: TransformCallback): void {
-    this.#take(new Uint8Array(0), FINISH, done);
+    this.#take(new Uint8Array(0), this.#options.finishFlush ?? FINISH, done);
   }
 
-  #take(bytes: Uint8Array, flush: 0 | 2 | 4, done: TransformCallback): void {
+  #take(bytes: Uint8Array, flush: number, done: TransformCallback): void {
+    const parts: Buffer[] = [];
     let failure: Error | undefined;
     try {
-      this.#push(bytes, flush);
+      this.#coder.take(bytes, flush, (part) => parts.push(part));
     } catch (error) {
       failure = error as Error;
     }
+    for (const part of parts) this.push(part);
     done(failure);
   }
 }

@@ -1,29 +1,5 @@
+import { GLOBALS } from "../protocol.ts";
 import { load } from "./host.ts";
-
-/** Each global, by the module that exports it. */
-const GLOBALS: Record<string, string[]> = {
-  console: ["console"],
-  intl: ["Intl"],
-  tasks: ["queueMicrotask"],
-  "node/process": ["process"],
-  "node/buffer": ["Buffer"],
-  "timers/timeouts": ["setTimeout", "clearTimeout", "setInterval", "clearInterval"],
-  "timers/immediates": ["setImmediate", "clearImmediate"],
-  "web/abort": ["AbortController", "AbortSignal"],
-  "web/base64": ["atob", "btoa"],
-  "web/blob": ["Blob", "File"],
-  "web/clone": ["structuredClone"],
-  "web/crypto": ["crypto"],
-  "web/events": ["Event", "CustomEvent", "EventTarget"],
-  "web/exception": ["DOMException"],
-  "web/fetch": ["fetch", "Request", "Response"],
-  "web/form": ["FormData"],
-  "web/headers": ["Headers"],
-  "web/performance": ["performance"],
-  "web/streams": ["ReadableStream", "WritableStream", "TransformStream", "TextEncoderStream", "TextDecoderStream"],
-  "web/text": ["TextEncoder", "TextDecoder"],
-  "web/url": ["URL", "URLSearchParams"],
-};
 
 const { defineProperty } = Reflect;
 const global = globalThis;

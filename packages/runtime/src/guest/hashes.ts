@@ -1,9 +1,12 @@
 import { Transform } from "node:stream";
 import { hmac } from "@noble/hashes/hmac.js";
 import { md5, sha1 } from "@noble/hashes/legacy.js";
+import { pbkdf2 } from "@noble/hashes/pbkdf2.js";
+import { scrypt } from "@noble/hashes/scrypt.js";
 import { sha224, sha256, sha384, sha512 } from "@noble/hashes/sha2.js";
 import { codedError, invalidType } from "./errors.ts";
-import { asBuffer, Buffer, requireBytes } from "./node/buffer.ts";
+import { asBuffer, Buffer } from "./node/buffer.ts";
+import { secretOf } from "./secret-keys.ts";
 
 interface State {
   update(bytes: Uint8Array): unknown;
@@ -65,4 +68,19 @@ class Hash extends Transform {
 
 export const createHash = (name: string): Hash => new Hash(algorithmOf(name).create());
 export const createHmac = (name: string, key: unknown): Hash =>
-  new Hash(hmac.create(algorithmOf(name), typeof key === "string" ? Buffer.from(key) : requireBytes("key", key)));
+  new Hash(hmac.create(algorithmOf(name), secretOf("key", key)));
+
+export function pbkdf2Sync(password: unknown, salt: unknown, iterations: number, length: number, name: string): Buffer {
+  const options = { c: iterations, dkLen: length };
+  return asBuffer(pbkdf2(algorithmOf(name), secretOf("password", password), secretOf("salt", salt), options));
+}
+
+export function scryptSync(password: unknown, salt: unknown, length: number, given: Record<string, number> = {}) {
+  const {
+    N = given.cost ?? 16_384,
+    r = given.blockSize ?? 8,
+    p = given.parallelization ?? 1,
+    maxmem = 2 ** 25,
+  } = given;
+  return asBuffer(scrypt(secretOf("password", password), secretOf("salt", salt), { N, r, p, maxmem, dkLen: length }));
+}

@@ -9,6 +9,7 @@ export type Callback = (...values: any[]) => unknown;
 interface Tick {
   readonly callback: Callback;
   readonly values: unknown[] | undefined;
+  readonly context: unknown;
   next: Tick | undefined;
 }
 
@@ -31,6 +32,22 @@ export const waiting = {
   referencedImmediates: 0,
 };
 
+/** Until a program loads `node:async_hooks`, no callback has a context to keep. */
+let followsContext = false;
+
+export function followContext(): void {
+  followsContext = true;
+}
+
+/** For `enterContext`, when a callback of the code that is running now is due. */
+export function currentContext(): unknown {
+  return followsContext ? engine.asyncContext() : undefined;
+}
+
+export function enterContext(context: unknown): void {
+  if (followsContext) engine.setAsyncContext(context);
+}
+
 const lifecycle = () => load<typeof import("./lifecycle.ts")>("lifecycle");
 
 export function requireFunction(value: unknown, name = "callback"): asserts value is Callback {
@@ -51,7 +68,7 @@ export function requestDrain(): void {
 
 export function nextTick(callback: Callback, ...values: unknown[]): void {
   if (typeof callback !== "function") requireFunction(callback);
-  const tick = { callback, values: values.length > 0 ? values : undefined, next: undefined };
+  const tick = { callback, values: values.length > 0 ? values : undefined, context: currentContext(), next: undefined };
   if (lastTick) lastTick.next = tick;
   else firstTick = tick;
   lastTick = tick;
@@ -77,6 +94,7 @@ function drain(): void {
         firstTick = tick.next;
         if (!firstTick) lastTick = undefined;
         const { callback, values } = tick;
+        enterContext(tick.context);
         if (values) apply(callback, undefined, values);
         else callback();
       }
@@ -122,12 +140,14 @@ function start(first: Start): void {
   else load<typeof import("./scripts.ts")>("scripts").runScript(first);
 }
 
-engine.trackRejections((promise, handled) => {
+export function trackRejection(promise: object, handled: boolean): void {
   rejections ??= load<typeof import("./rejections.ts")>("rejections");
   rejections.track(promise, handled);
   hasRejections = true;
   requestDrain();
-});
+}
+
+engine.trackRejections(trackRejection);
 
 listen(Channel.Drain, () => {});
 listen(Channel.Start, start);

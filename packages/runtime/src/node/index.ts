@@ -1,5 +1,6 @@
 import { nodeBackend } from "@flatplane/event-loop/node";
 import type { Context } from "@flatplane/isolate";
+import { requireGrants } from "../permissions.ts";
 import { Runtime, type RuntimeOptions } from "../runtime.ts";
 import { filesBinding } from "./files.ts";
 import { httpBinding } from "./http.ts";
@@ -28,7 +29,7 @@ export interface NodeRuntimeOptions extends RuntimeOptions {
 /** A runtime with all that Node can give it: files, sockets, HTTP, and modules from the disk. */
 export function createNodeRuntime(context: Context, options: NodeRuntimeOptions = {}): Runtime {
   const { output = standardOutput(), backend = nodeBackend(), permissions = {}, program, loader } = options;
-  const grants = new PathGrants(permissions);
+  const grants = new PathGrants(requireGrants(permissions));
   const { platform, arch } = process;
   const { chdir } = options.process ?? {};
   function chdirIfGranted(folder: string): void {

@@ -76,12 +76,17 @@ export class PathGrants {
     const real = realPathOf(path, followsLast);
     if (!accesses.some((access) => this.covers(access, real)))
       throw refusal(accesses[0], accesses[0], this.isScoped ? real : resolve(path));
+    this.requireNoEnvironment(real);
+    return real;
+  }
+
+  /** Linux shows a process's environment and memory as files. */
+  requireNoEnvironment(real: string): void {
     if (this.hidesEnvironment && /^\/proc\/.*\/(environ|mem)$/.test(real)) {
       throw codedError(
         "ERR_ACCESS_DENIED",
         `Permission denied to open ${real}, which holds the environment. Grant it with --allow-env`,
       );
     }
-    return real;
   }
 }

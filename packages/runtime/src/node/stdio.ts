@@ -34,6 +34,12 @@ function terminal(fd: number): NodeJS.WriteStream | undefined {
   return fd === 2 ? process.stderr : process.stdout;
 }
 
+/** `EIO` is a terminal that has hung up. From a file it is a failing disk, which must be reported. */
+function hasReaderLeft(fd: number, error: unknown): boolean {
+  const code = codeOf(error);
+  return code === "EIO" ? !fs.fstatSync(fd).isFile() : code === "EPIPE" || code === "ECONNRESET" || code === "EBADF";
+}
+
 /** Output to a closed pipe is dropped, so that the program can finish its other work. `onUnread` may end it. */
 export function standardOutput(onUnread?: () => void): Output {
   const dropped = [0, 0, 0];
@@ -42,7 +48,7 @@ export function standardOutput(onUnread?: () => void): Output {
       try {
         if (dropped[fd] === 0) return writeAll(fd, data);
       } catch (error) {
-        if (!["EPIPE", "ECONNRESET", "EBADF", "EIO"].includes(codeOf(error)!)) throw error;
+        if (!hasReaderLeft(fd, error)) throw error;
       }
       if (++dropped[fd] === MOST_DROPPED_WRITES && fd === 1) onUnread?.();
     },

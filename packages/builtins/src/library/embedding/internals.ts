@@ -1,12 +1,14 @@
 /** What a runtime that is written in guest code needs beyond the language. The isolate's `Internals` describes each. */
 
-import { IterationKind, JSIterator, JSPromise, JSProxy, KeyFilter, Type } from "@flatplane/layout";
-import { type GuestValue, getField, hasType, hole, IsObject, kernel } from "../macros.ts";
+import { IterationKind, JSIterator, JSPromise, JSProxy, KeyFilter, Realm, Type } from "@flatplane/layout";
+import { globalObject } from "../intrinsics.ts";
+import { type GuestValue, getField, hasType, hole, IsObject, kernel, setField } from "../macros.ts";
 import { evaluateModuleSource, importModule, importModuleNow } from "../module/import.ts";
 import { setModuleLoader } from "../module/load.ts";
 import { append } from "../operations/lists.ts";
 import { EnqueueMicrotask, RunMicrotasks } from "../promise/jobs.ts";
 import { setRejectionTracker } from "../promise/rejections.ts";
+import { forbidCompilingStrings } from "../runtime/eval.ts";
 
 function promiseDetails(promise: unknown): unknown {
   if (!hasType(promise, Type.JSPromise)) return undefined;
@@ -34,8 +36,17 @@ function namedKeys(object: GuestValue): unknown {
   return kernel.ownKeys(object, KeyFilter.Strings | KeyFilter.Symbols | KeyFilter.WithoutIndices);
 }
 
+function setGlobalThis(proxy: unknown): void {
+  if (hasType(proxy, Type.JSProxy)) setField(kernel.currentRealm(), Realm.globalThis, proxy);
+}
+
 /** `typeNames` is indexed by instance type. */
-export function createInternals(typeNames: string[], locate: unknown): GuestValue {
+export function createInternals(
+  typeNames: string[],
+  locate: unknown,
+  createRealm: unknown,
+  compileScript: unknown,
+): GuestValue {
   return {
     __proto__: null,
     typeName: (value: unknown): string => (IsObject(value) ? typeNames[kernel.typeOf(value)] : ""),
@@ -48,6 +59,13 @@ export function createInternals(typeNames: string[], locate: unknown): GuestValu
     hasMicrotasks: (): boolean => kernel.hasMicrotasks(),
     runMicrotasks: RunMicrotasks,
     enqueueMicrotask: EnqueueMicrotask,
+    asyncContext: (): unknown => kernel.asyncContext(),
+    setAsyncContext: (context: unknown): void => kernel.setAsyncContext(context),
+    createRealm,
+    compileScript,
+    globalObject,
+    setGlobalThis,
+    forbidCompilingStrings,
     trackRejections: setRejectionTracker,
     setModuleLoader,
     importModule,

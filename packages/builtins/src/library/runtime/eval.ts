@@ -10,13 +10,28 @@ import {
 import { Call, CallWithArray, type GuestValue, host, kernel } from "../macros.ts";
 import { ThrowNotCallable } from "../operations/calls.ts";
 import { defineMethods } from "../operations/define.ts";
+import { evalError } from "../operations/errors.ts";
 import { GetPrototypeFromConstructor } from "../operations/functions.ts";
+import { globalThisValue } from "./globals.ts";
 
 export type FunctionKeyword = "function" | "function*" | "async function" | "async function*";
 
+let canCompileStrings = true;
+
+export function forbidCompilingStrings(): void {
+  canCompileStrings = false;
+}
+
+/** https://tc39.es/ecma262/#sec-hostensurecancompilestrings */
+function HostEnsureCanCompileStrings(): void {
+  if (!canCompileStrings) throw evalError("Code generation from strings disallowed for this context");
+}
+
 /** https://tc39.es/ecma262/#sec-eval-x */
 function indirectEval(source: unknown): unknown {
-  return typeof source === "string" ? Call(host.compileEval(source, undefined, undefined), globalObject) : source;
+  if (typeof source !== "string") return source;
+  HostEnsureCanCompileStrings();
+  return Call(host.compileEval(source, undefined, undefined), globalThisValue());
 }
 
 /** A call by the name `eval`, which is direct if the callee is this realm's. */
@@ -30,7 +45,9 @@ export function CallPossibleEval(
   if (typeof callee !== "function") ThrowNotCallable(callee);
   if (callee !== indirectEval) return CallWithArray(callee, receiver, values);
   const source = values.length === 0 ? undefined : values[0];
-  return typeof source === "string" ? Call(host.compileEval(source, scope, environment), undefined) : source;
+  if (typeof source !== "string") return source;
+  HostEnsureCanCompileStrings();
+  return Call(host.compileEval(source, scope, environment), undefined);
 }
 
 function prototypeFor(keyword: FunctionKeyword): object {
@@ -44,6 +61,7 @@ export function CreateDynamicFunction(newTarget: unknown, keyword: FunctionKeywo
   let parameters = "";
   for (let index = 0; index < texts.length - 1; index++) parameters += index === 0 ? `${texts[0]}` : `,${texts[index]}`;
   const body = texts.length === 0 ? "" : `${texts[texts.length - 1]}`;
+  HostEnsureCanCompileStrings();
   const created = Call(host.compileDynamicFunction(keyword, parameters, body), globalObject);
   const fallback = prototypeFor(keyword);
   const prototype = GetPrototypeFromConstructor(newTarget, fallback);

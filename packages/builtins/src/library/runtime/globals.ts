@@ -1,13 +1,18 @@
 /** What scripts and sloppy eval code declare. https://tc39.es/ecma262/#sec-globaldeclarationinstantiation */
 
-import { Attribute } from "@flatplane/layout";
+import { Attribute, Realm } from "@flatplane/layout";
 import { globalObject } from "../intrinsics.ts";
-import { type GuestValue, kernel } from "../macros.ts";
+import { type GuestValue, getField, kernel } from "../macros.ts";
 import { describe, syntaxError, typeError } from "../operations/errors.ts";
 import { Delete } from "../operations/internal-methods.ts";
 import { SetSlow } from "../operations/slow-access.ts";
 
 const PLAIN = Attribute.Writable | Attribute.Enumerable;
+
+/** Where this is not the global object, it holds the variables in its place. */
+export function globalThisValue(): GuestValue {
+  return getField(kernel.currentRealm(), Realm.globalThis);
+}
 
 function redeclaration(name: string): GuestValue {
   return syntaxError(`Identifier '${describe(name)}' has already been declared`);
@@ -38,11 +43,13 @@ function requireDeclarable(names: string[], asFunctions: boolean): void {
 }
 
 function declareVariables(names: string[], deletable: boolean): void {
+  const holder = globalThisValue();
   for (let index = 0; index < names.length; index++) {
     const name = names[index];
     if (kernel.hasLexical(name) || !kernel.isExtensible(globalObject) || kernel.ownAttributes(globalObject, name) >= 0)
       continue;
-    kernel.defineOwn(globalObject, name, undefined, deletable ? Attribute.Default : PLAIN);
+    if (holder === globalObject) kernel.defineOwn(holder, name, undefined, deletable ? Attribute.Default : PLAIN);
+    else if (!(name in holder)) SetSlow(holder, name, undefined, false);
   }
 }
 
@@ -75,7 +82,9 @@ export function DeclareGlobals(
 /** https://tc39.es/ecma262/#sec-createglobalfunctionbinding */
 export function DeclareGlobalFunction(name: string, value: unknown, deletable: boolean): void {
   const staysDeletable = deletable && !isPermanent(kernel.ownAttributes(globalObject, name));
-  kernel.defineOwn(globalObject, name, value, staysDeletable ? Attribute.Default : PLAIN);
+  const holder = globalThisValue();
+  if (holder === globalObject) kernel.defineOwn(holder, name, value, staysDeletable ? Attribute.Default : PLAIN);
+  else SetSlow(holder, name, value, false);
 }
 
 export function InitializeGlobalLexical(name: string, value: unknown): void {
@@ -88,5 +97,5 @@ export function StoreHoistedGlobal(name: string, value: unknown): void {
 }
 
 export function DeleteGlobal(name: string): boolean {
-  return !kernel.hasLexical(name) && Delete(globalObject, name);
+  return !kernel.hasLexical(name) && Delete(globalThisValue(), name);
 }

@@ -30,6 +30,7 @@ export function createRealm(librarySlots: i32): Value {
   store(realm, Realm.functionPrototype, functionPrototype);
   store(realm, Realm.arrayPrototype, arrayPrototype);
   store(realm, Realm.globalObject, globalObject);
+  store(realm, Realm.globalThis, globalObject);
   store(realm, Realm.globalLexicals, createDictionary(Shapes.NameDictionary, 0));
   store(realm, Realm.arrayShape, createShape(arrayPrototype, Type.JSArray));
   store(realm, Realm.methodShape, createShape(functionPrototype, Type.JSFunction, METHOD_FLAGS));

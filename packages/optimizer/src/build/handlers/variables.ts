@@ -101,14 +101,14 @@ export const VARIABLES = {
 
   CoerceThis(b) {
     const receiver = b.accumulator;
-    const globalObject = (): Node => b.constant(b.broker.load(b.broker.realm, Realm.globalObject));
-    if (within(receiver.type, NULLISH)) return globalObject();
+    const globalThisValue = (): Node => b.constant(b.broker.load(b.broker.realm, Realm.globalThis));
+    if (within(receiver.type, NULLISH)) return globalThisValue();
     const wasNullish = b.receiverWasNullish && receiver.op === Op.Parameter && receiver.value === Register.receiver;
     if (!wasNullish && !b.failed("type")) return b.checkType(receiver, Kind.Receiver);
     return b.select(
       [
         [() => b.is(receiver, Kind.Receiver), () => receiver],
-        [() => b.is(receiver, NULLISH), globalObject],
+        [() => b.is(receiver, NULLISH), globalThisValue],
       ],
       () => b.attempt(COERCE_THIS, receiver),
     );

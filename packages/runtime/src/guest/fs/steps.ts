@@ -4,7 +4,7 @@ import type { FileCall, FileCallName, FileResult } from "../../bindings/files.ts
 import { type CodedError, invalidValue, resultOf } from "../errors.ts";
 import { bind } from "../host.ts";
 import { type Done, request } from "../requests.ts";
-import { nextTick } from "../tasks.ts";
+import { currentContext, enterContext, nextTick } from "../tasks.ts";
 
 export type Steps<Result> = Generator<FileCall | Promise<unknown>, Result, never>;
 
@@ -51,7 +51,13 @@ function submit(parts: FileCall | Promise<unknown>, done: Done<unknown>): void {
     return;
   }
   if (inFlight === MOST_IN_FLIGHT) {
-    waiting.push(() => submit(parts, done));
+    const context = currentContext();
+    waiting.push(() => {
+      const outer = currentContext();
+      enterContext(context);
+      submit(parts, done);
+      enterContext(outer);
+    });
     return;
   }
   inFlight++;

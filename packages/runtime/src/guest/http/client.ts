@@ -1,7 +1,9 @@
 import EventEmitter from "node:events";
 import type { ResponseHead } from "../../node/http-client.ts";
+import { callable } from "../callable.ts";
 import { abortError, codedError } from "../errors.ts";
-import { type Addresses, callable } from "../net/server.ts";
+import { ADDRESS_OPTIONS, refuseOptions, TLS_OPTIONS } from "../net/lacking-options.ts";
+import type { Addresses } from "../net/server.ts";
 import { Buffer } from "../node/buffer.ts";
 import { type Callback, nextTick } from "../tasks.ts";
 import { Connection } from "./connection.ts";
@@ -30,10 +32,10 @@ export class Agent extends EventEmitter {
   readonly keepAlive: boolean;
   readonly maxSockets: number;
 
-  constructor({ keepAlive = false, maxSockets = Infinity } = {}) {
+  constructor(readonly options: { keepAlive?: boolean; maxSockets?: number } = {}) {
     super();
-    this.keepAlive = keepAlive;
-    this.maxSockets = maxSockets;
+    this.keepAlive = options.keepAlive ?? false;
+    this.maxSockets = options.maxSockets ?? Infinity;
   }
 
   destroy(): void {}
@@ -80,7 +82,8 @@ export class ClientRequest extends OutgoingMessage {
     }
     if (options.timeout) this.setTimeout(options.timeout);
     if (this.hasHeader("expect")) this.flushHeaders();
-    this.once("close", () => this.socket._onClosed());
+    // After the request's own listeners, which may stop watching the socket, as they would one that is kept alive.
+    this.once("close", () => nextTick(() => this.socket._onClosed()));
     nextTick(() => this.destroyed || this.emit("socket", this.socket));
     if (options.signal) this._follow(options.signal);
   }
@@ -115,7 +118,7 @@ export class ClientRequest extends OutgoingMessage {
       );
       exchanges.set(exchange.handle, exchange);
       if (this._trailerLines) host.setTrailers(exchange.handle, this._trailerLines);
-      return host.write(exchange.handle, chunk, isLast);
+      return exchange.write(chunk, isLast);
     } catch (error) {
       this.destroy(error as Error);
       return false;
@@ -135,8 +138,10 @@ export class ClientRequest extends OutgoingMessage {
     if (!this.emit("response", response)) response.resume();
   }
 
-  private _validate(protocol: string, { socketPath }: Options): void {
-    if (socketPath) throw codedError(Error, "ENOSYS", "Flatplane has TCP sockets only, and no named ones");
+  private _validate(protocol: string, options: Options): void {
+    const lacking = protocol === "https:" ? [...ADDRESS_OPTIONS, ...TLS_OPTIONS] : ADDRESS_OPTIONS;
+    refuseOptions({ ...options, ...this.agent.options }, lacking);
+    if (options.socketPath) throw codedError(Error, "ENOSYS", "Flatplane has TCP sockets only, and no named ones");
     // To ignore it would send the request by another way than the program chose, such as around a proxy.
     if ("addRequest" in this.agent || "createConnection" in this.agent)
       throw codedError(Error, "ENOSYS", "Flatplane does not have agents that make their own connections");

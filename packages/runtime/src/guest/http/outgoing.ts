@@ -228,7 +228,7 @@ export abstract class OutgoingMessage extends Stream {
     for (let isReady = true; backlog.length > 0; ) {
       if (!isReady) return;
       this._afterPiece(backlog.shift()!);
-      isReady = backlog.length > 0 && host.write(this._exchange.handle, backlog[0].chunk, backlog[0].isLast);
+      isReady = backlog.length > 0 && this._exchange.write(backlog[0].chunk, backlog[0].isLast);
     }
     this._backlog = undefined;
     if (!this.finished) this.emit("drain");
@@ -258,14 +258,14 @@ export abstract class OutgoingMessage extends Stream {
         nextTick(done, codedError(Error, "ERR_STREAM_DESTROYED", "Cannot call write after a stream was destroyed"));
       return false;
     }
-    this._exchange.socket._idleTimer?.refresh();
+    this._exchange.socket?._idleTimer?.refresh();
     const piece = { chunk, isLast, done };
     if (this._backlog) {
       this._backlog.push(piece);
       return false;
     }
     const isReady = this._isHeadWritten
-      ? host.write(this._exchange.handle, chunk, isLast)
+      ? this._exchange.write(chunk, isLast)
       : this._sendHead(this._headerLines(), chunk, isLast);
     this._isHeadWritten = true;
     if (isReady) this._afterPiece(piece);

@@ -1,7 +1,8 @@
 import type { ServerSettings } from "../../node/http-server.ts";
 import { codedError } from "../errors.ts";
+import { load } from "../host.ts";
 import { type Addresses, ListeningServer } from "../net/server.ts";
-import { type Callback, nextTick } from "../tasks.ts";
+import { type Callback, enterContext, nextTick } from "../tasks.ts";
 import { Connection } from "./connection.ts";
 import { Exchange, exchanges, host } from "./exchange.ts";
 import { IncomingMessage } from "./incoming.ts";
@@ -13,6 +14,8 @@ export const servers = new Map<number, Server>();
 
 export const connections = new Map<number, Connection & { server: Server }>();
 
+const detached = () => load<typeof import("./detached.ts")>("http/detached");
+
 export class ServerResponse extends OutgoingMessage {
   statusCode = 200;
   statusMessage: string | undefined = undefined;
@@ -22,8 +25,21 @@ export class ServerResponse extends OutgoingMessage {
   _isHeadImplicit = false;
 
   constructor(request: IncomingMessage) {
-    super(request._exchange);
+    super(request._exchange ?? new (detached().DetachedExchange)());
     this.req = request;
+  }
+
+  get _hasBody(): boolean {
+    return this.req.method !== "HEAD" && this.statusCode >= 200 && this.statusCode !== 204 && this.statusCode !== 304;
+  }
+
+  get _header(): string | undefined {
+    return this.headersSent ? this._exchange.fixHead() : undefined;
+  }
+
+  assignSocket(socket: Connection): void {
+    this._exchange.socket = socket;
+    this.emit("socket", socket);
   }
 
   writeHead(status: number, reason?: string | HeadersGiven, headers?: HeadersGiven): this {
@@ -55,15 +71,14 @@ export class ServerResponse extends OutgoingMessage {
   }
 
   _sendHead(headerLines: string, chunk: string | Uint8Array, isLast: boolean): boolean {
-    if (!this.sendDate) host.omitDate(this._exchange.handle);
-    const head = `${headerLines}${this.statusMessage}`;
-    return host.respond(this._exchange.handle, this.statusCode, head, this._isHeadImplicit, chunk, isLast);
+    return this._exchange.respond(headerLines, chunk, isLast);
   }
 
   _onFinished(): void {
     const { req } = this;
     // A body that nobody reads is dropped, so that the connection can go on to its next request.
-    if (!req.complete || req.listenerCount("end") + req.listenerCount("close") > 0) req.resume();
+    if (this._exchange.incoming && (!req.complete || req.listenerCount("end") + req.listenerCount("close") > 0))
+      req.resume();
     this._exchange.releaseIfDone();
     this._close();
   }
@@ -126,6 +141,7 @@ export class Server extends ListeningServer {
   }
 
   _onConnection(handle: number, addresses: Addresses): void {
+    enterContext(this._context);
     if (this.#connections >= (this.maxConnections ?? Infinity)) {
       host.closeConnection(handle, false);
       return;
@@ -146,6 +162,7 @@ export class Server extends ListeningServer {
 
   /** `head` is a sign for whether a body follows, the version, the method, a space, the URL, a space and the headers. */
   _onRequest(socket: Connection, head: string, handle: number): void {
+    enterContext(this._context);
     const exchange = new Exchange(socket);
     const request = new IncomingMessage(exchange);
     const methodEnd = head.indexOf(" ");

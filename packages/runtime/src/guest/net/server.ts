@@ -5,7 +5,7 @@ import type { Endpoint } from "@flatplane/event-loop";
 import type { Listening } from "../../bindings/net.ts";
 import { codedError } from "../errors.ts";
 import { bind } from "../host.ts";
-import { type Callback, nextTick } from "../tasks.ts";
+import { type Callback, currentContext, enterContext, nextTick } from "../tasks.ts";
 
 export interface EndpointOptions {
   port?: number | string;
@@ -15,11 +15,6 @@ export interface EndpointOptions {
 }
 
 export const isIP = (text: string): number => bind("net").ipVersion(`${text}`);
-
-/** Node's older classes may be called without `new`. */
-export function callable<Class extends new (...values: never[]) => object>(made: Class): Class {
-  return new Proxy(made, { apply: (_, __, values) => Reflect.construct(made, values) });
-}
 
 export function describeEndpoint({ host, port }: Endpoint) {
   return { address: host, family: host.includes(":") ? "IPv6" : "IPv4", port };
@@ -68,6 +63,8 @@ export interface ServerHost {
 
 export class ListeningServer extends EventEmitter {
   protected handle: number | undefined;
+  /** The asynchronous context that its events run in. */
+  _context: unknown;
   #endpoint: Endpoint | undefined;
   #isOpen = false;
   #isReferenced = true;
@@ -106,6 +103,7 @@ export class ListeningServer extends EventEmitter {
       return this;
     }
     this.#isOpen = true;
+    this._context = currentContext();
     this.#servers.set(this.handle, this);
     return this.#isReferenced ? this : this.unref();
   }
@@ -138,12 +136,14 @@ export class ListeningServer extends EventEmitter {
 
   _onListening(endpoint: Endpoint): void {
     this.#endpoint = endpoint;
+    enterContext(this._context);
     if (this.#isOpen) this.emit("listening");
   }
 
   /** The host has closed the server, because it was asked to or because it could not listen. */
   _onClosed(handle: number, error?: Error): void {
     this.#servers.delete(handle);
+    enterContext(this._context);
     if (handle === this.handle) {
       this.handle = this.#endpoint = undefined;
       this.#isOpen = false;

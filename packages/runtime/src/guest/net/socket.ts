@@ -4,9 +4,10 @@ import { type Failure, NetEvent } from "../../protocol.ts";
 import { codedError, toError } from "../errors.ts";
 import { bind } from "../host.ts";
 import { asBuffer, Buffer } from "../node/buffer.ts";
-import { type Callback, nextTick } from "../tasks.ts";
+import { type Callback, currentContext, enterContext, nextTick } from "../tasks.ts";
 import { setImmediate } from "../timers/immediates.ts";
 import { setTimeout, type Timeout } from "../timers/timeouts.ts";
+import { ADDRESS_OPTIONS, refuseOptions } from "./lacking-options.ts";
 import { type Addresses, describeAddresses, describeEndpoint, readEndpoint } from "./server.ts";
 
 type Done = (error?: Error | null) => void;
@@ -27,6 +28,7 @@ export class Socket extends Duplex {
   declare remoteFamily?: string;
   declare _undestroy: () => void;
   #handle: number | undefined;
+  #context: unknown;
   #local: Endpoint | undefined;
   #wantsMore = false;
   #isReferenced = true;
@@ -59,7 +61,9 @@ export class Socket extends Duplex {
   }
 
   connect(...values: unknown[]): this {
-    const [{ port, host: name = "localhost" }, callback] = readEndpoint(values);
+    const [options, callback] = readEndpoint(values);
+    const { port, host: name = "localhost" } = options;
+    refuseOptions(options, ADDRESS_OPTIONS);
     if (callback) this.once("connect", callback);
     if (this.destroyed) this.#reopen();
     this.connecting = true;
@@ -104,6 +108,7 @@ export class Socket extends Duplex {
 
   _attach(handle: number): void {
     this.#handle = handle;
+    this.#context = currentContext();
     sockets.set(handle, this);
     if (!this.#isReferenced) this.unref();
   }
@@ -117,6 +122,7 @@ export class Socket extends Duplex {
   }
 
   _onEvent(event: NetEvent, data: unknown): void {
+    enterContext(this.#context);
     this.#idleTimer?.refresh();
     if (event === NetEvent.Data) this.#onData(data as Uint8Array | null);
     else if (event === NetEvent.Failed) this.destroy(toError(data as Failure));

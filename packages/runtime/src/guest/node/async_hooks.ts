@@ -1,35 +1,88 @@
-import { codedError } from "../errors.ts";
-import type { Callback } from "../tasks.ts";
+/** The engine hands one value from each piece of code to the jobs that it queues. Here it is a map of all the stores. */
 
-/** No context follows asynchronous calls here, so a resource has none to restore. */
+import { engine } from "../host.ts";
+import { type Callback, followContext, requireFunction } from "../tasks.ts";
+
+/** By each storage's key. It is never changed once it is in use. */
+type Stores = ReadonlyMap<object, unknown> | undefined;
+
+const { apply } = Reflect;
+const currentStores = engine.asyncContext as () => Stores;
+
+followContext();
+
+function runWith(stores: Stores, action: Callback, receiver: unknown, values: unknown[]): unknown {
+  const outer = currentStores();
+  engine.setAsyncContext(stores);
+  try {
+    return apply(action, receiver, values);
+  } finally {
+    engine.setAsyncContext(outer);
+  }
+}
+
 class AsyncResource {
-  static bind = <Action extends Callback>(action: Action): Action => action;
+  readonly #stores = currentStores();
 
-  runInAsyncScope(action: Callback, receiver: unknown, ...values: unknown[]): unknown {
-    return Reflect.apply(action, receiver, values);
+  static bind(action: Callback, _type?: string, receiver?: unknown): Callback {
+    return new AsyncResource().bind(action, receiver);
+  }
+
+  runInAsyncScope(action: Callback, receiver?: unknown, ...values: unknown[]): unknown {
+    return runWith(this.#stores, action, receiver, values);
   }
 
   bind(action: Callback, receiver?: unknown): Callback {
-    return receiver === undefined ? action : action.bind(receiver);
+    requireFunction(action, "fn");
+    const stores = this.#stores;
+    function bound(this: unknown, ...values: unknown[]): unknown {
+      return runWith(stores, action, receiver === undefined ? this : receiver, values);
+    }
+    return Object.defineProperty(bound, "length", { value: action.length });
   }
 
+  /** There are no hooks to tell. */
   emitDestroy(): this {
     return this;
   }
 }
 
-/** Packages make one as they load. To store a value, which would then be lost, is refused. */
-class AsyncLocalStorage {
-  getStore(): undefined {
-    return undefined;
+export class AsyncLocalStorage {
+  #key = {};
+
+  static bind(action: Callback): Callback {
+    return AsyncResource.bind(action);
   }
 
-  run(): never {
-    throw codedError(Error, "ENOSYS", "Flatplane does not have AsyncLocalStorage of node:async_hooks");
+  static snapshot(): Callback {
+    return AsyncResource.bind((action, ...values) => action(...values));
   }
 
-  enterWith(): never {
-    return this.run();
+  getStore(): unknown {
+    return currentStores()?.get(this.#key);
+  }
+
+  enterWith(store: unknown): void {
+    engine.setAsyncContext(new Map(currentStores()).set(this.#key, store));
+  }
+
+  /** What `action` does to other storages outlasts it. */
+  run(store: unknown, action: Callback, ...values: unknown[]): unknown {
+    const outer = this.getStore();
+    this.enterWith(store);
+    try {
+      return apply(action, null, values);
+    } finally {
+      this.enterWith(outer);
+    }
+  }
+
+  exit(action: Callback, ...values: unknown[]): unknown {
+    return this.run(undefined, action, ...values);
+  }
+
+  disable(): void {
+    this.#key = {};
   }
 }
 

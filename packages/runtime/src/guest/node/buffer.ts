@@ -82,6 +82,8 @@ Object.assign(Buffer, {
     const bytes = decodeStrictly(value, encoding);
     return bytes ? asBuffer(bytes) : from(value, known(encoding) as BufferEncoding);
   },
+  of: (...bytes: number[]): Buffer => Buffer.from(bytes),
+
   byteLength(value: string, encoding?: BufferEncoding): number {
     return typeof value === "string" && isUtf8(encoding)
       ? text.encodedLength(value)
@@ -122,6 +124,15 @@ Object.assign(prototype, {
     return `<Buffer ${shown}${more > 0 ? ` ... ${more} more byte${more > 1 ? "s" : ""}` : ""}>`;
   },
 });
+// Node's own steps of `toString` and `write`, which parsers call to save time.
+for (const encoding of ["ascii", "base64", "base64url", "hex", "latin1", "ucs2", "utf8"] as const) {
+  prototype[`${encoding}Slice`] = function slice(this: Buffer, start?: number, end?: number): string {
+    return this.toString(encoding, start, end);
+  };
+  prototype[`${encoding}Write`] = function put(this: Buffer, value: string, offset = 0, length = this.length - offset) {
+    return this.write(value, offset, length, encoding);
+  };
+}
 restoreNames({ Buffer });
 prototype.toLocaleString = prototype.toString;
 for (const name of ["readBigUInt64LE", "readBigUInt64BE", "writeBigUInt64LE", "writeBigUInt64BE"])

@@ -1,8 +1,9 @@
-/** Random values and digests only. */
+/** Random values, digests, and what is made of digests. There are no ciphers or signatures. */
 
 import { codedError, invalidType, outOfRange } from "../errors.ts";
 import { load } from "../host.ts";
-import { type Callback, nextTick } from "../tasks.ts";
+import { createSecretKey, KeyObject, refuseAsymmetricKey } from "../secret-keys.ts";
+import { type Callback, nextTick, requireFunction } from "../tasks.ts";
 import { crypto, fillRandom } from "../web/crypto.ts";
 import { asBuffer, requireBytes } from "./buffer.ts";
 
@@ -56,7 +57,34 @@ function timingSafeEqual(first: unknown, second: unknown): boolean {
   return left.reduce((difference, byte, at) => difference | (byte ^ right[at]), 0) === 0;
 }
 
+/** It works at once, and so holds up the program as its synchronous form would. */
+function derivation(name: "pbkdf2Sync" | "scryptSync"): Record<string, Callback> {
+  const derive = (...values: unknown[]): Buffer => Reflect.apply(hashes()[name], undefined, values);
+  function withCallback(...values: unknown[]): void {
+    const callback = values.pop();
+    requireFunction(callback);
+    deliver(derive(...values), callback);
+  }
+  return { [name]: derive, [name.replace("Sync", "")]: withCallback };
+}
+
+function randomFill(target: unknown, ...rest: unknown[]): void {
+  const callback = rest.pop();
+  requireFunction(callback);
+  deliver(randomFillSync(target, ...(rest as number[])), callback);
+}
+
 export default {
+  ...derivation("pbkdf2Sync"),
+  ...derivation("scryptSync"),
+  KeyObject,
+  createSecretKey,
+  createPublicKey: refuseAsymmetricKey,
+  createPrivateKey: refuseAsymmetricKey,
+  get subtle() {
+    return crypto.subtle;
+  },
+  randomFill,
   createHash: (name: string) => hashes().createHash(name),
   createHmac: (name: string, key: unknown) => hashes().createHmac(name, key),
   hash: (name: string, data: unknown, encoding: BufferEncoding = "hex") =>

@@ -2,6 +2,7 @@ import type { Endpoint } from "@flatplane/event-loop";
 import type { ResponseHead } from "../../node/http-client.ts";
 import type { HandedOver } from "../../node/http-exchange.ts";
 import { Channel, type Failure, HttpEvent } from "../../protocol.ts";
+import { callable } from "../callable.ts";
 import { toError } from "../errors.ts";
 import { load } from "../host.ts";
 import { ClientRequest, clientFunctions } from "../http/client.ts";
@@ -9,8 +10,8 @@ import { exchanges, host } from "../http/exchange.ts";
 import { IncomingMessage } from "../http/incoming.ts";
 import { OutgoingMessage, validateHeaderName, validateHeaderValue } from "../http/outgoing.ts";
 import { connections, Server, ServerResponse, STATUS_CODES, servers } from "../http/server.ts";
-import { type Addresses, callable } from "../net/server.ts";
-import { type Callback, listen } from "../tasks.ts";
+import type { Addresses } from "../net/server.ts";
+import { type Callback, enterContext, listen } from "../tasks.ts";
 
 const upgrades = () => load<typeof import("../http/upgrade.ts")>("http/upgrade");
 
@@ -18,6 +19,7 @@ function onExchangeEvent(event: HttpEvent, handle: number, data: unknown, detail
   const exchange = exchanges.get(handle);
   if (!exchange) return;
   const { incoming, outgoing } = exchange;
+  enterContext(exchange.context);
   exchange.socket._idleTimer?.refresh();
   if (event === HttpEvent.Data) incoming!._onData(data as Uint8Array | null);
   else if (event === HttpEvent.Written) outgoing!._onWritten();
@@ -33,7 +35,9 @@ function onExchangeEvent(event: HttpEvent, handle: number, data: unknown, detail
 }
 
 function onUpgrade(handle: number, handedOver: HandedOver, event: string): void {
-  const request = exchanges.get(handle)?.outgoing;
+  const exchange = exchanges.get(handle);
+  const request = exchange?.outgoing;
+  enterContext(exchange ? exchange.context : servers.get(handle)?._context);
   exchanges.delete(handle);
   upgrades().emitUpgrade(request ?? servers.get(handle), event, handedOver);
   request?._close();
@@ -60,6 +64,12 @@ listen(Channel.Http, (event: HttpEvent, handle: number, data: unknown, detail: u
   }
 });
 
+/** For `ServerResponse.call(this, request)`, in a constructor of the older kind. */
+function initializeResponse(_: unknown, target: object, [request]: [IncomingMessage]): void {
+  const response = Object.assign(target, new ServerResponse(request));
+  response._exchange.outgoing = response;
+}
+
 export default {
   ...clientFunctions("http:"),
   METHODS: host.methods(),
@@ -68,7 +78,7 @@ export default {
   IncomingMessage,
   OutgoingMessage,
   Server: callable(Server),
-  ServerResponse,
+  ServerResponse: new Proxy(ServerResponse, { apply: initializeResponse }),
   maxHeaderSize: 16_384,
   createServer: (first?: object | Callback, second?: Callback) => new Server(first, second),
   validateHeaderName,

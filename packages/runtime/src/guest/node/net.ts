@@ -1,10 +1,11 @@
 import type { Endpoint } from "@flatplane/event-loop";
 import { Channel, type Failure, NetEvent } from "../../protocol.ts";
+import { callable } from "../callable.ts";
 import { toError } from "../errors.ts";
 import { bind } from "../host.ts";
-import { type Addresses, callable, describeAddresses, isIP, ListeningServer } from "../net/server.ts";
+import { type Addresses, describeAddresses, isIP, ListeningServer } from "../net/server.ts";
 import { adoptSocket, Socket, sockets } from "../net/socket.ts";
-import { type Callback, listen, nextTick } from "../tasks.ts";
+import { type Callback, enterContext, listen, nextTick } from "../tasks.ts";
 
 interface Options {
   allowHalfOpen?: boolean;
@@ -42,6 +43,7 @@ class Server extends ListeningServer {
   }
 
   _onConnection(handle: number, addresses: Addresses): void {
+    enterContext(this._context);
     if (this.#connections >= (this.maxConnections ?? Infinity)) {
       host.close(handle);
       this.emit("drop", describeAddresses(addresses));

@@ -67,7 +67,29 @@ function styleText(format: string | string[], text: string): string {
   }, text);
 }
 
+const types = () => load<typeof import("./util/types.ts")>("node/util/types").default;
+
+/** Node 20 still has these, and older packages use them. */
+const OLD_TESTS: Record<string, (value: unknown) => boolean> = {
+  isArray: Array.isArray,
+  isBoolean: (value) => typeof value === "boolean",
+  isBuffer: (value) => Buffer.isBuffer(value),
+  isDate: (value) => types().isDate(value),
+  isError: (value) => types().isNativeError(value) || value instanceof Error,
+  isFunction: (value) => typeof value === "function",
+  isNull: (value) => value === null,
+  isNullOrUndefined: (value) => value === null || value === undefined,
+  isNumber: (value) => typeof value === "number",
+  isObject: (value) => typeof value === "object" && value !== null,
+  isPrimitive: (value) => Object(value) !== value,
+  isRegExp: (value) => types().isRegExp(value),
+  isString: (value) => typeof value === "string",
+  isSymbol: (value) => typeof value === "symbol",
+  isUndefined: (value) => value === undefined,
+};
+
 const util = {
+  ...OLD_TESTS,
   promisify,
   callbackify,
   inherits,
@@ -75,7 +97,6 @@ const util = {
   debuglog,
   debug: debuglog,
   styleText,
-  isArray: Array.isArray,
   getSystemErrorName(errno: number): string {
     const numbers = Object.entries(load<typeof import("./os.ts")>("node/os").default.constants.errno);
     return numbers.find(([, number]) => number === -errno)?.[0] ?? `Unknown system error ${errno}`;
@@ -93,7 +114,7 @@ const util = {
 };
 
 defineLazy(util, "inspect", () => inspection().inspect, true);
-defineLazy(util, "types", () => load<{ default: unknown }>("node/util/types").default, true);
+defineLazy(util, "types", types, true);
 for (const name of ["TextEncoder", "TextDecoder"]) {
   defineLazy(util, name, () => load<Record<string, unknown>>("web/text")[name], true);
 }

@@ -1,5 +1,6 @@
 import EventEmitter from "node:events";
 import { codedError, invalidType } from "../errors.ts";
+import { defineLazy } from "../globals.ts";
 import { bind, load } from "../host.ts";
 import { type Callback, nextTick } from "../tasks.ts";
 
@@ -9,6 +10,10 @@ const core = bind("core");
 export class WriteStream extends EventEmitter {
   readonly fd: number;
   readonly writable = true;
+  readonly writableLength = 0;
+  readonly writableHighWaterMark = 16_384;
+  readonly writableObjectMode = false;
+  readonly writableNeedDrain = false;
   readonly _isStdio = true;
   declare readonly isTTY: true | undefined;
   declare readonly columns: number | undefined;
@@ -19,6 +24,9 @@ export class WriteStream extends EventEmitter {
     this.fd = fd;
     const size = core.terminalSize(fd);
     if (size) Object.assign(this, { isTTY: true }, size);
+    // Packages read this of any Writable, and `instanceof Writable` goes by it.
+    const streams = () => load<{ default: typeof import("node:stream") }>("node/stream").default;
+    defineLazy(this, "_writableState", () => Reflect.get(new (streams().Writable)(), "_writableState"));
   }
 
   write(chunk: string | Uint8Array, encoding?: BufferEncoding | Callback, callback?: Callback): boolean {
@@ -56,6 +64,10 @@ export class WriteStream extends EventEmitter {
 
   destroy(): this {
     return this;
+  }
+
+  getWindowSize(): (number | undefined)[] {
+    return [this.columns, this.rows];
   }
 
   getColorDepth(): number {

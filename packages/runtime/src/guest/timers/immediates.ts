@@ -2,7 +2,9 @@ import { Channel } from "../../protocol.ts";
 import { load } from "../host.ts";
 import {
   type Callback,
+  currentContext,
   drainIfNeeded,
+  enterContext,
   listen,
   reportUncaught,
   requestDrain,
@@ -26,6 +28,7 @@ export class Immediate {
   declare _argv: unknown[] | undefined;
   declare _destroyed: boolean;
   declare _isReferenced: boolean;
+  declare _context: unknown;
 
   constructor(callback: Callback, values: unknown[]) {
     if (typeof callback !== "function") requireFunction(callback);
@@ -34,6 +37,7 @@ export class Immediate {
     this._argv = values.length > 0 ? values : undefined;
     this._destroyed = false;
     this._isReferenced = true;
+    this._context = currentContext();
     if (last) last._idleNext = this;
     else first = this;
     last = this;
@@ -85,6 +89,7 @@ listen(Channel.Immediates, () => {
     if (immediate._isReferenced) waiting.referencedImmediates--;
     immediate._isReferenced = false;
     immediate._destroyed = true;
+    enterContext(immediate._context);
     try {
       if (immediate._argv) apply(immediate._onImmediate!, immediate, immediate._argv);
       else immediate._onImmediate!();

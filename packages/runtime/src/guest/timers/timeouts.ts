@@ -5,7 +5,9 @@ import { Channel } from "../../protocol.ts";
 import { bind, load } from "../host.ts";
 import {
   type Callback,
+  currentContext,
   drainIfNeeded,
+  enterContext,
   listen,
   reportUncaught,
   requestDrain,
@@ -116,6 +118,7 @@ export class Timeout {
   declare _list: TimerList | undefined;
   declare _isReferenced: boolean;
   declare _number: number;
+  declare _context: unknown;
 
   constructor(callback: Callback, after: unknown, values: unknown[], repeats: boolean) {
     if (typeof callback !== "function") requireFunction(callback);
@@ -130,6 +133,7 @@ export class Timeout {
     this._list = undefined;
     this._isReferenced = true;
     this._number = 0;
+    this._context = currentContext();
     insert(this, host.now());
   }
 
@@ -181,6 +185,7 @@ export class Timeout {
 function fire(timer: Timeout): void {
   const start = timer._repeat ? host.now() : 0;
   unlink(timer);
+  enterContext(timer._context);
   try {
     if (timer._timerArgs) apply(timer._onTimeout!, timer, timer._timerArgs);
     else timer._onTimeout!();

@@ -1,6 +1,7 @@
 /** https://dom.spec.whatwg.org/#aborting-ongoing-activities */
 
 import { load } from "../host.ts";
+import { tagClasses } from "../names.ts";
 import { Event, EventTarget } from "./events.ts";
 import { DOMException } from "./exception.ts";
 
@@ -70,3 +71,5 @@ export class AbortController {
     abort(this.signal, reason);
   }
 }
+
+tagClasses({ AbortController, AbortSignal });

@@ -1,4 +1,5 @@
 import { load } from "../host.ts";
+import { tagClasses } from "../names.ts";
 import { bytesOf, joinBytes, TextDecoder, TextEncoder } from "./text.ts";
 
 const contents = new WeakMap<object, Uint8Array<ArrayBuffer>>();
@@ -51,3 +52,5 @@ export class File extends Blob {
     this.lastModified = options?.lastModified ?? Date.now();
   }
 }
+
+tagClasses({ Blob, File });

@@ -8,6 +8,8 @@ import { joinBytes, TextDecoder } from "./text.ts";
 type Chunks = AsyncIterable<Uint8Array>;
 type Stream = import("web-streams-polyfill").ReadableStream<Uint8Array>;
 
+const formEncoding = () => load<typeof import("./form-encoding.ts")>("web/form-encoding");
+
 function contentTypeOf(given: unknown): string | undefined {
   if (given instanceof Blob) return given.type;
   if (given instanceof ArrayBuffer || ArrayBuffer.isView(given)) return undefined;
@@ -25,7 +27,7 @@ export class Body {
     this.headers = headers;
     if (body === undefined || body === null) return;
     const isForm = Object(body)[Symbol.toStringTag] === "FormData";
-    const given = isForm ? load<typeof import("./form.ts")>("web/form").toMultipart(body as never) : body;
+    const given = isForm ? formEncoding().toMultipart(body as never) : body;
     const isStream = typeof given === "object" && Symbol.asyncIterator in given;
     this.#content = isStream ? (given as Chunks) : new Uint8Array(contentOf(given));
     const type = isStream ? undefined : contentTypeOf(given);
@@ -78,6 +80,10 @@ export class Body {
 
   async text(): Promise<string> {
     return new TextDecoder().decode(await this.bytes());
+  }
+
+  async formData(): Promise<object> {
+    return formEncoding().parseForm(await this.bytes(), this.headers.get("content-type") ?? "");
   }
 
   async json(): Promise<unknown> {

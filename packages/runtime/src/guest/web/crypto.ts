@@ -1,4 +1,4 @@
-import { bind } from "../host.ts";
+import { bind, load } from "../host.ts";
 import { DOMException } from "./exception.ts";
 
 const MOST_BYTES = 65_536;
@@ -18,6 +18,9 @@ export const crypto = {
     if (view.byteLength > MOST_BYTES)
       throw new DOMException("The requested length exceeds 65,536 bytes", "QuotaExceededError");
     return fillRandom(view);
+  },
+  get subtle(): object {
+    return load<typeof import("./subtle.ts")>("web/subtle").subtle;
   },
   randomUUID: (): string => host.randomUuid(),
 };

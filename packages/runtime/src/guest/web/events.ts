@@ -1,5 +1,6 @@
 /** https://dom.spec.whatwg.org/#events, for targets that are in no tree. */
 
+import { tagClasses } from "../names.ts";
 import { nextTick, reportUncaught } from "../tasks.ts";
 
 type Handler = ((event: Event) => unknown) | { handleEvent(event: Event): unknown };
@@ -91,3 +92,5 @@ export class CustomEvent extends Event {
     this.detail = options?.detail ?? null;
   }
 }
+
+tagClasses({ CustomEvent, Event, EventTarget });

@@ -1,3 +1,5 @@
+import { tagClasses } from "../names.ts";
+
 const CODES: Record<string, number> = {
   IndexSizeError: 1,
   InvalidCharacterError: 5,
@@ -23,3 +25,5 @@ export class DOMException extends Error {
     return CODES[this.name] ?? 0;
   }
 }
+
+tagClasses({ DOMException });

@@ -2,6 +2,7 @@
 
 import type { ResponseHead } from "../../bindings/fetch.ts";
 import { bind } from "../host.ts";
+import { tagClasses } from "../names.ts";
 import { requestPromise } from "../requests.ts";
 import { AbortSignal } from "./abort.ts";
 import { Body } from "./body.ts";
@@ -144,3 +145,5 @@ export async function fetch(input: unknown, options?: RequestOptions): Promise<R
   const content = hasBody ? receive(() => step((id) => host.read(id, handle)), finish) : null;
   return Object.assign(new Response(content, { headers, statusText }), rest, { type: "basic" });
 }
+
+tagClasses({ Request, Response });

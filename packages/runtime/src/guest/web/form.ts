@@ -1,7 +1,7 @@
 /** https://xhr.spec.whatwg.org/#interface-formdata */
 
+import { tagClasses } from "../names.ts";
 import { Blob, File } from "./blob.ts";
-import { crypto } from "./crypto.ts";
 
 type Entry = [name: string, value: string | File];
 
@@ -14,17 +14,13 @@ function toEntry(name: string, value: unknown, filename?: string): Entry {
 export class FormData {
   #entries: Entry[] = [];
 
-  get [Symbol.toStringTag](): string {
-    return "FormData";
-  }
-
   append(name: string, value: unknown, filename?: string): void {
     this.#entries.push(toEntry(name, value, filename));
   }
 
   set(name: string, value: unknown, filename?: string): void {
     const at = this.#entries.findIndex(([key]) => key === `${name}`);
-    this.delete(name);
+    this.#entries = this.#entries.filter(([key]) => key !== `${name}`);
     this.#entries.splice(at < 0 ? Infinity : at, 0, toEntry(name, value, filename));
   }
 
@@ -37,15 +33,15 @@ export class FormData {
   }
 
   get(name: string): Entry[1] | null {
-    return this.getAll(name)[0] ?? null;
+    return this.#entries.find(([key]) => key === `${name}`)?.[1] ?? null;
   }
 
   has(name: string): boolean {
-    return this.get(name) !== null;
+    return this.#entries.some(([key]) => key === `${name}`);
   }
 
   forEach(callback: (value: Entry[1], name: string, form: FormData) => void, receiver?: unknown): void {
-    for (const [name, value] of this) callback.call(receiver, value, name, this);
+    for (const [name, value] of this.#entries) callback.call(receiver, value, name, this);
   }
 
   *entries(): Generator<Entry> {
@@ -53,29 +49,16 @@ export class FormData {
   }
 
   *keys(): Generator<string> {
-    for (const [name] of this) yield name;
+    for (const [name] of this.#entries) yield name;
   }
 
   *values(): Generator<Entry[1]> {
-    for (const [, value] of this) yield value;
+    for (const [, value] of this.#entries) yield value;
   }
 
   [Symbol.iterator](): Generator<Entry> {
-    return this.entries();
+    return FormData.prototype.entries.call(this);
   }
 }
 
-const withCrLf = (text: string): string => text.replace(/\r\n?|\n/g, "\r\n");
-const quoted = (text: string): string => `"${text.replace(/["\r\n]/g, encodeURIComponent)}"`;
-
-/** https://html.spec.whatwg.org/#multipart-form-data */
-export function toMultipart(form: FormData): Blob {
-  const boundary = `formdata-${crypto.randomUUID()}`;
-  const parts = [...form].flatMap(([name, value]) => {
-    const head = `--${boundary}\r\nContent-Disposition: form-data; name=${quoted(withCrLf(name))}`;
-    if (typeof value === "string") return [`${head}\r\n\r\n${withCrLf(value)}\r\n`];
-    const type = value.type || "application/octet-stream";
-    return [`${head}; filename=${quoted(value.name)}\r\nContent-Type: ${type}\r\n\r\n`, value, "\r\n"];
-  });
-  return new Blob([...parts, `--${boundary}--\r\n`], { type: `multipart/form-data; boundary=${boundary}` });
-}
+tagClasses({ FormData });

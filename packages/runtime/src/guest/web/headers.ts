@@ -1,6 +1,7 @@
 /** https://fetch.spec.whatwg.org/#headers-class */
 
 import { isHeaderValue, isToken } from "../http/syntax.ts";
+import { tagClasses } from "../names.ts";
 
 type Pair = [name: string, value: string];
 
@@ -19,10 +20,14 @@ export class Headers {
   readonly #values = new Map<string, string[]>();
 
   constructor(given: Iterable<string[]> | Record<string, string> = []) {
-    for (const [name, value] of Symbol.iterator in given ? given : Object.entries(given)) this.append(name, value);
+    for (const [name, value] of Symbol.iterator in given ? given : Object.entries(given)) this.#append(name, value);
   }
 
   append(name: string, value: string): void {
+    this.#append(name, value);
+  }
+
+  #append(name: string, value: string): void {
     const key = keyOf(name);
     this.#values.set(key, [...(this.#values.get(key) ?? []), valueFor(value)]);
   }
@@ -48,25 +53,30 @@ export class Headers {
   }
 
   forEach(callback: (value: string, name: string, headers: this) => void, receiver?: unknown): void {
-    for (const [name, value] of this.entries()) callback.call(receiver, value, name, this);
+    for (const [name, value] of this.#entries()) callback.call(receiver, value, name, this);
   }
 
   entries(): ArrayIterator<Pair> {
-    const valuesOf = (name: string) => (name === "set-cookie" ? this.getSetCookie() : [this.get(name)!]);
+    return this.#entries();
+  }
+
+  #entries(): ArrayIterator<Pair> {
+    const valuesOf = (name: string) =>
+      name === "set-cookie" ? this.#values.get(name)! : [this.#values.get(name)!.join(", ")];
     const names = [...this.#values.keys()].sort();
     return names.flatMap((name) => valuesOf(name).map((value): Pair => [name, value])).values();
   }
 
   keys(): ArrayIterator<string> {
-    return Array.from(this.entries(), (pair) => pair[0]).values();
+    return Array.from(this.#entries(), (pair) => pair[0]).values();
   }
 
   values(): ArrayIterator<string> {
-    return Array.from(this.entries(), (pair) => pair[1]).values();
+    return Array.from(this.#entries(), (pair) => pair[1]).values();
   }
 
   [Symbol.iterator](): ArrayIterator<Pair> {
-    return this.entries();
+    return this.#entries();
   }
 
   [Symbol.for("nodejs.util.inspect.custom")](
@@ -74,6 +84,8 @@ export class Headers {
     options: object,
     inspect: (value: unknown, options: object) => string,
   ) {
-    return `Headers ${inspect(Object.fromEntries(this.entries()), options)}`;
+    return `Headers ${inspect(Object.fromEntries(this.#entries()), options)}`;
   }
 }
+
+tagClasses({ Headers });

@@ -1,4 +1,5 @@
 import { TransformStream } from "web-streams-polyfill";
+import { tagClasses } from "../names.ts";
 import { TextDecoder, TextEncoder } from "./text.ts";
 
 export * from "web-streams-polyfill";
@@ -34,3 +35,5 @@ export class TextDecoderStream extends TransformStream<Uint8Array, string> {
     this.encoding = decoder.encoding;
   }
 }
+
+tagClasses({ TextDecoderStream, TextEncoderStream });

@@ -2,6 +2,7 @@
 
 import { codedError, invalidType } from "../errors.ts";
 import { bind } from "../host.ts";
+import { tagClasses } from "../names.ts";
 import { decodeIfPlain, encode, encodeInto } from "../utf8.ts";
 
 const host = bind("text");
@@ -87,3 +88,5 @@ export class TextDecoder {
     );
   }
 }
+
+tagClasses({ TextDecoder, TextEncoder });

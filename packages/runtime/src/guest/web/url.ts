@@ -4,6 +4,7 @@ import type { UrlPart } from "../../bindings/url.ts";
 import { URL_PARTS } from "../../protocol.ts";
 import { codedError } from "../errors.ts";
 import { bind } from "../host.ts";
+import { tagClasses } from "../names.ts";
 import { decode } from "../utf8.ts";
 
 type Pair = [name: string, value: string];
@@ -34,6 +35,8 @@ function parseQuery(query: string): Pair[] {
     return at < 0 ? [decodeField(field), ""] : [decodeField(field.slice(0, at)), decodeField(field.slice(at + 1))];
   });
 }
+
+const formatQuery = (pairs: Pair[]): string => pairs.map((pair) => pair.map(encodeField).join("=")).join("&");
 
 function toPairs(given: unknown): Pair[] {
   if (typeof given !== "object" || given === null) return parseQuery(`${given}`);
@@ -101,31 +104,32 @@ export class URLSearchParams {
   }
 
   forEach(callback: (value: string, name: string, parameters: this) => void, receiver?: unknown): void {
-    for (const [name, value] of this.entries()) callback.call(receiver, value, name, this);
+    for (const [name, value] of this.#entries()) callback.call(receiver, value, name, this);
   }
 
-  *entries(): Generator<Pair> {
+  entries(): Generator<Pair> {
+    return this.#entries();
+  }
+
+  /** No method calls a public one, which a subclass may have written in terms of the first. */
+  *#entries(): Generator<Pair> {
     for (let index = 0; index < this.#pairs.length; index++) yield [...this.#pairs[index]];
   }
 
   *keys(): Generator<string> {
-    for (const pair of this.entries()) yield pair[0];
+    for (const pair of this.#entries()) yield pair[0];
   }
 
   *values(): Generator<string> {
-    for (const pair of this.entries()) yield pair[1];
+    for (const pair of this.#entries()) yield pair[1];
   }
 
   [Symbol.iterator](): Generator<Pair> {
-    return this.entries();
+    return this.#entries();
   }
 
   toString(): string {
-    return this.#pairs.map((pair) => pair.map(encodeField).join("=")).join("&");
-  }
-
-  get [Symbol.toStringTag](): string {
-    return "URLSearchParams";
+    return formatQuery(this.#pairs);
   }
 
   [INSPECT](_: number, options: object, inspect: Inspect): string {
@@ -135,7 +139,7 @@ export class URLSearchParams {
 
   #replace(pairs: Pair[]): void {
     this.#pairs = pairs;
-    this.#onChange?.(this.toString());
+    this.#onChange?.(formatQuery(pairs));
   }
 }
 
@@ -200,10 +204,6 @@ export class URL {
     return this.#parts[0];
   }
 
-  get [Symbol.toStringTag](): string {
-    return "URL";
-  }
-
   [INSPECT](_: number, options: object, inspect: Inspect): string {
     const { hash, ...parts } = Object.fromEntries(URL_PARTS.map((name, index) => [name, this.#parts[index]]));
     return `URL ${inspect({ ...parts, searchParams: this.searchParams, hash }, options)}`;
@@ -220,3 +220,5 @@ export class URL {
     this.#parts = parts.split("\n");
   }
 }
+
+tagClasses({ URL, URLSearchParams });

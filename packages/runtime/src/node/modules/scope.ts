@@ -55,6 +55,7 @@ export class ProgramScope {
   /** `path` is real. `isPackage` says that Node's search for a package by name found it. */
   admit(path: string, specifier: string, referrer: string, isPackage: boolean): void {
     if (this.isAdmitted(path)) return;
+    this.grants.requireNoEnvironment(path);
     if (isPackage && (this.isAdmitted(referrer) || this.isOpen(realPathOf(referrer))))
       this.addPackage(specifier, referrer);
     const extension = extname(path);

@@ -1,4 +1,4 @@
-import { engine } from "../../host.ts";
+import { engine, loaded } from "../../host.ts";
 
 const { typeName } = engine;
 const ARRAYS = "Int8 Uint8 Uint8Clamped Int16 Uint16 Int32 Uint32 Float16 Float32 Float64 BigInt64 BigUint64";
@@ -41,6 +41,11 @@ const types = {
   isExternal: (): boolean => false,
   isGeneratorFunction: isFunctionOf("GeneratorFunction", "AsyncGeneratorFunction"),
   isGeneratorObject: is("JSGenerator", "JSAsyncGenerator"),
+  isCryptoKey: (value: unknown): boolean => Object(value)[Symbol.toStringTag] === "CryptoKey",
+  isKeyObject(value: unknown): boolean {
+    const keys = loaded<typeof import("../../secret-keys.ts")>("secret-keys");
+    return keys !== undefined && value instanceof keys.KeyObject;
+  },
   isMap: is("JSMap"),
   isMapIterator: is("JSMapIterator"),
   isModuleNamespaceObject: is("JSModuleNamespace"),
