@@ -39,8 +39,8 @@ export interface TierUpPolicy {
 }
 
 export const defaultPolicy: TierUpPolicy = {
-  baseline: { base: 400_000, perByte: 2000 },
-  optimizing: { base: 4_000_000, perByte: 20_000 },
+  baseline: { base: 400_000, perByte: 8000 },
+  optimizing: { base: 4_000_000, perByte: 40_000 },
   maxOptimizations: 24,
 };
 

@@ -81,7 +81,7 @@ export const State = words([
   "nextScopeId",
   /** Goes up when the host drops the machine code of all regular expressions. */
   "regExpEpoch",
-  /** The matcher's steps after which a pattern is compiled. */
+  /** The matcher's steps after which a small pattern is compiled. */
   "regExpHeat",
   /** Which events someone listens to. */
   "traceFlags",

@@ -14,7 +14,7 @@ const startsWithMark = (text: string): boolean => /^\p{M}/u.test(text);
 const hasLongRun = (text: string): boolean =>
   new RegExp(`(?<![\\p{M}\\uff9e\\uff9f])[\\p{M}\\uff9e\\uff9f]{${MAX_COMBINING_RUN + 1}}`, "u").test(text);
 /** What a letter's mapping can look across or depend on. */
-const isCaseContext = (text: string): boolean => /[\p{Case_Ignorable}\p{M}Σ]/u.test(text);
+const isCaseContext = (text: string): boolean => /[\p{Case_Ignorable}\p{M}\u03a3]/u.test(text);
 
 function splitsPair(text: string, index: number): boolean {
   return text.codePointAt(index - 1)! > 0xffff;

@@ -2,7 +2,7 @@ import { ByteArray, State } from "@flatplane/layout";
 import { compileToWasm } from "@flatplane/regexp";
 import type { Engine } from "./engine.ts";
 
-/** In the matcher's steps. Compiling a pattern costs about as much. */
+/** In the matcher's steps. Compiling a small pattern costs about as much. */
 const HOT = 100_000;
 /** At either limit all the code is dropped, and patterns that are still hot earn theirs again. */
 const MAX_MODULES = 1024;

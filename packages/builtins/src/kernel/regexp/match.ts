@@ -49,6 +49,8 @@ const MAX_KEPT_WORK_BYTES = 64 * 1024;
 const MIN_BOUNDS = 20;
 /** What starting the matcher costs, in its steps. */
 const START_HEAT = 8;
+const WEIGHT_SHIFT = 8;
+const MAX_WEIGHT = 128;
 const NEVER_HOT = -(2 ** 30);
 
 /** @inline */
@@ -104,6 +106,11 @@ function reserveFor(state: Value, program: i32): Value {
   return work;
 }
 
+/** The host's time over a pattern's code grows with its size, so a large one must run for longer to earn it. @inline */
+function weightOf(pattern: Value): i32 {
+  return Math.min(1 + (lengthOf(load(pattern, Pattern.program)) >> WEIGHT_SHIFT), MAX_WEIGHT);
+}
+
 /** @inline */
 function run(pattern: Value, subject: FlatString, buffer: Value, code: i32): i32 {
   const program = programOf(pattern);
@@ -118,7 +125,7 @@ function run(pattern: Value, subject: FlatString, buffer: Value, code: i32): i32
   if (code === 0) {
     const heat = smiValue(load(pattern, Pattern.heat)) + Math.min(steps, STEPS_PER_RUN) + START_HEAT;
     initialize(pattern, Pattern.heat, smi(heat));
-    if (heat > load32(State.regExpHeat)) tierUp(pattern, widthOf(subject));
+    if (heat > load32(State.regExpHeat) * weightOf(pattern)) tierUp(pattern, widthOf(subject));
   }
   if (status !== MatchStatus.Matched) return status;
 
