@@ -129,10 +129,8 @@ export function passContract(pass: Pass, functions: readonly string[] = []): Con
 export function tierUpPolicyContract(tierUpPolicy: TierUpPolicy): Contract {
   return {
     "has thresholds that the kernel can count": () => {
-      for (const { base, perByte } of [tierUpPolicy.baseline, tierUpPolicy.optimizing]) {
+      for (const { base, perByte } of [tierUpPolicy.baseline, tierUpPolicy.optimizing])
         assert.ok(Number.isInteger(base) && Number.isInteger(perByte) && base > 0 && perByte >= 0);
-        assert.ok(base + perByte * 2 ** 16 < 2 ** 31, "a large function's warmth would overflow");
-      }
       assert.ok(tierUpPolicy.maxOptimizations >= 0);
     },
 

@@ -45,6 +45,15 @@ describe("a tier-up policy", () => {
       { function: "hot", tier: "optimizer" },
     ]);
   });
+
+  test.each([2 ** 20, 2 ** 30, 2 ** 31, 2 ** 40])("compiles nothing that is cold at %d for each byte", (perByte) => {
+    const threshold = { base: perByte, perByte };
+    const tierUpPolicy = { ...defaultPolicy, baseline: threshold, optimizing: threshold };
+    for (const statements of [1, 700, 1500, 3000]) {
+      const source = `function f(n) { ${"n = n * 3 + 1;".repeat(statements)} } for (let i = 0; i < 50; i++) f(i)`;
+      expect(compilationsOf({ tierUpPolicy }, source)).toEqual([]);
+    }
+  });
 });
 
 describe("the peephole pass", () => {

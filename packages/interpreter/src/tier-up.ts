@@ -77,10 +77,14 @@ export class TierUp {
     this.host = host;
     this.tiers = tiers;
     this.policy = policy;
-    const { base, perByte } = this.has("baseline") ? policy.baseline : policy.optimizing;
+    const first = this.has("baseline") ? policy.baseline : policy.optimizing;
     const halves = this.has("baseline") ? 1 : 0;
-    host.view.store32(State.warmthBase, 0, base >> halves);
-    host.view.store32(State.warmthPerByte, 0, perByte >> halves);
+    const base = Math.min(first.base, NEVER) >> halves;
+    const perByte = Math.min(first.perByte, NEVER) >> halves;
+    host.view.store32(State.warmthBase, 0, base);
+    host.view.store32(State.warmthPerByte, 0, perByte);
+    // The kernel counts in 32 bits.
+    host.view.store32(State.warmthMaxBytes, 0, (NEVER - base) / Math.max(perByte, 1));
   }
 
   onWarm(job: CompileJob): void {

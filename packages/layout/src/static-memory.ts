@@ -63,9 +63,10 @@ export const State = words([
   "delivered",
   /** While the stack is converted for a pause: the last optimized frame that was. Zero at any exit to the host. */
   "lastPaused",
-  /** A new function's warmth is the first of these, plus the second for each byte of its bytecode. */
+  /** A new function's warmth is the first of these, plus the second for each byte of bytecode, up to the third. */
   "warmthBase",
   "warmthPerByte",
+  "warmthMaxBytes",
   /** The bytes of native stack that were left at the last exit to the host. */
   "nativeRoom",
   /** For compiled code that is being watched: the guards that may yet pass, and what the last one tested. */

@@ -63,7 +63,8 @@ export class FunctionView {
   /** Whether it has run for as long as some tens of calls take. */
   get isWarm(): boolean {
     const { view, feedback, size } = this;
-    const first = view.load32(State.warmthBase) + size * view.load32(State.warmthPerByte);
+    const weighed = Math.min(size, view.load32(State.warmthMaxBytes));
+    const first = view.load32(State.warmthBase) + weighed * view.load32(State.warmthPerByte);
     const ran = first - view.load32(feedback, Feedback.warmth);
     return view.load32(feedback, Feedback.history) !== 0 || ran > WARM_CALLS * size;
   }

@@ -74,7 +74,7 @@ export function prepareExecutable(executable: Value): Value {
   store32(feedback, Feedback.keepsArguments, keepsArguments ? 1 : 0);
   store32(feedback, Feedback.parameterCount, loadU16(body, CompiledBody.parameterCount));
   store32(feedback, Feedback.start, code + ByteArray.TAIL);
-  const weighed = Math.min(lengthOf(code), 0x10000);
+  const weighed = Math.min(lengthOf(code), load32(State.warmthMaxBytes));
   store32(feedback, Feedback.warmth, load32(State.warmthBase) + weighed * load32(State.warmthPerByte));
   store(feedback, Feedback.executable, executable);
   store(feedback, Feedback.realm, load(executable, Executable.realm));
