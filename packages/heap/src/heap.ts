@@ -7,7 +7,7 @@ import {
   instantiateCollectorKernel,
   type RangeVisitor,
 } from "./collectors/kernel.ts";
-import { type HeapImage, restoreImage, saveImage, writeEmptyHeap } from "./image.ts";
+import { copyImage, type HeapImage, rangesOf, reviveImage, saveImage, writeEmptyHeap } from "./image.ts";
 import { measureSpaces, reserveStack } from "./page-table.ts";
 import {
   AREA_BYTES,
@@ -22,6 +22,8 @@ import { Helpers } from "./threads/helpers.ts";
 import { findUnwritten, zeroAllBut } from "./wipe.ts";
 
 export interface HeapOptions {
+  /** Whether `wipe` has already put the image in the memory. */
+  readonly isImageInPlace?: boolean;
   /** From 3 MiB to 1,920, which is the default. The stack does not count against it. */
   readonly limitBytes?: number;
   readonly stackBytes?: number;
@@ -88,7 +90,8 @@ export class Heap {
 
   /** A copy of a saved heap. The memory need not be zeroed. */
   static restore(view: MemoryView, image: HeapImage, options: HeapOptions = {}): Heap {
-    restoreImage(view, image);
+    if (!options.isImageInPlace) copyImage(view, image);
+    reviveImage(view);
     return new Heap(view, options);
   }
 
@@ -195,10 +198,14 @@ export class Heap {
     return result;
   }
 
-  /** Zeroes all that the heap has written, and the stack up to `stackTop`. Nothing may use the heap afterwards. */
-  wipe(stackTop: number): void {
+  /**
+   * Overwrites all that the heap has written, and the stack up to `stackTop`, with zeroes or with the bytes of
+   * `nextImage`. Nothing may use the heap afterwards.
+   */
+  wipe(stackTop: number, nextImage?: HeapImage): void {
     const unwritten = this.attachment ? undefined : findUnwritten(this.view);
-    zeroAllBut(this.view, [...(unwritten ?? []), [stackTop, this.stackEnd]]);
+    zeroAllBut(this.view, [...(unwritten ?? []), [stackTop, this.stackEnd], ...(nextImage ? rangesOf(nextImage) : [])]);
+    if (nextImage) copyImage(this.view, nextImage);
   }
 
   hasRoomFor(bytes: number): boolean {

@@ -38,10 +38,11 @@ export type HeapImage = Uint8Array;
 
 const HEADER_WORDS = 2;
 
+const memoryBytesOf = (image: HeapImage): number => new DataView(image.buffer, image.byteOffset).getInt32(0, true);
+
 /** How many wasm pages a memory should start with, to take the image, a first nursery and the start of a stack. */
 export function initialMemoryPages(image: HeapImage): number {
-  const imageBytes = new DataView(image.buffer, image.byteOffset).getInt32(0, true);
-  return (imageBytes + PAGE_BYTES + FIRST_STACK_BYTES) / 65536;
+  return (memoryBytesOf(image) + PAGE_BYTES + FIRST_STACK_BYTES) / 65536;
 }
 
 /** Writes a heap that holds the static objects and nothing else into a zeroed memory. */
@@ -65,7 +66,7 @@ function addFirstChunk(view: MemoryView): void {
   view.store32(Spaces.fixed, Space.nonEmptyClasses, 1 << largest);
 }
 
-type Range = [start: number, end: number];
+export type Range = readonly [start: number, end: number];
 
 /** The large gaps on pages of small objects, by page. */
 function findGaps(view: MemoryView): Map<number, Range[]> {
@@ -127,17 +128,30 @@ export function saveImage(view: MemoryView): HeapImage {
   return image;
 }
 
-/** The memory may hold anything: the heap never reads what it has not written. */
-export function restoreImage(view: MemoryView, image: HeapImage): void {
+/** The addresses that an image has bytes for, in order. */
+export function rangesOf(image: HeapImage): Range[] {
   const data = new DataView(image.buffer, image.byteOffset);
-  const word = (index: number): number => data.getInt32(4 * index, true);
-  ensureMemory(view, word(0));
-  const headerEnd = HEADER_WORDS + 2 * word(1);
-  for (let index = HEADER_WORDS, at = 4 * headerEnd; index < headerEnd; index += 2) {
-    const end = at + word(index + 1);
-    view.bytes.set(image.subarray(at, end), word(index));
-    at = end;
+  const ranges: Range[] = [];
+  for (let at = 4 * HEADER_WORDS, left = data.getInt32(4, true); left > 0; left--, at += 8) {
+    const start = data.getInt32(at, true);
+    ranges.push([start, start + data.getInt32(at + 4, true)]);
   }
+  return ranges;
+}
+
+/** The memory may hold anything: the heap never reads what it has not written. */
+export function copyImage(view: MemoryView, image: HeapImage): void {
+  ensureMemory(view, memoryBytesOf(image));
+  const ranges = rangesOf(image);
+  let at = 4 * (HEADER_WORDS + 2 * ranges.length);
+  for (const [start, end] of ranges) {
+    view.bytes.set(image.subarray(at, at + end - start), start);
+    at += end - start;
+  }
+}
+
+/** Makes a heap of an image that has been copied: its bitmaps are clear, and its young pages free. */
+export function reviveImage(view: MemoryView): void {
   let [inUse, count] = [0, 0];
   for (let index = 0; index < view.load32(HeapState.pageCount); index++) {
     const kind = view.loadU8(PAGE_KINDS, index);

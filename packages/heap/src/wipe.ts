@@ -1,13 +1,11 @@
 /** Zeroes what a heap has written, so that its memory can go to another. */
 
 import { type MemoryView, PAGE_BYTES, State } from "@flatplane/layout";
-import { MIN_SKIPPED_BYTES } from "./image.ts";
+import { MIN_SKIPPED_BYTES, type Range } from "./image.ts";
 import { FreeChunk, HeapState, PAGE_KINDS, PageKind, SIZE_CLASSES, Space, Spaces, ThreadState } from "./state.ts";
 
 /** Vector stores may write a little past an object. */
 const OVERRUN_BYTES = 64;
-
-export type Range = readonly [start: number, end: number];
 
 /** The large parts of a heap that has never been collected which are still zero. Undefined if it has large objects. */
 export function findUnwritten(view: MemoryView): Range[] | undefined {
@@ -37,8 +35,8 @@ export function zeroAllBut(view: MemoryView, skipped: Range[]): void {
   const end = view.load32(HeapState.pageCount) * PAGE_BYTES;
   let at = 0;
   for (const range of skipped.sort((left, right) => left[0] - right[0])) {
-    view.bytes.fill(0, at, range[0]);
-    at = range[1];
+    if (range[0] > at) view.bytes.fill(0, at, range[0]);
+    at = Math.max(at, range[1]);
   }
   view.bytes.fill(0, at, end);
 }

@@ -2,7 +2,7 @@ import type { CollectionEvent, HeapStatistics } from "@flatplane/heap";
 import type { DeoptEvent, TierEvent } from "@flatplane/interpreter";
 import { State } from "@flatplane/layout";
 import { Boundary, heldValues } from "../boundary/boundary.ts";
-import { defaultBuild, startupImage } from "../engine/default-build.ts";
+import { defaultBuild } from "../engine/default-build.ts";
 import { Engine, type EngineOptions } from "../engine/engine.ts";
 import { resolveLimits, type Usage } from "../engine/limits.ts";
 import { checked } from "../engine/values.ts";
@@ -53,7 +53,7 @@ export class Isolate {
 
   constructor(options: IsolateOptions = {}) {
     const { restoring } = options;
-    const engine = new Engine(defaultBuild, restoring?.snapshot.image ?? startupImage(), options);
+    const engine = new Engine(defaultBuild, restoring?.snapshot.image, options);
     this.boundary = new Boundary(engine);
     if (restoring) {
       adoptSnapshot(this.boundary, restoring.snapshot, restoring.globals);

@@ -1,3 +1,4 @@
+import type { HeapImage } from "@flatplane/heap";
 import type { KernelExports, Linkage } from "@flatplane/interpreter";
 import { functionsByName } from "@flatplane/wasm";
 
@@ -47,8 +48,10 @@ export function precompiledInterpreter({ kernel, collector }: Precompiled): Inte
   return interpreter;
 }
 
-/** What the build step makes, but for the startup image. */
+/** What the build step makes. */
 export interface Build {
   readonly interpreter: Interpreter;
   readonly linkage: Linkage;
+  /** Absent while the build is still making it. */
+  startupImage?(): HeapImage;
 }

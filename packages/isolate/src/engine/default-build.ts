@@ -31,9 +31,8 @@ export const defaultBuild: Build = {
       return compiled[sort].instantiate(memory, imports);
     },
   },
+  startupImage() {
+    image ??= decodeBase64(IMAGE);
+    return image;
+  },
 };
-
-export function startupImage(): HeapImage {
-  image ??= decodeBase64(IMAGE);
-  return image;
-}

@@ -106,10 +106,14 @@ export class Engine implements KernelClient {
   /** Set while a CPU profile is being taken. */
   profiler: CpuProfiler | undefined;
   private readonly link: KernelLink;
+  /** If it began with that. Copying it erases as well as zeroing does, and saves the next isolate the copy. */
+  private readonly startupImage: HeapImage | undefined;
   private readonly hostFunctions: readonly Exit[];
 
-  /** Without an image, the heap has only its static objects. */
-  constructor(build: Build, image: HeapImage | undefined, options: EngineOptions = {}) {
+  /** Without a snapshot's image or the build's, the heap has only its static objects. */
+  constructor(build: Build, snapshot: HeapImage | undefined, options: EngineOptions = {}) {
+    this.startupImage = snapshot ? undefined : build.startupImage?.();
+    const image = snapshot ?? this.startupImage;
     const limits = limitsIn(options);
     const stackBytes = Math.min(limits.stackDepth * BYTES_PER_FRAME + 2 * NATIVE_STACK_BYTES, MAX_STACK_BYTES);
     this.flags = options.flags ?? {};
@@ -131,6 +135,7 @@ export class Engine implements KernelClient {
       limitBytes: limits.memoryMb * 2 ** 20,
       stackBytes,
       pagesBeforeStack: image ? 1 : IMAGE_PAGES,
+      isImageInPlace: this.link.leftImage === image,
       collector,
       module: precompiled?.collector,
       threads,
@@ -285,8 +290,8 @@ export class Engine implements KernelClient {
     this.events.close();
     if (this.poisoned || !this.link.isWorthKeeping) return;
     this.code.emptyTable();
-    this.heap.wipe(this.view.load32(State.stackLimit) + STACK_SLACK);
-    this.link.release();
+    this.heap.wipe(this.view.load32(State.stackLimit) + STACK_SLACK, this.startupImage);
+    this.link.release(this.startupImage);
   }
 
   pollLimits(): boolean {

@@ -1,5 +1,5 @@
 import { leaves } from "@flatplane/builtins";
-import type { Heap } from "@flatplane/heap";
+import type { Heap, HeapImage } from "@flatplane/heap";
 import { MemoryView, type Value } from "@flatplane/layout";
 import { numberLeaves } from "@flatplane/objects";
 import type { ObjectTracer } from "../inspection/object-tracer.ts";
@@ -30,6 +30,8 @@ export class KernelLink {
   readonly view: MemoryView;
   readonly kernel: Kernel;
   readonly table: WebAssembly.Table | undefined;
+  /** The image that the last isolate wrote over its own data. */
+  leftImage: HeapImage | undefined;
   private readonly interpreter: Interpreter;
   private client: KernelClient | undefined;
 
@@ -53,8 +55,9 @@ export class KernelLink {
     return (pools.get(this.interpreter)?.length ?? 0) < MAX_POOLED && this.view.bytes.length <= MAX_POOLED_BYTES;
   }
 
-  /** Hands it to a later isolate. The memory must be all zero again. */
-  release(): void {
+  /** Hands it to a later isolate. The memory must hold nothing but zeroes, and perhaps an image. */
+  release(leftImage: HeapImage | undefined): void {
+    this.leftImage = leftImage;
     this.client = undefined;
     if (!pools.get(this.interpreter)?.push(this)) pools.set(this.interpreter, [this]);
   }
