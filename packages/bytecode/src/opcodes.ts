@@ -185,6 +185,8 @@ export const OPCODES = {
   JumpIfHole: branch,
   JumpIfNotHole: branch,
   JumpIfObject: branch,
+  /** Jumps for the index of a fast array's iteration, unless array iterators may since have got a `return` method. */
+  JumpIfNothingToClose: branch,
   /** `count` Jump instructions follow. The integer `first + n` takes the n-th; any other value passes them all. */
   Switch: { operands: { first: "integer", count: "count" }, accumulator: "read" },
   Return: { accumulator: "read", ends: true },

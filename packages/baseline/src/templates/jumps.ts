@@ -1,6 +1,6 @@
 import { At, decode, FunctionFlag, type OpcodeName } from "@flatplane/bytecode";
 import { CALL_WARMTH, LOOPED } from "@flatplane/interpreter";
-import { Feedback, Frame, HOLE, NULL, State, UNDEFINED } from "@flatplane/layout";
+import { Assumption, Feedback, Frame, HOLE, NULL, Protectors, State, UNDEFINED } from "@flatplane/layout";
 import { Instr } from "@flatplane/wasm";
 import { handOver, spendBudget } from "../frames.ts";
 import { Local, type MacroAssembler, type Template } from "../macro-assembler.ts";
@@ -42,6 +42,13 @@ export const jumps: Partial<Record<OpcodeName, Template>> = {
   JumpIfNullish: jumpIf(isNullish),
   JumpIfNotNullish: jumpIf(not(isNullish)),
   JumpIfObject: jumpIf(isObject),
+  JumpIfNothingToClose: jumpIf((masm) =>
+    masm
+      .global(Protectors.arrayIterator + Assumption.holds)
+      .accumulator()
+      .isPointer()
+      .op(Instr.i32GtU),
+  ),
   JumpIfNotFastArray(masm, at) {
     masm
       .accumulator()

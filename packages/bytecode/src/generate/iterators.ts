@@ -37,21 +37,18 @@ export function openIterator(out: Emitter, position: number, source: Range | nul
 /** `done` is the register of a flag that says that there is no need. */
 export function closeIterator(
   out: Emitter,
-  { iterator }: Iteration,
+  { iterator, next }: Iteration,
   done = NO_REGISTER,
-  how = Runtime.IteratorClose,
+  how = Runtime.CloseIteration,
 ): void {
-  const close = new Label();
   const end = new Label();
   if (done !== NO_REGISTER) {
     out.load(done);
     out.jump(Op.JumpIfTruthy, end);
   }
   out.load(iterator);
-  out.jump(Op.JumpIfObject, close);
-  out.jump(Op.Jump, end);
-  out.bind(close);
-  out.callRuntime(how, iterator);
+  out.jump(Op.JumpIfNothingToClose, end);
+  out.callRuntime(how, iterator, next);
   out.bind(end);
 }
 
@@ -59,7 +56,7 @@ export function closeIterator(
 export function closeOnExits(out: Emitter, region: Region, iteration: Iteration, done = NO_REGISTER): void {
   out.bindHandler(region.start, region.end);
   const exception = out.save();
-  closeIterator(out, iteration, done, Runtime.closeOnThrow);
+  closeIterator(out, iteration, done, Runtime.CloseIterationOnThrow);
   out.load(exception);
   out.emit(Op.Rethrow);
   out.top = exception;

@@ -26,6 +26,13 @@ export function CreateArrayIterator(subject: object, kind: number): GuestValue {
   return kernel.createIterator(ArrayIteratorShape, subject, kind);
 }
 
+/** The iterator that a walk by index has done without, for a `return` method that was added on the way. */
+export function arrayIteratorAt(array: object, index: number): GuestValue {
+  const iterator = CreateArrayIterator(array, IterationKind.Values);
+  setField(iterator, JSIterator.position, index);
+  return iterator;
+}
+
 function step(iterator: unknown): unknown {
   fastEntry(stepArrayIteratorEntry);
   const subject = getField(iterator, JSIterator.subject);

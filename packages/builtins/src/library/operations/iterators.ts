@@ -2,6 +2,7 @@
 
 import { Symbols } from "@flatplane/layout";
 import { iteratorStepEntry, stepAppendingEntry } from "../../kernel/iterators.ts";
+import { arrayIteratorAt } from "../array/iterator.ts";
 import { GeneratorNext, stepGenerator } from "../generator/generator.ts";
 import { IteratorHelperNext, stepHelper } from "../iterator/helper.ts";
 import { Call, fastEntry, type GuestValue, hole, IsObject, kernel } from "../macros.ts";
@@ -147,10 +148,21 @@ export function iterateRecord(record: IteratorRecord, visit: Visitor): void {
   }
 }
 
+function iterateArray(array: GuestValue[], visit: Visitor): void {
+  for (let index = 0; index < array.length; index++) {
+    const value = array[index];
+    try {
+      visit(value, index);
+    } catch (error) {
+      throw closeOnThrow(arrayIteratorAt(array, index + 1), error);
+    }
+  }
+}
+
 /** The library's `for…of`. */
 export function iterate(iterable: GuestValue, visit: Visitor): void {
-  if (!kernel.isFastIterableArray(iterable)) iterateRecord(GetIterator(iterable), visit);
-  else for (let index = 0; index < iterable.length; index++) visit(iterable[index], index);
+  if (kernel.isFastIterableArray(iterable)) iterateArray(iterable, visit);
+  else iterateRecord(GetIterator(iterable), visit);
 }
 
 /** https://tc39.es/ecma262/#sec-iteratortolist */

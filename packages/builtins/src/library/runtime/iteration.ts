@@ -1,6 +1,7 @@
 /** The steps of `for…of`, `for await`, spread and array patterns, for all but fast arrays. */
 
 import { Symbols } from "@flatplane/layout";
+import { arrayIteratorAt } from "../array/iterator.ts";
 import { CreateAsyncFromSyncIterator } from "../generator/async-from-sync.ts";
 import { Call, type GuestValue, hole, host, IsObject, kernel } from "../macros.ts";
 import { describeCulprit } from "../operations/calls.ts";
@@ -8,8 +9,10 @@ import { shorten, typeError } from "../operations/errors.ts";
 import { GetMethod } from "../operations/functions.ts";
 import {
   appendRest,
+  closeOnThrow,
   GetIteratorDirect,
   GetIteratorFromMethod,
+  IteratorClose,
   IteratorSkip,
   notIterable,
   requireIteratorResult,
@@ -41,6 +44,19 @@ export function OpenAsyncIterator(iterable: GuestValue): GuestValue {
   const iterator = Call(method, iterable);
   if (!IsObject(iterator)) throw typeError("Result of the Symbol.asyncIterator method is not an object");
   return iterator;
+}
+
+/** Generated code keeps a fast array's index in place of the iterator, and the array in place of `next`. */
+function iteratorOf(iterator: unknown, next: GuestValue): unknown {
+  return typeof iterator === "number" ? arrayIteratorAt(next, iterator) : iterator;
+}
+
+export function CloseIteration(iterator: unknown, next: unknown): void {
+  IteratorClose(iteratorOf(iterator, next));
+}
+
+export function CloseIterationOnThrow(iterator: unknown, next: unknown): void {
+  closeOnThrow(iteratorOf(iterator, next), undefined);
 }
 
 /** The hole stands for the end. */

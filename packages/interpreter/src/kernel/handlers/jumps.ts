@@ -1,7 +1,7 @@
 import { At } from "@flatplane/bytecode";
 import { type i32, lessUnsigned, load32, store32 } from "@flatplane/kernel-compiler/machine";
-import { Feedback, HOLE, NULL, STRAIGHT_LINE_COST, State, UNDEFINED } from "@flatplane/layout";
-import { isNullish, isReceiver, isSmi, smiValue } from "@flatplane/layout/kernel";
+import { Feedback, HOLE, NULL, Protectors, STRAIGHT_LINE_COST, State, UNDEFINED } from "@flatplane/layout";
+import { holds, isNullish, isReceiver, isSmi, smiValue } from "@flatplane/layout/kernel";
 import { isMinusZero, isTruthy } from "@flatplane/objects/kernel";
 import { throwAt, throwValue } from "../exceptions.ts";
 import { advance, countOperand, integerOperand, type Machine, siteOperand, stop } from "../machine.ts";
@@ -82,6 +82,11 @@ export function JumpIfNotHole(vm: Machine): boolean {
 /** @inline */
 export function JumpIfObject(vm: Machine): boolean {
   return isReceiver(vm.accumulator) ? Jump(vm) : fallThrough(vm);
+}
+
+/** @inline */
+export function JumpIfNothingToClose(vm: Machine): boolean {
+  return isSmi(vm.accumulator) && holds(Protectors.arrayIterator) ? Jump(vm) : fallThrough(vm);
 }
 
 /** @inline */

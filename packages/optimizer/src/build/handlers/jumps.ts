@@ -1,7 +1,7 @@
 /** Control flow within a function, and the ways out of it. */
 
 import { At, FunctionFlag, Register } from "@flatplane/bytecode";
-import { STRAIGHT_LINE_COST } from "@flatplane/layout";
+import { Protectors, STRAIGHT_LINE_COST } from "@flatplane/layout";
 import type { Node } from "../../hir/graph.ts";
 import { Area, kernelFunction } from "../../hir/memory.ts";
 import { Op } from "../../hir/ops.ts";
@@ -74,6 +74,9 @@ export const JUMPS = {
   JumpIfHole: jumpIfType(Kind.Hole, true),
   JumpIfNotHole: jumpIfType(Kind.Hole, false),
   JumpIfObject: jumpIfType(Kind.Receiver, true),
+  JumpIfNothingToClose(b) {
+    if (b.accumulator.type & Kind.Smi && b.broker.rely(Protectors.arrayIterator)) jumpIfType(Kind.Smi, true)(b);
+  },
   Switch(b) {
     const { scope } = b;
     const count = b.operand("count");
