@@ -31,6 +31,12 @@ test("conversions", () => {
   agreesWithNode("BigInt", [fc.oneof(fc.double(), fc.maxSafeInteger(), bigint.map(String), fc.string())]);
 });
 
+test("text on both sides of the length that goes to the host", () => {
+  const source = "(a, radix) => [a.toString(radix), BigInt(String(a)), BigInt('000' + (a < 0n ? -a : a))]";
+  const long = fc.tuple(bigint, fc.bigInt(0n, 1400n), bigint).map(([high, shift, low]) => (high << shift) + low);
+  agreesWithNode(source, [long, fc.integer({ min: 2, max: 36 })], { numRuns: 2000 });
+});
+
 test("operands that go to the host", () => {
   const source = "(n) => { const a = 7n ** n, b = 3n ** n + 1n; return [(-a * b).toString(), a / b, a % b]; }";
   agreesWithNode(source, [fc.bigInt(20_000n, 60_000n)], { numRuns: 3 });

@@ -1,6 +1,6 @@
 import fc from "fast-check";
-import { afterAll, describe, test } from "vitest";
-import { agreesWithNode } from "./oracle.ts";
+import { afterAll, describe, expect, test } from "vitest";
+import { agreesWithNode, context, run } from "./oracle.ts";
 
 const HOUR = 3_600_000;
 /** Around the changes of clocks in 2023, north and south. */
@@ -33,9 +33,29 @@ describe.each(["UTC", "America/New_York", "Australia/Lord_Howe"])("in %s", (zone
   test("text", () => check("(time, name) => new Date(time)[name]()", [time, methods("to")]));
   test("setters", () => check("(time, name, parts) => new Date(time)[name](...parts)", [time, methods("set"), parts]));
   test("constructors", () => check("(parts) => [+new Date(2000, ...parts), Date.UTC(...parts)]", [parts]));
+  test("ISO text with any precision and zone", () => {
+    const zone = fc.constantFrom("", "Z", "+05:30", "-00:00", "-23:59", "+24:00", "+0530", "z", " ");
+    const source = "(time, length, zone) => Date.parse(new Date(time).toISOString().slice(0, length) + zone)";
+    check(source, [time, fc.constantFrom(7, 10, 13, 16, 19, 21, 23), zone]);
+  });
   test("skipped and repeated local times", () => {
     const source =
       "(time) => { const d = new Date(time); return +new Date(2023, d.getUTCMonth(), d.getUTCDate(), d.getUTCHours(), d.getUTCMinutes()); }";
     check(source, [nearChange]);
   });
+});
+
+test("a summer time of one week, just after the host has changed its zone", () => {
+  const source = "Array.from({ length: 60 }, (_, day) => new Date(Date.UTC(2000, 8, day)).getTimezoneOffset())";
+  for (const zone of ["UTC", "America/Recife"]) {
+    process.env.TZ = zone;
+    expect(context.evalSync(source)).toEqual(new Function(`return ${source}`)());
+  }
+});
+
+test("a date converts by its own methods once they are changed", () => {
+  const source = `const date = new Date(5), seen = [date - 0];
+    date.valueOf = () => 6; seen.push(date - 0, new Date(5) - 0);
+    Date.prototype.valueOf = () => 7; seen.push(new Date(5) - 0); seen`;
+  expect(run(source)).toEqual([5, 6, 5, 7]);
 });

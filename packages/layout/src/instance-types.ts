@@ -116,7 +116,7 @@ const RECEIVER_TYPES = {
   JSAsyncActivation: receivers.JSGenerator,
 
   JSRegExpStringIterator: receivers.JSRecordHolder,
-  JSIteratorHelper: receivers.JSRecordHolder,
+  JSIteratorHelper: receivers.JSIteratorHelper,
   JSIteratorWrapper: receivers.JSRecordHolder,
   JSAsyncFromSyncIterator: receivers.JSRecordHolder,
   JSWeakRef: receivers.JSRecordHolder,

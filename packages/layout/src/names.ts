@@ -13,6 +13,7 @@ export const NAMES = [
   "function",
   "get",
   "getOwnPropertyDescriptor",
+  "has",
   "Infinity",
   "lastIndex",
   "length",
@@ -63,6 +64,8 @@ export const PROTECTORS = [
   "arrayIterator",
   "arraySpecies",
   "concatSpreadable",
+  /** A Date is converted to a number by the built-in methods. */
+  "dateValue",
   "noPrototypeElements",
   "promise",
   "regExp",

@@ -1,8 +1,8 @@
 import { allocate } from "@flatplane/heap/kernel";
 import { type i32, store32 } from "@flatplane/kernel-compiler/machine";
-import { Cell, JSGenerator, Roots, Shapes, UNDEFINED, type Value } from "@flatplane/layout";
-import { initialize, isSentinel, load, loadAt, smi, smiValue } from "@flatplane/layout/kernel";
-import { allocateFilled, createObject, createShape } from "@flatplane/objects/kernel";
+import { Cell, FALSE, JSGenerator, Names, Roots, Shapes, Type, UNDEFINED, type Value } from "@flatplane/layout";
+import { charge, hasType, initialize, isSentinel, load, loadAt, smi, smiValue } from "@flatplane/layout/kernel";
+import { allocateFilled, createObject, createShape, getProperty } from "@flatplane/objects/kernel";
 
 /** The object that keeps a suspended frame of `size` registers. May be RETRY. */
 export function createActivation(prototype: Value, type: i32, callee: Value, size: i32): Value {
@@ -32,4 +32,38 @@ export function createBindingCell(value: Value): Value {
   const cell = allocate(Shapes.Cell, Cell.SIZE);
   initialize(cell, Cell.value, value);
   return cell;
+}
+
+/** The generator that this one delegates to, if that is suspended; otherwise undefined. @inline */
+function suspendedDelegate(generator: Value): Value {
+  const delegate = load(generator, JSGenerator.pending);
+  return hasType(delegate, Type.JSGenerator) && load(delegate, JSGenerator.resumePoint) >= 0 ? delegate : UNDEFINED;
+}
+
+/** Follows the `yield*`s of a suspended generator to the innermost one, and marks all those above it as running. */
+export function enterDelegates(outermost: Value): Value {
+  const mark = load(loadAt(Roots.runningMark), Cell.value);
+  let generator = outermost;
+  while (suspendedDelegate(generator) !== UNDEFINED) {
+    initialize(generator, JSGenerator.state, load(generator, JSGenerator.resumePoint));
+    initialize(generator, JSGenerator.resumePoint, mark);
+    generator = load(generator, JSGenerator.pending);
+    charge(1);
+  }
+  return generator;
+}
+
+/** Suspends again the generators that delegate to `inner`: all of them, or only the nearest. Gives the nearest. */
+export function leaveDelegates(outermost: Value, inner: Value, all: boolean): Value {
+  for (let generator = outermost; ; generator = load(generator, JSGenerator.pending)) {
+    const isNearest = load(generator, JSGenerator.pending) === inner;
+    if (all || isNearest) initialize(generator, JSGenerator.resumePoint, load(generator, JSGenerator.state));
+    if (isNearest) return generator;
+    charge(1);
+  }
+}
+
+/** Whether reading its `done` again would surely give false again. */
+export function isPlainlyUnfinished(result: Value): boolean {
+  return getProperty(result, Names.done, result) === FALSE;
 }

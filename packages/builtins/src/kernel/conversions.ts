@@ -1,8 +1,30 @@
 /** Entries for the conversions, which most often find that there is nothing to do. */
 
 import type { f64 } from "@flatplane/kernel-compiler/machine";
-import { JSArray, MISS, Shapes, Type, UNDEFINED, type Value } from "@flatplane/layout";
-import { hasShape, hasType, isReceiver, isSmi, isString, load, smi } from "@flatplane/layout/kernel";
+import {
+  JSArray,
+  JSDate,
+  Library,
+  MISS,
+  Names,
+  Protectors,
+  Shapes,
+  Type,
+  UNDEFINED,
+  type Value,
+} from "@flatplane/layout";
+import {
+  hasShape,
+  hasType,
+  holds,
+  isReceiver,
+  isSmi,
+  isString,
+  libraryValue,
+  load,
+  shapeOf,
+  smi,
+} from "@flatplane/layout/kernel";
 
 /** ToIntegerOrInfinity of a number. Adding zero turns -0 into 0. */
 export function integerOrInfinity(value: f64): f64 {
@@ -11,6 +33,12 @@ export function integerOrInfinity(value: f64): f64 {
 
 export function toObjectEntry(_receiver: Value, value: Value): Value {
   return isReceiver(value) ? value : MISS;
+}
+
+export function toPrimitiveEntry(_receiver: Value, value: Value, hint: Value): Value {
+  if (!isReceiver(value)) return value;
+  const isPlainDate = shapeOf(value) === libraryValue(Library.DateShape) && holds(Protectors.dateValue);
+  return isPlainDate && hint === Names.number ? load(value, JSDate.time) : MISS;
 }
 
 export function toStringEntry(_receiver: Value, value: Value): Value {

@@ -1,9 +1,9 @@
 /** Calendar arithmetic. https://tc39.es/ecma262/#sec-overview-of-date-objects-and-definitions-of-abstract-operations */
 
-import { external, type f64, type i32, saturateToI32, toF64 } from "@flatplane/kernel-compiler/machine";
-import { DateField, JSArray, JSDate, MISS, NAN, Type, UNDEFINED, type Value } from "@flatplane/layout";
-import { charge, hasType, load, smi } from "@flatplane/layout/kernel";
-import { loadFastElement, numberValue } from "@flatplane/objects/kernel";
+import { external, type f64, type i32, lessUnsigned, saturateToI32, toF64 } from "@flatplane/kernel-compiler/machine";
+import { DateField, JSDate, MISS, NAN, Type, type Value } from "@flatplane/layout";
+import { charge, hasType, initialize, load, smi } from "@flatplane/layout/kernel";
+import { createObject, numberValue, toF64Value } from "@flatplane/objects/kernel";
 
 const hostZoneOffset = external<(time: f64) => f64>("hostZoneOffset");
 
@@ -82,14 +82,14 @@ export function timeClip(time: f64): f64 {
 
 /** https://tc39.es/ecma262/#sec-localtime */
 export function localTime(time: f64): f64 {
-  charge(20);
+  charge(4);
   return Number.isNaN(time) ? time : time + hostZoneOffset(time);
 }
 
 /** A local time that is skipped or repeated takes the offset from before the change. https://tc39.es/ecma262/#sec-utc-t */
 export function universalTime(local: f64): f64 {
   if (!(Math.abs(local) <= MAX_TIME + MS_PER_DAY)) return Number.NaN;
-  charge(40);
+  charge(8);
   const before = hostZoneOffset(local - MS_PER_DAY);
   const after = hostZoneOffset(local - before);
   return after !== before && hostZoneOffset(local - after) === after ? local - after : local - before;
@@ -105,19 +105,42 @@ export function dateField(date: Value, field: i32, local: boolean): Value {
   return Number.isNaN(time) ? NAN : smi(timeField(local ? localTime(time) : time, field));
 }
 
-/** The time of seven numbers in the order of DateField. Each one that is undefined is taken from the time `base`. */
-export function composeTime(fields: Value, base: f64): f64 {
-  const day = makeDay(fieldOr(fields, 0, base), fieldOr(fields, 1, base), fieldOr(fields, 2, base));
-  return makeDate(
-    day,
-    fieldOr(fields, 3, base),
-    fieldOr(fields, 4, base),
-    fieldOr(fields, 5, base),
-    fieldOr(fields, 6, base),
+/** A finite time, with `count` of its fields from `first` on replaced. They are all of the day, or all of the clock. */
+export function replaceFields(time: f64, first: i32, count: i32, a: f64, b: f64, c: f64, d: f64): f64 {
+  const given: Replacement = { time, first, count, a, b, c, d };
+  const day = Math.floor(time / MS_PER_DAY);
+  if (first >= DateField.Hours) {
+    const hours = fieldOf(given, DateField.Hours);
+    const minutes = fieldOf(given, DateField.Minutes);
+    return makeDate(day, hours, minutes, fieldOf(given, DateField.Seconds), fieldOf(given, DateField.Milliseconds));
+  }
+  const changed = makeDay(
+    fieldOf(given, DateField.FullYear),
+    fieldOf(given, DateField.Month),
+    fieldOf(given, DateField.Date),
   );
+  return changed * MS_PER_DAY + (time - day * MS_PER_DAY);
 }
 
-function fieldOr(fields: Value, field: i32, base: f64): f64 {
-  const value = loadFastElement(load(fields, JSArray.elements), field);
-  return value === UNDEFINED ? toF64(timeField(base, field)) : numberValue(value);
+interface Replacement {
+  time: f64;
+  first: i32;
+  count: i32;
+  a: f64;
+  b: f64;
+  c: f64;
+  d: f64;
+}
+
+/** @inline */
+function fieldOf(given: Replacement, field: i32): f64 {
+  const index = field - given.first;
+  if (!lessUnsigned(index, given.count)) return toF64(timeField(given.time, field));
+  return index === 0 ? given.a : index === 1 ? given.b : index === 2 ? given.c : given.d;
+}
+
+export function createDate(shape: Value, time: f64): Value {
+  const date = createObject(shape);
+  initialize(date, JSDate.time, toF64Value(timeClip(time)));
+  return date;
 }

@@ -8,23 +8,36 @@ import {
   FunctionInfo,
   JSFunction,
   MISS,
+  Names,
   Realm,
   Script,
   TRUE,
+  Type,
   UNDEFINED,
   type Value,
 } from "@flatplane/layout";
 import {
   booleanValue,
   currentRealm,
+  hasType,
   infoOfFunction,
   isCallable,
+  isReceiver,
   isSentinel,
   lengthOf,
   load,
   loadItem,
+  smiValue,
 } from "@flatplane/layout/kernel";
-import { codeUnitAt, type FlatString, flatten, type Key, substring } from "@flatplane/objects/kernel";
+import {
+  codeUnitAt,
+  createObjectOfType,
+  type FlatString,
+  flatten,
+  type Key,
+  ownValue,
+  substring,
+} from "@flatplane/objects/kernel";
 
 /** `flag` is a FunctionFlag. A bound function or a proxy has the flags of a library function. */
 export function hasFunctionFlag(callable: Value, flag: i32): boolean {
@@ -68,6 +81,17 @@ export function counterpartIn(realm: Value, intrinsic: Value): Value {
     if (loadItem(own, slot, Realm.TAIL) === intrinsic) return loadItem(realm, slot, Realm.TAIL);
   }
   return intrinsic;
+}
+
+export function prototypeFromConstructorEntry(_receiver: Value, maker: Value): Value {
+  if (!hasType(maker, Type.JSFunction)) return MISS;
+  const prototype = ownValue(maker, Names.prototype);
+  return isReceiver(prototype) ? prototype : MISS;
+}
+
+export function createFromConstructorEntry(receiver: Value, maker: Value, _fallback: Value, type: Value): Value {
+  const prototype = prototypeFromConstructorEntry(receiver, maker);
+  return prototype === MISS ? MISS : createObjectOfType(prototype, type === UNDEFINED ? Type.JSObject : smiValue(type));
 }
 
 export function requireCallableEntry(_receiver: Value, value: Value): Value {

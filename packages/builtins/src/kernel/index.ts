@@ -11,6 +11,7 @@ export * from "./functions.ts";
 export * from "./iterators.ts";
 export * from "./json/index.ts";
 export * from "./math/index.ts";
+export * from "./number-formats.ts";
 export * from "./number-text.ts";
 export * from "./numbers.ts";
 export * from "./objects.ts";

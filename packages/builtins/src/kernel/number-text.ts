@@ -1,28 +1,16 @@
-/** Reads the number at the start of a string, and writes small integers. Neither looks further than it must. */
+/** Reads the number at the start of a string, looking no further than it must. */
 
-import {
-  divideUnsigned,
-  type f64,
-  type i32,
-  lessUnsigned,
-  store8,
-  unsignedToF64,
-  wrapToI32,
-} from "@flatplane/kernel-compiler/machine";
-import { MISS, Names, SCRATCH, UNDEFINED, type Value } from "@flatplane/layout";
-import { charge, isNumber, isSentinel, isSmi, isString, lengthOf, smi, smiValue } from "@flatplane/layout/kernel";
+import { type f64, type i32, lessUnsigned } from "@flatplane/kernel-compiler/machine";
+import { MISS, Names, UNDEFINED, type Value } from "@flatplane/layout";
+import { charge, isSentinel, isSmi, isString, lengthOf, smiValue } from "@flatplane/layout/kernel";
 import {
   charactersOf,
   codeUnitAt,
   type FlatString,
   flatten,
-  numberToString,
-  numberValue,
   parseNumber,
-  stringFromCharacters,
   toF64Value,
   widthOf,
-  writeFixed,
 } from "@flatplane/objects/kernel";
 import { isWhiteSpace } from "./white-space.ts";
 
@@ -35,7 +23,7 @@ const LOWER_A = 0x61;
 const LOWER_E = 0x65;
 const LOWER_X = 0x78;
 const CASE_BIT = 0x20;
-const MAX_RADIX = 36;
+export const MAX_RADIX = 36;
 const TWO_TO_53: f64 = 2 ** 53;
 const TWO_TO_26: f64 = 2 ** 26;
 
@@ -142,32 +130,4 @@ export function parseFloatEntry(_receiver: Value, text: Value): Value {
   if (!isString(text)) return isSmi(text) ? text : MISS;
   const flat = flatten(text);
   return isSentinel(flat) ? MISS : toF64Value(parseLeadingDecimal(flat));
-}
-
-export function numberToStringEntry(receiver: Value, radix: Value): Value {
-  if (radix === UNDEFINED || radix === smi(10)) return isNumber(receiver) ? numberToString(receiver) : MISS;
-  if (!isNumber(receiver) || !isSmi(radix) || !lessUnsigned(smiValue(radix) - 2, MAX_RADIX - 1)) return MISS;
-  const value = numberValue(receiver);
-  let rest = wrapToI32(Math.abs(value));
-  if (unsignedToF64(rest) !== Math.abs(value)) return MISS;
-  const end = SCRATCH + 40;
-  let at = end;
-  do {
-    const quotient = divideUnsigned(rest, smiValue(radix));
-    const digit = (rest - Math.imul(quotient, smiValue(radix))) | 0;
-    at--;
-    store8(at, 0, digit < 10 ? ZERO + digit : LOWER_A + digit - 10);
-    rest = quotient;
-  } while (rest !== 0);
-  if (value < 0) {
-    at--;
-    store8(at, 0, MINUS);
-  }
-  return stringFromCharacters(at, 0, end - at);
-}
-
-export function toFixedEntry(receiver: Value, decimals: Value): Value {
-  if (!isNumber(receiver) || (!isSmi(decimals) && decimals !== UNDEFINED)) return MISS;
-  const length = writeFixed(numberValue(receiver), isSmi(decimals) ? smiValue(decimals) : 0, SCRATCH);
-  return length === 0 ? MISS : stringFromCharacters(SCRATCH, 0, length);
 }

@@ -1,8 +1,8 @@
 /** Entries for the tests and conversions of Number and Boolean. */
 
 import type { f64 } from "@flatplane/kernel-compiler/machine";
-import { FALSE, MISS, Shapes, type Value } from "@flatplane/layout";
-import { booleanValue, hasShape, isNumber, isSentinel, isString } from "@flatplane/layout/kernel";
+import { FALSE, MISS, NULL, Shapes, TRUE, type Value } from "@flatplane/layout";
+import { booleanValue, hasShape, isBoolean, isNumber, isSentinel, isString, smi } from "@flatplane/layout/kernel";
 import { flatten, isNaNValue, isTruthy, numberValue, stringToNumber, toF64Value } from "@flatplane/objects/kernel";
 import { bigIntToNumber } from "./bigint/numbers.ts";
 
@@ -10,6 +10,7 @@ const MAX_SAFE_INTEGER: f64 = 2 ** 53 - 1;
 
 export function numberEntry(_receiver: Value, value: Value): Value {
   if (isNumber(value)) return value;
+  if (isBoolean(value) || value === NULL) return smi(value === TRUE ? 1 : 0);
   if (hasShape(value, Shapes.BigInt)) return toF64Value(bigIntToNumber(value));
   if (!isString(value)) return MISS;
   const flat = flatten(value);

@@ -4,17 +4,27 @@ import type { i32 } from "@flatplane/kernel-compiler/machine";
 import {
   Attribute,
   FALSE,
-  JSProxy,
   KeyFilter,
   MISS,
   Names,
   NULL,
+  Shapes,
   TRUE,
   Type,
   UNDEFINED,
   type Value,
 } from "@flatplane/layout";
-import { booleanValue, hasType, isCallable, isReceiver, isSentinel, load, shapeOf } from "@flatplane/layout/kernel";
+import {
+  booleanValue,
+  charge,
+  hasType,
+  isCallable,
+  isReceiver,
+  isSentinel,
+  isString,
+  loadItem,
+  shapeOf,
+} from "@flatplane/layout/kernel";
 import {
   ABSENT,
   addNamed,
@@ -28,6 +38,10 @@ import {
   getProperty,
   hasProperty,
   isExoticShape,
+  isExtensible,
+  isFastArray,
+  isInterned,
+  isSymbol,
   isTruthy,
   isTypedArrayShape,
   keyOfOperand,
@@ -35,9 +49,14 @@ import {
   ownAttributes,
   ownKeys,
   prototypeOf,
+  skipProxies,
+  testAttributes,
 } from "@flatplane/objects/kernel";
+import { sliceElements } from "./arrays/copies.ts";
+import { arrayLength, elementsOf } from "./arrays/elements.ts";
 
-const MAX_SKIPPED_PROXIES = 4;
+/** Each is compared with all the others. */
+const MAX_COMPARED_KEYS = 100;
 
 /** @inline */
 function isOrdinary(value: Value): boolean {
@@ -52,6 +71,14 @@ export function hasOwnPropertyEntry(receiver: Value, operand: Value): Value {
 
 export function objectHasOwnEntry(_receiver: Value, object: Value, operand: Value): Value {
   return hasOwnPropertyEntry(object, operand);
+}
+
+export function isOwnEnumerableEntry(_receiver: Value, object: Value, operand: Value): Value {
+  const holder = isOrdinary(object) ? object : skipProxies(object, Names.getOwnPropertyDescriptor);
+  const key = isOrdinary(holder) ? keyOfOperand(operand) : MISS;
+  if (isSentinel(key)) return MISS;
+  const attributes = ownAttributes(holder, key);
+  return booleanValue(attributes !== ABSENT && (attributes & Attribute.Enumerable) !== 0);
 }
 
 export function objectKeysEntry(_receiver: Value, object: Value): Value {
@@ -136,24 +163,30 @@ export function reflectGetEntry(_receiver: Value, object: Value, operand: Value)
   return isSentinel(value) ? MISS : value;
 }
 
-/** The object that looking up and defining a property of this one comes down to, with no trap run; or MISS. */
-function transparentTarget(object: Value): Value {
-  let target = object;
-  for (let depth = 0; depth < MAX_SKIPPED_PROXIES && hasType(target, Type.JSProxy); depth++) {
-    const handler = load(target, JSProxy.handler);
-    if (handler === NULL || hasProperty(handler, Names.getOwnPropertyDescriptor) !== FALSE) return MISS;
-    if (hasProperty(handler, Names.defineProperty) !== FALSE) return MISS;
-    target = load(target, JSProxy.target);
-  }
-  return isOrdinary(target) ? target : MISS;
+export function reflectHasEntry(_receiver: Value, object: Value, operand: Value): Value {
+  const key = isReceiver(object) ? keyOfOperand(operand) : MISS;
+  const found = isSentinel(key) ? key : hasProperty(object, key);
+  return isSentinel(found) ? MISS : found;
 }
 
-/** Overwrites a plain property, also through proxies that have nothing to say about it. */
-export function setOnReceiverEntry(_receiver: Value, receiver: Value, operand: Value, value: Value): Value {
-  const target = transparentTarget(receiver);
-  const key = target === MISS || isTypedArrayShape(shapeOf(target)) ? MISS : keyOfOperand(operand);
-  if (isSentinel(key) || ownAttributes(target, key) !== Attribute.Default) return MISS;
-  return isSentinel(defineOwn(target, key, value, Attribute.Default)) ? MISS : TRUE;
+export function reflectOwnKeysEntry(_receiver: Value, object: Value): Value {
+  return isOrdinary(object) ? ownKeys(object, KeyFilter.Strings | KeyFilter.Symbols) : MISS;
+}
+
+/** A copy of what an `ownKeys` trap gave, if that is a few distinct keys and the target demands none; or undefined. */
+export function acceptTrapKeys(list: Value, target: Value): Value {
+  if (!isFastArray(list) || shapeOf(elementsOf(list)) !== Shapes.FixedArray) return UNDEFINED;
+  if (arrayLength(list) > MAX_COMPARED_KEYS || !hasType(target, Type.JSObject) || !isExtensible(target))
+    return UNDEFINED;
+  if (testAttributes(target, Attribute.Configurable, Attribute.Configurable) !== TRUE) return UNDEFINED;
+  const items = elementsOf(list);
+  for (let index = 0; index < arrayLength(list); index++) {
+    const key = loadItem(items, index);
+    if (!isSymbol(key) && !(isString(key) && isInterned(key))) return UNDEFINED;
+    for (let earlier = 0; earlier < index; earlier++) if (loadItem(items, earlier) === key) return UNDEFINED;
+    charge(index >> 2);
+  }
+  return sliceElements(list, 0, arrayLength(list));
 }
 
 export function createDataPropertyEntry(_receiver: Value, object: Value, operand: Value, value: Value): Value {

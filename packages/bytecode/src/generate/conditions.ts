@@ -6,6 +6,7 @@ import { Op } from "../opcodes.ts";
 import { constantOf, literalValue, NOT_CONSTANT } from "./constants.ts";
 import type { Emitter } from "./emitter.ts";
 import { emitEffect, emitValue } from "./expressions.ts";
+import { isHoleMacro } from "./library.ts";
 import { emitBinaryUnnegated, operatorOf } from "./operators.ts";
 
 /** The jump that skips a logical operator's right side. */
@@ -55,6 +56,11 @@ function branchOnBinary(out: Emitter, node: BinaryExpression, truth: boolean, ta
   const operator = operatorOf(node.operator);
   if (operator.isEquality) {
     let subject = node.left as Expression;
+    if (isHoleMacro(node.right)) {
+      emitValue(out, subject);
+      out.jump(truth !== operator.negated ? Op.JumpIfHole : Op.JumpIfNotHole, target);
+      return;
+    }
     let constant = constantOf(out, node.right);
     if (constant === NOT_CONSTANT) {
       subject = node.right;

@@ -7,6 +7,10 @@ import type { Emitter } from "./emitter.ts";
 import { emitValue, operand, operands } from "./expressions.ts";
 import { librarySlot } from "./variables.ts";
 
+export function isHoleMacro(node: Expression): boolean {
+  return node.type === "CallExpression" && node.callee.type === "Identifier" && node.callee.name === "%Hole";
+}
+
 export function emitLibraryCall(out: Emitter, callee: Identifier, node: CallExpression): void {
   const values = node.arguments as Expression[];
   const registersFrom = (index: number): number[] => operands(out, values.slice(index), node.end);

@@ -7,9 +7,14 @@ import type { Value } from "@flatplane/layout";
 export const callIntrinsic = external<(index: i32, values: i32) => Value>("callIntrinsic");
 export const callEntry =
   external<(index: i32, receiver: Value, first: Value, second: Value, third: Value, count: i32) => Value>("callEntry");
-/** An operator on two BigInts, or MISS. `operator` is an opcode, as a small integer. */
+/** Each is an operator on BigInts, or MISS. `operator` is an opcode, as a small integer. */
 export const numericOperationEntry =
   external<(receiver: Value, left: Value, right: Value, operator: Value) => Value>("numericOperationEntry");
+
+export const compareEntry =
+  external<(receiver: Value, left: Value, right: Value, operator: Value) => Value>("compareEntry");
+export const unaryOperationEntry =
+  external<(receiver: Value, value: Value, operator: Value) => Value>("unaryOperationEntry");
 
 // These are exits: State.frame is the top frame, and objects may move.
 

@@ -21,6 +21,7 @@ import {
   initialize,
   isSentinel,
   isSmi,
+  libraryValue,
   load,
   loadAt,
   loadItem,
@@ -57,6 +58,14 @@ export function stepArray(array: Value, index: Value, site: i32): Value {
   if ((load32(site + 4, Feedback.TAIL) & kindOfElements(elements)) === 0)
     addFeedback(site + 4, kindOfElements(elements));
   return value;
+}
+
+/** The library function that does what IteratorStepValue would with this `next`, most directly. @inline */
+export function stepperFor(next: Value): Value {
+  if (next === libraryValue(Library.GeneratorNext)) return libraryValue(Library.stepGenerator);
+  return libraryValue(
+    next === libraryValue(Library.IteratorHelperNext) ? Library.stepHelper : Library.IteratorStepValue,
+  );
 }
 
 export function suspendGenerator(generator: Value, frame: i32, count: i32, resumePoint: i32): void {

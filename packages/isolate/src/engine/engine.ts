@@ -1,3 +1,4 @@
+import { leaves } from "@flatplane/builtins";
 import { type BytecodeGenerator, generator as defaultGenerator } from "@flatplane/bytecode";
 import {
   type Collector,
@@ -259,6 +260,7 @@ export class Engine implements KernelClient {
     // Another limit may have come just before that of memory, with an allocation still waiting for room.
     if (limits.reached) this.view.store32(State.retryBytes, 0, 0);
     if (limits.reached === "memory" || heap.isRelieved || (limits.reached && !heap.hasRoomFor(0))) heap.relieve();
+    leaves.forgetZone();
     this.limits.start(allowance);
   }
 

@@ -7,14 +7,10 @@ import { type LeafValue, Refusal } from "./values.ts";
 
 export type Exit = (engine: Engine, ...values: Value[]) => Value;
 
+/** No leaf takes more than four values, and naming them spares every call two arrays. */
 function asExit(leaf: (...values: LeafValue[]) => LeafValue): Exit {
-  return ({ values, limits }, ...given) =>
-    values.write(
-      leaf.apply(
-        limits,
-        given.map((value) => values.read(value)),
-      ),
-    );
+  return ({ values, limits }, first = UNDEFINED, second = UNDEFINED, third = UNDEFINED, fourth = UNDEFINED) =>
+    values.write(leaf.call(limits, values.read(first), values.read(second), values.read(third), values.read(fourth)));
 }
 
 const resolved = new WeakMap<Linkage, Exit[]>();

@@ -161,6 +161,7 @@ export class Values {
 
   read(value: Value): LeafValue {
     if ((value & 1) === 0) return value >> 1;
+    if (value === UNDEFINED) return undefined;
     const type = this.view.typeOf(value);
     if (type <= LAST_STRING_TYPE) return this.readString(value);
     if (type === Type.HeapNumber) return this.view.loadF64(value, HeapNumber.value);

@@ -50,6 +50,9 @@ export const JSCollection = receiver({ table: "value" });
 export const JSIterator = receiver({ subject: "value", position: "value", kind: "value" });
 /** What a built-in iterator gives. */
 export const IterationKind = { Keys: 0, Values: 1, Entries: 2 } as const;
+
+/** `step` and `close` are closures of the library. */
+export const JSIteratorHelper = receiver({ state: "value", step: "value", close: "value" });
 export const JSPromise = receiver({ state: "value", result: "value", reactions: "value", handled: "value" });
 export const PromiseState = { Pending: 0, Fulfilled: 1, Rejected: 2 } as const;
 /** Also the activation of an async function or a module. `registers` is a FixedArray. */
@@ -57,8 +60,9 @@ export const JSGenerator = receiver({
   function: "value",
   registers: "value",
   resumePoint: "value",
+  /** An async generator's state, or the resume point of a generator whose delegate is running. */
   state: "value",
-  /** The promise of an async function, or the queue of an async generator. */
+  /** The promise of an async function, the queue of an async generator, or what a generator delegates to. */
   pending: "value",
 });
 /** `data` is a ByteArray. A detached buffer has a byteLength of -1, which puts every view of it out of bounds. */

@@ -4,7 +4,6 @@ export { handlerFor } from "./caches/handlers.ts";
 export {
   defineKeyed,
   getKeyed,
-  keyOfOperand,
   setKeyed,
   testIn,
   tryGetKeyed,
@@ -38,6 +37,7 @@ export * from "./properties/integrity.ts";
 export * from "./properties/listing.ts";
 export { ABSENT, characterAt, foundValue, ownAttributes, ownValue } from "./properties/lookup.ts";
 export { changePrototype, protect, validityOf, wouldBeCyclic } from "./properties/prototypes.ts";
+export { mayBindTraps, skipProxies } from "./properties/proxies.ts";
 export * from "./shapes/access.ts";
 export { assumptionOfField, ownBox, readField, reserveLocation } from "./shapes/fields.ts";
 export { createShape, finishSlackTracking } from "./shapes/roots.ts";

@@ -8,6 +8,7 @@ import {
   HeapNumber,
   JSObject,
   JSSymbol,
+  MISS,
   Oddball,
   SCRATCH,
   Shapes,
@@ -20,6 +21,7 @@ import {
   initialize,
   initializeItem,
   isNumber,
+  isReceiver,
   isSentinel,
   isSmi,
   isString,
@@ -73,6 +75,13 @@ export function toKey(primitive: Value): Key {
     return internCharacters(SCRATCH, 0, writeNumber(primitive, SCRATCH));
   }
   return shapeOf(primitive) === Shapes.Symbol ? primitive : load(primitive, Oddball.text);
+}
+
+/** The Key; or RETRY; or MISS for an object or a BigInt, which the library converts. @inline */
+export function keyOfOperand(key: Value): Key {
+  if (isSmi(key)) return key >= 0 ? key : toKey(key);
+  if (isInterned(key) ? !startsWithDigit(key) : isSymbol(key)) return key;
+  return isReceiver(key) || hasShape(key, Shapes.BigInt) ? MISS : toKey(key);
 }
 
 /** @inline */

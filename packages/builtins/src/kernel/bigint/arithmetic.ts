@@ -97,10 +97,9 @@ export function multiplyBigInts(left: Value, right: Value): Value {
   return finishLimbs(product, isNegativeBigInt(left) !== isNegativeBigInt(right));
 }
 
-/** The value of three limbs, from `top` down, rounded. @inline */
-function leadingValue(value: Value, top: i32): f64 {
-  const upper = unsignedToF64(limbOrZero(value, top)) * LIMB_BASE + unsignedToF64(limbOrZero(value, top - 1));
-  return upper * LIMB_BASE + unsignedToF64(limbOrZero(value, top - 2));
+/** The value of two limbs, from `top` down, rounded. @inline */
+function pairValue(value: Value, top: i32): f64 {
+  return unsignedToF64(limbOrZero(value, top)) * LIMB_BASE + unsignedToF64(limbOrZero(value, top - 1));
 }
 
 /**
@@ -118,11 +117,12 @@ export function divideBigInts(dividend: Value, divisor: Value, wantsRemainder: b
   if (isSentinel(quotient)) return quotient;
   charge(count * steps);
   for (let index = 0; index < count + steps; index++) setLimb(rest, index, limbOrZero(dividend, index));
-  const scale = 1.0 / leadingValue(divisor, count - 1);
+  const scale = 1.0 / (pairValue(divisor, count - 1) * LIMB_BASE + unsignedToF64(limbOrZero(divisor, count - 3)));
+  const upperScale = scale * LIMB_BASE * LIMB_BASE;
   for (let step = steps - 1; step >= 0; step--) {
     const top = limbAt(rest, step + count);
-    const leading = unsignedToF64(top) * LIMB_BASE * LIMB_BASE * LIMB_BASE + leadingValue(rest, step + count - 1);
-    let digit = wrapToI32(Math.min(leading * scale + 0.0001, MAX_LIMB));
+    const estimate = pairValue(rest, step + count) * upperScale + (pairValue(rest, step + count - 2) * scale + 0.0001);
+    let digit = estimate < MAX_LIMB ? wrapToI32(estimate) : -1;
     if (accumulateProduct(rest, step, divisor, digit, -1) !== top) {
       accumulateProduct(rest, step, divisor, 1, 0);
       digit = (digit - 1) | 0;

@@ -4,15 +4,15 @@ import { MAX_BIGINT_BITS } from "@flatplane/layout";
 import { host, kernel } from "../macros.ts";
 import { bigIntTooLarge, HOST_COST_PER_LIMB } from "./arithmetic.ts";
 
-const EXACT_BITS = 53;
 /** Long digit strings are split, so that no one call of the host takes long. */
 const MAX_LEAF_BITS = 65_536;
 
 /** https://tc39.es/ecma262/#sec-numeric-types-bigint-tostring */
 export function BigIntToString(value: bigint, radix: number): string {
-  const bits = kernel.bigIntBitLength(value);
-  if (bits <= EXACT_BITS && radix === 10) return `${kernel.bigIntToNumber(value)}`;
-  if (bits <= MAX_LEAF_BITS || (radix & (radix - 1)) === 0) return writeDigits(value, radix, 0);
+  const short = kernel.writeShortBigInt(value, radix);
+  if (short !== undefined) return short;
+  if (kernel.bigIntBitLength(value) <= MAX_LEAF_BITS || (radix & (radix - 1)) === 0)
+    return writeDigits(value, radix, 0);
   return value < 0n ? `-${splitDigits(-value, radix, 0)}` : splitDigits(value, radix, 0);
 }
 
@@ -36,6 +36,8 @@ function splitDigits(value: bigint, radix: number, width: number): string {
 /** Undefined when the text is no integer. https://tc39.es/ecma262/#sec-stringtobigint */
 export function StringToBigInt(text: string): bigint | undefined {
   if (text.length > MAX_BIGINT_BITS + 2) throw bigIntTooLarge();
+  const short = kernel.readShortBigInt(text);
+  if (short !== undefined) return short;
   kernel.charge(text.length * 20);
   const value = host.parseBigInt(text);
   if (value !== undefined && kernel.bigIntBitLength(value) > MAX_BIGINT_BITS) throw bigIntTooLarge();

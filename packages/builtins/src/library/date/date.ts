@@ -1,12 +1,12 @@
 /** https://tc39.es/ecma262/#sec-date-objects */
 
-import { DateField, JSDate, Symbols, Type } from "@flatplane/layout";
+import { DateField, JSDate, Protectors, Symbols, Type } from "@flatplane/layout";
 import type { DateMethod } from "../../host/dates.ts";
 import type { LocaleDateMethod } from "../../host/locales.ts";
 import { toIsoStringEntry } from "../../kernel/date-text.ts";
 import { dateTimeEntry } from "../../kernel/dates.ts";
 import { ObjectPrototype, OrdinaryObjectCreate } from "../intrinsics.ts";
-import { fastEntry, type GuestValue, getField, hasType, host, IsObject, kernel } from "../macros.ts";
+import { argumentCount, fastEntry, getField, hasType, host, IsObject, kernel } from "../macros.ts";
 import { isFiniteNumber, isNaNNumber } from "../number/number.ts";
 import { OrdinaryToPrimitive, ToObject, ToPrimitive } from "../operations/conversions.ts";
 import {
@@ -18,42 +18,68 @@ import {
   nameFunction,
 } from "../operations/define.ts";
 import { describe, incompatibleReceiver, rangeError, typeError } from "../operations/errors.ts";
-import { Invoke, OrdinaryCreateFromConstructor } from "../operations/functions.ts";
+import { GetPrototypeFromConstructor, Invoke } from "../operations/functions.ts";
 import { localeList, localeOptions } from "../operations/locales.ts";
 import { defineFields, MakeFullYear, readField, setTimeValue, thisTime, writeFields } from "./fields.ts";
 
-const FIELD_COUNT = 7;
 const MS_PER_MINUTE = 60_000;
 const TEXT_COST = 100;
 /** Only padding or a comment could make a date this long. */
 const MAX_DATE_TEXT = 65_536;
 
+const CALENDAR_NAMES = "SunMonTueWedThuFriSatJanFebMarAprMayJunJulAugSepOctNovDec";
+
 export const DatePrototype = OrdinaryObjectCreate(ObjectPrototype);
 
-function DateConstructor(...values: GuestValue[]): unknown {
-  if (new.target === undefined) return format(host.now(), "toString");
+export const DateShape = kernel.createShape(DatePrototype, Type.JSDate, 0, 0);
+
+function DateConstructor(
+  first: number,
+  month: number,
+  day: number,
+  hours: number,
+  minutes: number,
+  seconds: number,
+  milliseconds: number,
+): unknown {
+  const target: unknown = new.target;
+  if (target === undefined) return format(host.now(), "toString");
+  const count = argumentCount();
   let time: number;
-  if (values.length === 0) time = host.now();
-  else if (values.length === 1) time = timeOfValue(values[0]);
-  else time = kernel.universalTime(timeOfArguments(values));
-  const date = OrdinaryCreateFromConstructor(new.target, DatePrototype, Type.JSDate);
-  setTimeValue(date, time);
-  return date;
+  if (count === 0) time = host.now();
+  else if (count === 1) time = typeof first === "number" ? first : timeOfValue(first);
+  else time = kernel.universalTime(timeOfFields(count, first, month, day, hours, minutes, seconds, milliseconds));
+  if (target === DateConstructor) return kernel.createDate(DateShape, time);
+  return kernel.createDate(
+    kernel.createShape(GetPrototypeFromConstructor(target, DatePrototype), Type.JSDate, 0, 0),
+    time,
+  );
 }
 
 function timeOfValue(value: unknown): number {
-  if (typeof value === "number") return value;
   if (hasType(value, Type.JSDate)) return getField(value, JSDate.time);
   const primitive = ToPrimitive(value);
   return typeof primitive === "string" ? parse(primitive) : +primitive;
 }
 
-function timeOfArguments(values: readonly number[]): number {
-  const fields = [0, 0, 1, 0, 0, 0, 0];
-  if (values.length === 0) return NaN;
-  for (let index = 0; index < values.length && index < FIELD_COUNT; index++) fields[index] = +values[index];
-  fields[0] = MakeFullYear(fields[0]);
-  return kernel.composeTime(fields, 0);
+/** Only the first `count` were given. */
+function timeOfFields(
+  count: number,
+  year: number,
+  month: number,
+  day: number,
+  hours: number,
+  minutes: number,
+  seconds: number,
+  milliseconds: number,
+): number {
+  return kernel.makeDate(
+    kernel.makeDay(MakeFullYear(+year), count > 1 ? +month : 0, count > 2 ? +day : 1),
+    count > 3 ? +hours : 0,
+    count > 4 ? +minutes : 0,
+    count > 5 ? +seconds : 0,
+    count > 6 ? +milliseconds : 0,
+  );
 }
 
 function now(): number {
@@ -69,8 +95,16 @@ function parse(value: unknown): number {
   return host.parseDate(text);
 }
 
-function UTC(...values: number[]): number {
-  return kernel.timeClip(timeOfArguments(values));
+function UTC(
+  year: number,
+  month: number,
+  day: number,
+  hours: number,
+  minutes: number,
+  seconds: number,
+  milliseconds: number,
+): number {
+  return kernel.timeClip(timeOfFields(argumentCount(), year, month, day, hours, minutes, seconds, milliseconds));
 }
 
 function format(time: number, method: DateMethod): string {
@@ -84,33 +118,14 @@ function formatter(method: DateMethod): unknown {
   };
 }
 
-function digits(value: number, count: number): string {
-  const text = `${value}`;
-  return text.length < count ? kernel.substring("000", 0, count - text.length) + text : text;
-}
-
-/** https://tc39.es/ecma262/#sec-datestring, or the same parts in the order of `toUTCString`. */
-function calendarText(date: unknown, local: boolean): string {
-  const weekday = 3 * readField(date, DateField.Day, local);
-  const month = 3 * readField(date, DateField.Month, local);
-  const year = readField(date, DateField.FullYear, local);
-  const dayName = kernel.substring("SunMonTueWedThuFriSat", weekday, weekday + 3);
-  const monthName = kernel.substring("JanFebMarAprMayJunJulAugSepOctNovDec", month, month + 3);
-  const day = digits(readField(date, DateField.Date, local), 2);
-  const yearText = year < 0 ? `-${digits(-year, 4)}` : digits(year, 4);
-  return local ? `${dayName} ${monthName} ${day} ${yearText}` : `${dayName}, ${day} ${monthName} ${yearText}`;
-}
-
 function toDateString(this: unknown): string {
-  return isNaNNumber(thisTime(this)) ? "Invalid Date" : calendarText(this, true);
+  const time = thisTime(this);
+  return kernel.writeDateString(kernel.localTime(time), CALENDAR_NAMES) ?? format(time, "toDateString");
 }
 
 function toUTCString(this: unknown): string {
-  if (isNaNNumber(thisTime(this))) return "Invalid Date";
-  const hours = digits(readField(this, DateField.Hours, false), 2);
-  const minutes = digits(readField(this, DateField.Minutes, false), 2);
-  const seconds = digits(readField(this, DateField.Seconds, false), 2);
-  return `${calendarText(this, false)} ${hours}:${minutes}:${seconds} GMT`;
+  const time = thisTime(this);
+  return kernel.writeUtcString(time, CALENDAR_NAMES) ?? format(time, "toUTCString");
 }
 
 function localeFormatter(method: LocaleDateMethod): unknown {
@@ -157,7 +172,7 @@ function getYear(this: unknown): number {
 }
 
 function setYear(this: unknown, year: number): number {
-  return writeFields(this, thisTime(this), DateField.FullYear, 1, [MakeFullYear(+year)], true);
+  return writeFields(this, thisTime(this), true, DateField.FullYear, 1, MakeFullYear(+year));
 }
 
 function dateToPrimitive(this: unknown, hint: unknown): unknown {
@@ -167,10 +182,9 @@ function dateToPrimitive(this: unknown, hint: unknown): unknown {
   throw typeError(`Invalid hint: ${describe(hint)}`);
 }
 
-defineReadOnly(DateConstructor, "length", FIELD_COUNT);
 defineConstructor(DateConstructor, "Date", DatePrototype);
 defineMethods(DateConstructor, { now, parse, UTC });
-defineReadOnly(UTC, "length", FIELD_COUNT);
+
 defineMethods(DatePrototype, {
   toString: formatter("toString"),
   toDateString,
@@ -193,3 +207,6 @@ defineHidden(DatePrototype, "toGMTString", DatePrototype.toUTCString);
 nameFunction(dateToPrimitive, "[Symbol.toPrimitive]");
 defineReadOnly(DatePrototype, Symbols.toPrimitive, dateToPrimitive);
 defineGlobal("Date", DateConstructor);
+
+kernel.protect(DatePrototype, Symbols.toPrimitive, Protectors.dateValue);
+kernel.protect(DatePrototype, "valueOf", Protectors.dateValue);

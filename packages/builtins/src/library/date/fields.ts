@@ -1,7 +1,7 @@
 /** Date.prototype's getters and setters, which differ only in their field and their zone. */
 
 import { DateField, JSDate, Type } from "@flatplane/layout";
-import { getField, hasType, kernel, setField } from "../macros.ts";
+import { argumentCount, getField, hasType, kernel, setField } from "../macros.ts";
 import { isNaNNumber } from "../number/number.ts";
 import { defineMethods, defineReadOnly } from "../operations/define.ts";
 import { typeError } from "../operations/errors.ts";
@@ -26,22 +26,21 @@ export function readField(receiver: unknown, field: number, local: boolean): num
   return hasType(receiver, Type.JSDate) ? kernel.dateField(receiver, field, local) : thisTime(receiver);
 }
 
-/** Replaces `count` fields from `first`, or as many as there are values but at least one. */
+/** Replaces `count` fields of `time`, which the receiver had, from `first` on. */
 export function writeFields(
   receiver: unknown,
   time: number,
+  local: boolean,
   first: number,
   count: number,
-  values: number[],
-  local: boolean,
+  a: number,
+  b = 0,
+  c = 0,
+  d = 0,
 ): number {
-  const given = values.length < count ? values.length : count;
-  const fields: unknown[] = [undefined, undefined, undefined, undefined, undefined, undefined, undefined];
-  fields[first] = NaN;
-  for (let index = 0; index < given; index++) fields[first + index] = +values[index];
-  if (isNaNNumber(time) && first !== DateField.FullYear) return NaN;
-  const base = isNaNNumber(time) ? 0 : local ? kernel.localTime(time) : time;
-  const changed = kernel.composeTime(fields, base);
+  const isValid = !isNaNNumber(time);
+  if (!isValid && first !== DateField.FullYear) return NaN;
+  const changed = kernel.replaceFields(!isValid ? 0 : local ? kernel.localTime(time) : time, first, count, a, b, c, d);
   return setTimeValue(receiver, local ? kernel.universalTime(changed) : changed);
 }
 
@@ -53,8 +52,10 @@ function defineField(prototype: object, name: string, field: number, local: bool
   defineMethods(prototype, { [`get${stem}`]: getter });
   if (field === DateField.Day) return;
   const count = (field <= DateField.Date ? DateField.Date : DateField.Milliseconds) - field + 1;
-  function setter(this: unknown, ...values: number[]): number {
-    return writeFields(this, thisTime(this), field, count, values, local);
+  function setter(this: unknown, a: number, b: number, c: number, d: number): number {
+    const time = thisTime(this);
+    const given = argumentCount() > count ? count : argumentCount() || 1;
+    return writeFields(this, time, local, field, given, +a, given > 1 ? +b : 0, given > 2 ? +c : 0, given > 3 ? +d : 0);
   }
   defineMethods(prototype, { [`set${stem}`]: setter });
   defineReadOnly(setter, "length", count);

@@ -2,16 +2,11 @@
 
 import { Cell, JSGenerator, Type } from "@flatplane/layout";
 import { GeneratorFunctionPrototype, GeneratorPrototype, runningMark } from "../intrinsics.ts";
-import { Call, callee, type GuestValue, getField, hasType, hole, setField } from "../macros.ts";
+import { Call, callee, type GuestValue, getField, hasType, hole, kernel, setField } from "../macros.ts";
 import { defineMethods, defineToStringTag } from "../operations/define.ts";
 import { describe, typeError } from "../operations/errors.ts";
 import { GetMethod } from "../operations/functions.ts";
-import {
-  GetIteratorDirect,
-  IteratorClose,
-  type IteratorRecord,
-  requireIteratorResult,
-} from "../operations/iterators.ts";
+import { IteratorClose, requireIteratorResult } from "../operations/iterators.ts";
 import { CreateDynamicFunction } from "../runtime/eval.ts";
 import { OpenIterator } from "../runtime/iteration.ts";
 import {
@@ -30,9 +25,12 @@ export function CreateGenerator(target: unknown, size: number): object {
   return createGeneratorObject(target, GeneratorPrototype, Type.JSGenerator, size);
 }
 
-/** Starts a `yield*`. While `pending` has its iterator, that answers in the generator's place. */
+/** Starts a `yield*`. While `pending` has a generator, or the record of any other iterator, that answers instead. */
 export function GeneratorDelegate(generator: object, iterable: unknown): void {
-  setField(generator, JSGenerator.pending, GetIteratorDirect(OpenIterator(iterable)));
+  const iterator = OpenIterator(iterable);
+  const next = iterator.next;
+  const isGenerator = next === GeneratorNext && hasType(iterator, Type.JSGenerator);
+  setField(generator, JSGenerator.pending, isGenerator ? iterator : { iterator, next });
 }
 
 export function missingThrowMethod(): GuestValue {
@@ -40,8 +38,9 @@ export function missingThrowMethod(): GuestValue {
 }
 
 /** The result of the delegate's method for a mode, or the hole if it has no `return`. */
-function forward({ iterator, next }: IteratorRecord, value: unknown, mode: Mode): GuestValue {
-  const method = mode === NEXT ? next : GetMethod(iterator, mode === THROW ? "throw" : "return");
+function forward(delegate: GuestValue, value: unknown, mode: Mode): GuestValue {
+  const iterator = hasType(delegate, Type.JSGenerator) ? delegate : delegate.iterator;
+  const method = mode === NEXT ? delegate.next : GetMethod(iterator, mode === THROW ? "throw" : "return");
   if (method !== undefined || mode === NEXT) return requireIteratorResult(Call(method, iterator, value));
   if (mode === RETURN) return hole();
   IteratorClose(iterator);
@@ -69,8 +68,8 @@ function resume(generator: unknown, sent: unknown, how: Mode): unknown {
     if (delegate !== undefined) {
       setField(generator, JSGenerator.resumePoint, getField(runningMark, Cell.value));
       try {
-        const isGenerator = mode === NEXT && delegate.next === GeneratorNext;
-        const result = isGenerator ? resume(delegate.iterator, value, NEXT) : forward(delegate, value, mode);
+        const isGenerator = mode === NEXT && hasType(delegate, Type.JSGenerator);
+        const result = isGenerator ? resume(delegate, value, NEXT) : forward(delegate, value, mode);
         if (result !== hole()) {
           if (!result.done) return result;
           value = result.value;
@@ -99,6 +98,41 @@ function resume(generator: unknown, sent: unknown, how: Mode): unknown {
   }
 }
 
+function isDelegating(generator: unknown): boolean {
+  return hasType(generator, Type.JSGenerator) && getField(generator, JSGenerator.pending) !== undefined;
+}
+
+/** `next` that goes straight to the innermost of nested `yield*`s, and comes back up only as far as they end. */
+function resumeInnermost(outermost: unknown, sent: unknown): unknown {
+  if (!isDelegating(outermost) || getField(outermost, JSGenerator.resumePoint) < Point.Start)
+    return resume(outermost, sent, NEXT);
+  let generator = kernel.enterDelegates(outermost);
+  let value = sent;
+  let mode: Mode = NEXT;
+  let result: GuestValue;
+  while (generator !== outermost) {
+    try {
+      result ??= resume(generator, value, mode);
+      if (kernel.isPlainlyUnfinished(result)) {
+        kernel.leaveDelegates(outermost, generator, true);
+        return result;
+      }
+      if (result.done) {
+        value = result.value;
+        mode = NEXT;
+        result = undefined;
+      }
+    } catch (error) {
+      value = error;
+      mode = THROW;
+      result = undefined;
+    }
+    generator = kernel.leaveDelegates(outermost, generator, false);
+    if (result === undefined) setField(generator, JSGenerator.pending, undefined);
+  }
+  return result ?? resume(outermost, value, mode);
+}
+
 /**
  * `next` for a loop: the value, or the hole at the end. It makes no result object unless a `yield*` is running.
  * https://tc39.es/ecma262/#sec-iteratorstepvalue
@@ -120,12 +154,12 @@ export function stepGenerator(generator: unknown): unknown {
     }
     if (getField(generator, JSGenerator.pending) === undefined) return value;
   }
-  const result: GuestValue = resume(generator, undefined, NEXT);
+  const result: GuestValue = resumeInnermost(generator, undefined);
   return result.done ? hole() : result.value;
 }
 
 export function GeneratorNext(this: unknown, value: unknown): unknown {
-  return resume(this, value, NEXT);
+  return isDelegating(this) ? resumeInnermost(this, value) : resume(this, value, NEXT);
 }
 
 function returnValue(this: unknown, value: unknown): unknown {

@@ -1,6 +1,6 @@
 /** The objects that the lazy methods of iterators give. https://tc39.es/ecma262/#sec-iterator-helper-objects */
 
-import { JSRecordHolder, Type } from "@flatplane/layout";
+import { JSIteratorHelper, Type } from "@flatplane/layout";
 import { IteratorPrototype, OrdinaryObjectCreate } from "../intrinsics.ts";
 import { Call, getField, hasType, hole, IsObject, kernel, setField } from "../macros.ts";
 import { defineMethods, defineToStringTag } from "../operations/define.ts";
@@ -16,43 +16,42 @@ import {
 
 const HelperState = { Fresh: 0, Suspended: 1, Running: 2, Done: 3 } as const;
 
-interface Helper {
-  state: number;
-  /** Gives the next value, or the hole. */
-  readonly step: () => unknown;
-  /** Closes the iterators that it reads. */
-  readonly close: () => void;
-}
-
 const HelperPrototype = OrdinaryObjectCreate(IteratorPrototype);
 
+/** `step` gives the next value, or the hole. `close` closes the iterators that it reads. */
 export function createHelper(step: () => unknown, close: () => void): unknown {
-  const object = kernel.createObjectOfType(HelperPrototype, Type.JSIteratorHelper, 0);
-  const helper: Helper = { state: HelperState.Fresh, step, close };
-  setField(object, JSRecordHolder.record, helper);
-  return object;
-}
-
-function idleHelperOf(object: unknown, method: string): Helper {
-  if (!hasType(object, Type.JSIteratorHelper))
-    throw incompatibleReceiver(`Iterator Helper.prototype.${method}`, object);
-  const helper = getField<Helper>(object, JSRecordHolder.record);
-  if (helper.state === HelperState.Running) throw typeError("Generator is already running");
+  const helper = kernel.createObjectOfType(HelperPrototype, Type.JSIteratorHelper, 0);
+  setField(helper, JSIteratorHelper.state, HelperState.Fresh);
+  setField(helper, JSIteratorHelper.step, step);
+  setField(helper, JSIteratorHelper.close, close);
   return helper;
 }
 
+/** Of a helper that is not running. */
+function idleStateOf(helper: unknown, method: string): number {
+  if (!hasType(helper, Type.JSIteratorHelper))
+    throw incompatibleReceiver(`Iterator Helper.prototype.${method}`, helper);
+  const state = getField<number>(helper, JSIteratorHelper.state);
+  if (state === HelperState.Running) throw typeError("Generator is already running");
+  return state;
+}
+
 /** `next` without its result object: the value, or the hole at the end. */
-export function stepHelper(object: unknown): unknown {
-  let helper = hasType(object, Type.JSIteratorHelper) ? getField<Helper>(object, JSRecordHolder.record) : undefined;
-  if (helper === undefined || helper.state === HelperState.Running) helper = idleHelperOf(object, "next");
-  if (helper.state === HelperState.Done) return hole();
-  helper.state = HelperState.Running;
+export function stepHelper(helper: unknown): unknown {
+  if (
+    !hasType(helper, Type.JSIteratorHelper) ||
+    getField<number>(helper, JSIteratorHelper.state) >= HelperState.Running
+  ) {
+    idleStateOf(helper, "next");
+    return hole();
+  }
+  setField(helper, JSIteratorHelper.state, HelperState.Running);
   try {
-    const value = Call(helper.step, undefined);
-    helper.state = value === hole() ? HelperState.Done : HelperState.Suspended;
+    const value = Call(getField(helper, JSIteratorHelper.step), undefined);
+    setField(helper, JSIteratorHelper.state, value === hole() ? HelperState.Done : HelperState.Suspended);
     return value;
   } catch (error) {
-    helper.state = HelperState.Done;
+    setField(helper, JSIteratorHelper.state, HelperState.Done);
     throw error;
   }
 }
@@ -64,13 +63,13 @@ export function IteratorHelperNext(this: unknown): unknown {
 
 /** https://tc39.es/ecma262/#sec-%iteratorhelperprototype%.return */
 function finish(this: unknown): unknown {
-  const helper = idleHelperOf(this, "return");
-  if (helper.state !== HelperState.Done) {
-    helper.state = helper.state === HelperState.Fresh ? HelperState.Done : HelperState.Running;
+  const state = idleStateOf(this, "return");
+  if (state !== HelperState.Done) {
+    setField(this, JSIteratorHelper.state, state === HelperState.Fresh ? HelperState.Done : HelperState.Running);
     try {
-      Call(helper.close, undefined);
+      Call(getField(this, JSIteratorHelper.close), undefined);
     } finally {
-      helper.state = HelperState.Done;
+      setField(this, JSIteratorHelper.state, HelperState.Done);
     }
   }
   return CreateIteratorResultObject(undefined, true);
@@ -88,6 +87,7 @@ export function openReceiver(receiver: unknown, method: string, validate: () => 
 }
 
 export function openWithCallback(receiver: unknown, method: string, callback: unknown): IteratorRecord {
+  if (IsObject(receiver) && typeof callback === "function") return GetIteratorDirect(receiver);
   return openReceiver(receiver, method, () => requireCallable(callback));
 }
 

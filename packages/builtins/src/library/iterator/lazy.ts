@@ -1,7 +1,7 @@
 /** The methods of Iterator.prototype that give another iterator. */
 
 import { IteratorPrototype } from "../intrinsics.ts";
-import { Call, hole } from "../macros.ts";
+import { Call, hole, kernel } from "../macros.ts";
 import { IsIntegralNumber, MAX_SAFE_INTEGER, ToIntegerOrInfinity } from "../operations/conversions.ts";
 import { defineMethods } from "../operations/define.ts";
 import { describeQuoted, rangeError, typeError } from "../operations/errors.ts";
@@ -23,32 +23,35 @@ function helperOver(iterator: unknown, step: () => unknown): unknown {
   return createHelper(step, () => IteratorClose(iterator));
 }
 
-function callOrClose(iterator: unknown, callback: unknown, value: unknown, index: number): unknown {
-  try {
-    return Call(callback, undefined, value, index);
-  } catch (error) {
-    throw closeOnThrow(iterator, error);
-  }
-}
-
 /** https://tc39.es/ecma262/#sec-iterator.prototype.map */
 function map(this: unknown, mapper: unknown): unknown {
   const { iterator, next } = openWithCallback(this, "map", mapper);
+  const step = kernel.stepperFor(next);
   let index = 0;
   return helperOver(iterator, () => {
-    const value = IteratorStepValue(iterator, next);
-    return value === hole() ? value : callOrClose(iterator, mapper, value, index++);
+    const value = Call(step, undefined, iterator, next);
+    if (value === hole()) return value;
+    try {
+      return Call(mapper, undefined, value, index++);
+    } catch (error) {
+      throw closeOnThrow(iterator, error);
+    }
   });
 }
 
 /** https://tc39.es/ecma262/#sec-iterator.prototype.filter */
 function filter(this: unknown, predicate: unknown): unknown {
   const { iterator, next } = openWithCallback(this, "filter", predicate);
+  const step = kernel.stepperFor(next);
   let index = 0;
   return helperOver(iterator, () => {
     for (;;) {
-      const value = IteratorStepValue(iterator, next);
-      if (value === hole() || callOrClose(iterator, predicate, value, index++)) return value;
+      const value = Call(step, undefined, iterator, next);
+      try {
+        if (value === hole() || Call(predicate, undefined, value, index++)) return value;
+      } catch (error) {
+        throw closeOnThrow(iterator, error);
+      }
     }
   });
 }
@@ -66,8 +69,9 @@ function take(this: unknown, limit: unknown): unknown {
   const { iterator, next } = openReceiver(this, "take", () => {
     remaining = toLimit(limit);
   });
+  const step = kernel.stepperFor(next);
   return helperOver(iterator, () => {
-    if (remaining-- > 0) return IteratorStepValue(iterator, next);
+    if (remaining-- > 0) return Call(step, undefined, iterator, next);
     IteratorClose(iterator);
     return hole();
   });
@@ -79,9 +83,10 @@ function drop(this: unknown, limit: unknown): unknown {
   const { iterator, next } = openReceiver(this, "drop", () => {
     remaining = toLimit(limit);
   });
+  const step = kernel.stepperFor(next);
   return helperOver(iterator, () => {
     for (; remaining > 0; remaining--) if (!IteratorSkip(iterator, next)) return hole();
-    return IteratorStepValue(iterator, next);
+    return Call(step, undefined, iterator, next);
   });
 }
 

@@ -1,6 +1,11 @@
 /** https://tc39.es/ecma262/#sec-number-objects */
 
-import { numberToStringEntry, toFixedEntry } from "../../kernel/number-text.ts";
+import {
+  numberToStringEntry,
+  toExponentialEntry,
+  toFixedEntry,
+  toPrecisionEntry,
+} from "../../kernel/number-formats.ts";
 import {
   numberEntry,
   numberIsFiniteEntry,
@@ -66,6 +71,7 @@ function requireDigits(digits: number, least: number, subject: string): void {
 }
 
 function toExponential(this: unknown, fractionDigits: unknown): string {
+  fastEntry(toExponentialEntry);
   const value = thisNumber(this, "toExponential");
   const digits = ToIntegerOrInfinity(fractionDigits);
   if (!isFiniteNumber(value)) return `${value}`;
@@ -82,6 +88,7 @@ function toFixed(this: unknown, fractionDigits: unknown): string {
 }
 
 function toPrecision(this: unknown, precision: unknown): string {
+  fastEntry(toPrecisionEntry);
   const value = thisNumber(this, "toPrecision");
   if (precision === undefined) return `${value}`;
   const digits = ToIntegerOrInfinity(precision);

@@ -7,6 +7,7 @@ import {
   toIndexEntry,
   toIntegerEntry,
   toObjectEntry,
+  toPrimitiveEntry,
   toPropertyKeyEntry,
   toStringEntry,
 } from "../../kernel/conversions.ts";
@@ -22,6 +23,7 @@ export type Hint = "default" | "number" | "string";
 
 /** https://tc39.es/ecma262/#sec-toprimitive */
 export function ToPrimitive(value: unknown, hint: Hint = "default"): GuestValue {
+  fastEntry(toPrimitiveEntry);
   if (!IsObject(value)) return value;
   const exotic = GetMethod(value, Symbols.toPrimitive);
   if (exotic === undefined) return OrdinaryToPrimitive(value, hint);
@@ -32,35 +34,31 @@ export function ToPrimitive(value: unknown, hint: Hint = "default"): GuestValue 
 
 /** https://tc39.es/ecma262/#sec-ordinarytoprimitive */
 export function OrdinaryToPrimitive(object: GuestValue, hint: Hint): GuestValue {
-  let prefersString = hint === "string";
-  for (let attempt = 0; attempt < 2; attempt++) {
-    const method = prefersString ? object.toString : object.valueOf;
-    if (typeof method === "function") {
-      const result = Call(method, object);
-      if (!IsObject(result)) return result;
-    }
-    prefersString = !prefersString;
-  }
+  const prefersString = hint === "string";
+  const first = prefersString ? object.toString : object.valueOf;
+  let result = typeof first === "function" ? Call(first, object) : object;
+  if (!IsObject(result)) return result;
+  const second = prefersString ? object.valueOf : object.toString;
+  if (typeof second === "function") result = Call(second, object);
+  if (!IsObject(result)) return result;
   throw typeError("Cannot convert object to primitive value");
 }
 
 /** What `+value` calls for anything but a number. https://tc39.es/ecma262/#sec-tonumber */
 export function ToNumber(value: unknown): number {
   if (typeof value === "number") return value;
+  if (IsObject(value)) return +ToPrimitive(value, "number");
   if (typeof value === "string") return kernel.stringToNumber(value);
   if (value === undefined) return NaN;
   if (value === null || value === false) return 0;
   if (value === true) return 1;
-  if (typeof value === "symbol") throw typeError("Cannot convert a Symbol value to a number");
-  if (typeof value === "bigint") throw typeError("Cannot convert a BigInt value to a number");
-  return +ToPrimitive(value, "number");
+  throw typeError(`Cannot convert a ${typeof value === "symbol" ? "Symbol" : "BigInt"} value to a number`);
 }
 
 /** https://tc39.es/ecma262/#sec-tonumeric */
 export function ToNumeric(value: unknown): number | bigint {
-  if (typeof value === "number" || typeof value === "bigint") return value;
-  const primitive = ToPrimitive(value, "number");
-  return typeof primitive === "bigint" ? primitive : ToNumber(primitive);
+  const primitive = IsObject(value) ? ToPrimitive(value, "number") : value;
+  return typeof primitive === "bigint" ? primitive : +primitive;
 }
 
 /** What a template calls for anything but a number or a string. https://tc39.es/ecma262/#sec-tostring */

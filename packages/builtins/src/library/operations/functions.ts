@@ -10,7 +10,11 @@ import {
   Symbols,
   Type,
 } from "@flatplane/layout";
-import { requireCallableEntry } from "../../kernel/functions.ts";
+import {
+  createFromConstructorEntry,
+  prototypeFromConstructorEntry,
+  requireCallableEntry,
+} from "../../kernel/functions.ts";
 import { Call, CallWithArray, fastEntry, type GuestValue, getField, hasType, IsObject, kernel } from "../macros.ts";
 import { LengthOfArrayLike } from "./conversions.ts";
 import { defineReadOnly } from "./define.ts";
@@ -39,9 +43,12 @@ export function requireNew(newTarget: unknown, name: string): void {
   if (newTarget === undefined) throw typeError(`Constructor ${name} requires 'new'`);
 }
 
-/** https://tc39.es/ecma262/#sec-getmethod */
+/** The linker copies it into each caller, which then has an inline cache of its own. https://tc39.es/ecma262/#sec-getmethod */
 export function GetMethod(value: GuestValue, key: PropertyKey): GuestValue {
-  const method = value[key];
+  return asMethod(value[key]);
+}
+
+function asMethod(method: unknown): GuestValue {
   if (method === undefined || method === null) return undefined;
   if (typeof method !== "function") throw typeError(`${describe(method)} is not a function`);
   return method;
@@ -79,6 +86,7 @@ export function GetFunctionRealm(callable: unknown): GuestValue {
 
 /** `fallback` is the value of a top-level constant. https://tc39.es/ecma262/#sec-getprototypefromconstructor */
 export function GetPrototypeFromConstructor(newTarget: GuestValue, fallback: object): GuestValue {
+  fastEntry(prototypeFromConstructorEntry);
   const prototype = newTarget.prototype;
   return IsObject(prototype) ? prototype : kernel.counterpartIn(GetFunctionRealm(newTarget), fallback);
 }
@@ -89,12 +97,15 @@ export function OrdinaryCreateFromConstructor(
   fallback: object,
   type: number = Type.JSObject,
 ): GuestValue {
+  fastEntry(createFromConstructorEntry);
   return kernel.createObjectOfType(GetPrototypeFromConstructor(newTarget, fallback), type, 0);
 }
 
 /** Always a new array, in fast mode. https://tc39.es/ecma262/#sec-createlistfromarraylike */
 export function CreateListFromArrayLike(object: GuestValue): GuestValue[] {
   if (!IsObject(object)) throw typeError("CreateListFromArrayLike called on non-object");
+  const packed = kernel.copyPackedArray(object);
+  if (packed !== undefined) return packed;
   const length = LengthOfArrayLike(object);
   if (length > MAX_LIST_LENGTH) throw rangeError("Invalid array length");
   const list: unknown[] = [];

@@ -4,7 +4,7 @@
  */
 
 import { Accessor, Attribute, JSProxy, KeyFilter, LAST_LIBRARY_EXOTIC_TYPE, Type } from "@flatplane/layout";
-import { createDataPropertyEntry, setOnReceiverEntry } from "../../kernel/objects.ts";
+import { createDataPropertyEntry, isOwnEnumerableEntry } from "../../kernel/objects.ts";
 import { Call, fastEntry, type GuestValue, getField, hasType, IsObject, kernel } from "../macros.ts";
 import { type Descriptor, dataDescriptor, Has, IsAccessorDescriptor, partialDescriptor } from "./descriptors.ts";
 import { typeError } from "./errors.ts";
@@ -81,8 +81,9 @@ export function GetOwnProperty(object: object, key: PropertyKey): Descriptor | u
 
 /** The Attribute bits that GetOwnProperty would give, or -1. */
 export function attributesOf(object: object, key: PropertyKey): number {
-  if (!isExotic(object)) return kernel.ownAttributes(object, key);
-  const descriptor = GetOwnProperty(object, key);
+  const holder = isExotic(object) ? kernel.skipProxies(object, "getOwnPropertyDescriptor") : object;
+  if (!isExotic(holder)) return kernel.ownAttributes(holder, key);
+  const descriptor = GetOwnProperty(holder, key);
   return descriptor === undefined ? -1 : descriptor.attributes;
 }
 
@@ -91,6 +92,7 @@ export function HasOwnProperty(object: object, key: PropertyKey): boolean {
 }
 
 export function isOwnEnumerable(object: object, key: PropertyKey): boolean {
+  fastEntry(isOwnEnumerableEntry);
   const attributes = attributesOf(object, key);
   return attributes >= 0 && (attributes & Attribute.Enumerable) !== 0;
 }
@@ -128,6 +130,7 @@ export function HasExotic(object: object, key: PropertyKey): boolean {
 /** https://tc39.es/ecma262/#sec-ordinaryset */
 // biome-ignore lint/suspicious/noShadowRestrictedNames: the specification's name, and the library has no globals.
 export function Set(start: object, key: PropertyKey, value: unknown, receiver: unknown): boolean {
+  if (kernel.trySet(start, key, value, receiver)) return true;
   for (let object = start; object !== null; object = kernel.prototypeOf(object)) {
     if (isExotic(object)) return Call(methodsOf(object).set, undefined, object, spell(key), value, receiver);
     const attributes = kernel.ownAttributes(object, key);
@@ -152,7 +155,6 @@ function callSetter(setter: unknown, receiver: unknown, value: unknown): boolean
 
 /** How a Set ends when it has met no setter, and nothing read-only. */
 export function setOnReceiver(receiver: unknown, key: PropertyKey, value: unknown): boolean {
-  fastEntry(setOnReceiverEntry);
   if (!IsObject(receiver)) return false;
   const existing = GetOwnProperty(receiver, key);
   if (existing === undefined) return CreateDataProperty(receiver, key, value);

@@ -1,11 +1,11 @@
 /** https://tc39.es/ecma262/#sec-operations-on-iterator-objects */
 
-import { Symbols } from "@flatplane/layout";
+import { Symbols, Type } from "@flatplane/layout";
 import { iteratorStepEntry, stepAppendingEntry } from "../../kernel/iterators.ts";
 import { arrayIteratorAt } from "../array/iterator.ts";
 import { GeneratorNext, stepGenerator } from "../generator/generator.ts";
 import { IteratorHelperNext, stepHelper } from "../iterator/helper.ts";
-import { Call, fastEntry, type GuestValue, hole, IsObject, kernel } from "../macros.ts";
+import { Call, fastEntry, type GuestValue, hasType, hole, IsObject, kernel } from "../macros.ts";
 import { describe, describeQuoted, typeError } from "./errors.ts";
 import { GetMethod } from "./functions.ts";
 import { append } from "./lists.ts";
@@ -180,8 +180,10 @@ function stepAppending(_list: unknown[], iterator: unknown, next: unknown): unkn
 
 export function appendRest(list: unknown[], record: IteratorRecord): void {
   const { iterator, next } = record;
+  const isBuiltIn = hasType(iterator, Type.JSArrayIterator, Type.JSSetIterator);
+  const step = kernel.stepperFor(next);
   for (;;) {
-    const value = stepAppending(list, iterator, next);
+    const value = isBuiltIn ? stepAppending(list, iterator, next) : Call(step, undefined, iterator, next);
     if (value === hole()) return;
     append(list, value);
   }

@@ -92,6 +92,8 @@ export function SetIntegrityLevel(object: object, level: IntegrityLevel): boolea
 /** https://tc39.es/ecma262/#sec-testintegritylevel */
 export function TestIntegrityLevel(object: object, level: IntegrityLevel): boolean {
   if (IsExtensible(object)) return false;
+  const known = kernel.testAttributes(object, removedAttributes(level), 0);
+  if (known !== undefined) return known;
   const keys = allKeysOf(object);
   for (let index = 0; index < keys.length; index++) {
     const attributes = attributesOf(object, keys[index]);

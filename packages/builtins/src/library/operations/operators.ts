@@ -5,7 +5,7 @@ import { compareEntry, numericOperationEntry, unaryOperationEntry } from "../../
 import { bigIntOperation } from "../bigint/arithmetic.ts";
 import { StringToBigInt } from "../bigint/text.ts";
 import { fastEntry, type GuestValue, IsObject, kernel } from "../macros.ts";
-import { ToNumber, ToNumeric, ToPrimitive, ToString } from "./conversions.ts";
+import { ToNumeric, ToPrimitive, ToString } from "./conversions.ts";
 import { typeError } from "./errors.ts";
 
 /** https://tc39.es/ecma262/#sec-applystringornumericbinaryoperator */
@@ -13,6 +13,7 @@ export function AddSlow(first: unknown, second: unknown): unknown {
   const left = IsObject(first) ? ToPrimitive(first) : first;
   const right = IsObject(second) ? ToPrimitive(second) : second;
   if (typeof left === "string" || typeof right === "string") return ToString(left) + ToString(right);
+  if (typeof left === "number" && typeof right === "number") return left + right;
   return NumericOperationSlow(left, right, Op.Add);
 }
 
@@ -76,8 +77,8 @@ export function CompareSlow(first: unknown, second: unknown, operator: number): 
     left = compareWithBigInt(left, right);
     right = 0;
   } else if (typeof left !== "string" || typeof right !== "string") {
-    left = ToNumber(left);
-    right = ToNumber(right);
+    left = +left;
+    right = +right;
   }
   if (operator === Op.TestLess) return left < right;
   if (operator === Op.TestLessOrEqual) return left <= right;

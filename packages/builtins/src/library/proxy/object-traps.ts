@@ -1,9 +1,10 @@
 /** A proxy's internal methods that take no key. https://tc39.es/ecma262/#sec-proxy-object-internal-methods-and-internal-slots */
 
 import { Attribute } from "@flatplane/layout";
-import { Call, type GuestValue, IsObject } from "../macros.ts";
+import { Call, type GuestValue, IsObject, kernel } from "../macros.ts";
 import { LengthOfArrayLike } from "../operations/conversions.ts";
 import { describe, typeError } from "../operations/errors.ts";
+import { GetMethod } from "../operations/functions.ts";
 import {
   attributesOf,
   GetPrototypeOf,
@@ -15,12 +16,12 @@ import {
 } from "../operations/internal-methods.ts";
 import { append } from "../operations/lists.ts";
 import { createKeySet } from "../operations/objects.ts";
-import { handlerOf, targetOf, trapOf, violation } from "./traps.ts";
+import { handlerOf, targetOf, violation } from "./traps.ts";
 
 export function getPrototypeOf(proxy: object): object | null {
   const handler = handlerOf(proxy, "getPrototypeOf");
   const target = targetOf(proxy);
-  const trap = trapOf(handler, "getPrototypeOf");
+  const trap = GetMethod(handler, "getPrototypeOf");
   if (trap === undefined) return GetPrototypeOf(target);
   const prototype = Call(trap, handler, target);
   if (prototype !== null && !IsObject(prototype))
@@ -32,7 +33,7 @@ export function getPrototypeOf(proxy: object): object | null {
 export function setPrototypeOf(proxy: object, prototype: object | null): boolean {
   const handler = handlerOf(proxy, "setPrototypeOf");
   const target = targetOf(proxy);
-  const trap = trapOf(handler, "setPrototypeOf");
+  const trap = GetMethod(handler, "setPrototypeOf");
   if (trap === undefined) return SetPrototypeOf(target, prototype);
   if (!Call(trap, handler, target, prototype)) return false;
   if (IsExtensible(target) || prototype === GetPrototypeOf(target)) return true;
@@ -45,7 +46,7 @@ export function setPrototypeOf(proxy: object, prototype: object | null): boolean
 export function isExtensible(proxy: object): boolean {
   const handler = handlerOf(proxy, "isExtensible");
   const target = targetOf(proxy);
-  const trap = trapOf(handler, "isExtensible");
+  const trap = GetMethod(handler, "isExtensible");
   if (trap === undefined) return IsExtensible(target);
   const result = !!Call(trap, handler, target);
   if (result === IsExtensible(target)) return result;
@@ -55,7 +56,7 @@ export function isExtensible(proxy: object): boolean {
 export function preventExtensions(proxy: object): boolean {
   const handler = handlerOf(proxy, "preventExtensions");
   const target = targetOf(proxy);
-  const trap = trapOf(handler, "preventExtensions");
+  const trap = GetMethod(handler, "preventExtensions");
   if (trap === undefined) return PreventExtensions(target);
   if (!Call(trap, handler, target)) return false;
   if (IsExtensible(target))
@@ -79,9 +80,13 @@ function readKeys(list: GuestValue): StringOrSymbol[] {
 export function ownKeys(proxy: object): StringOrSymbol[] {
   const handler = handlerOf(proxy, "ownKeys");
   const target = targetOf(proxy);
-  const trap = trapOf(handler, "ownKeys");
+  const trap = GetMethod(handler, "ownKeys");
   if (trap === undefined) return OwnPropertyKeys(target);
-  const keys = readKeys(Call(trap, handler, target));
+  const result = Call(trap, handler, target);
+  return kernel.acceptTrapKeys(result, target) ?? checkKeys(readKeys(result), target);
+}
+
+function checkKeys(keys: StringOrSymbol[], target: object): StringOrSymbol[] {
   const listed = createKeySet();
   for (let index = 0; index < keys.length; index++) {
     if (keys[index] in listed)

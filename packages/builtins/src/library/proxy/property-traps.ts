@@ -1,7 +1,7 @@
 /** A proxy's internal methods that take a key. https://tc39.es/ecma262/#sec-proxy-object-internal-methods-and-internal-slots */
 
-import { Attribute } from "@flatplane/layout";
-import { Call, type GuestValue, IsObject, kernel } from "../macros.ts";
+import { Attribute, JSProxy } from "@flatplane/layout";
+import { Call, type GuestValue, getField, IsObject, kernel } from "../macros.ts";
 import { SameValue } from "../operations/conversions.ts";
 import {
   CompletePropertyDescriptor,
@@ -13,6 +13,7 @@ import {
   ToPropertyDescriptor,
 } from "../operations/descriptors.ts";
 import { describe } from "../operations/errors.ts";
+import { GetMethod } from "../operations/functions.ts";
 import {
   attributesOf,
   DefineOwnProperty,
@@ -20,12 +21,12 @@ import {
   Get,
   GetOwnProperty,
   IsExtensible,
-  isExotic,
   // biome-ignore lint/suspicious/noShadowRestrictedNames: the specification's name, and the library has no globals.
   Set,
   type StringOrSymbol,
 } from "../operations/internal-methods.ts";
-import { checkTrap, handlerOf, targetOf, trapOf, violation } from "./traps.ts";
+import { setRefusal } from "../operations/refusals.ts";
+import { handlerOf, targetOf, violation } from "./traps.ts";
 
 function violationAt(trap: string, before: string, key: StringOrSymbol, after: string): GuestValue {
   return violation(trap, `${before} property '${describe(key)}' ${after}`);
@@ -45,7 +46,7 @@ export function getOwnProperty(proxy: object, key: StringOrSymbol): Descriptor |
   const name = "getOwnPropertyDescriptor";
   const handler = handlerOf(proxy, name);
   const target = targetOf(proxy);
-  const trap = trapOf(handler, name);
+  const trap = GetMethod(handler, name);
   if (trap === undefined) return GetOwnProperty(target, key);
   const result = Call(trap, handler, target, key);
   if (result !== undefined && !IsObject(result)) {
@@ -91,7 +92,7 @@ export function defineOwnProperty(proxy: object, key: StringOrSymbol, descriptor
   const name = "defineProperty";
   const handler = handlerOf(proxy, name);
   const target = targetOf(proxy);
-  const trap = trapOf(handler, name);
+  const trap = GetMethod(handler, name);
   if (trap === undefined) return DefineOwnProperty(target, key, descriptor);
   if (!Call(trap, handler, target, key, FromPropertyDescriptor(descriptor))) return false;
   const actual = GetOwnProperty(target, key);
@@ -116,8 +117,11 @@ export function defineOwnProperty(proxy: object, key: StringOrSymbol, descriptor
 export function has(proxy: object, key: StringOrSymbol): boolean {
   const handler = handlerOf(proxy, "has");
   const target = targetOf(proxy);
-  const trap = checkTrap(handler.has);
-  if (trap === undefined) return key in target;
+  const trap = GetMethod(handler, "has");
+  return trap === undefined ? key in target : CallHasTrap(trap, handler, target, key);
+}
+
+export function CallHasTrap(trap: unknown, handler: object, target: object, key: StringOrSymbol): boolean {
   if (Call(trap, handler, target, key)) return true;
   checkAbsence("has", "falsish", target, key, attributesOf(target, key));
   return false;
@@ -125,18 +129,29 @@ export function has(proxy: object, key: StringOrSymbol): boolean {
 
 /** The target's property, if it is neither configurable nor writable, and so binds the traps. */
 function fixedProperty(target: object, key: StringOrSymbol): Descriptor | undefined {
-  const changeable = Attribute.Configurable | Attribute.Writable;
-  if (!isExotic(target) && kernel.ownAttributes(target, key) & changeable) return undefined;
   const actual = GetOwnProperty(target, key);
-  return actual === undefined || actual.attributes & changeable ? undefined : actual;
+  return actual === undefined || actual.attributes & (Attribute.Configurable | Attribute.Writable) ? undefined : actual;
 }
 
 export function get(proxy: object, key: StringOrSymbol, receiver: unknown): unknown {
   const handler = handlerOf(proxy, "get");
   const target = targetOf(proxy);
-  const trap = checkTrap(handler.get);
-  if (trap === undefined) return Get(target, key, receiver);
+  const trap = GetMethod(handler, "get");
+  return trap === undefined ? Get(target, key, receiver) : CallGetTrap(trap, handler, target, key, receiver);
+}
+
+export function CallGetTrap(
+  trap: unknown,
+  handler: object,
+  target: object,
+  key: StringOrSymbol,
+  receiver: unknown,
+): unknown {
   const value = Call(trap, handler, target, key, receiver);
+  return kernel.mayBindTraps(target, key) ? checkValueRead(target, key, value) : value;
+}
+
+function checkValueRead(target: object, key: StringOrSymbol, value: unknown): unknown {
   const actual = fixedProperty(target, key);
   if (actual === undefined) return value;
   if (IsAccessorDescriptor(actual)) {
@@ -158,13 +173,33 @@ export function get(proxy: object, key: StringOrSymbol, receiver: unknown): unkn
 export function set(proxy: object, key: StringOrSymbol, value: unknown, receiver: unknown): boolean {
   const handler = handlerOf(proxy, "set");
   const target = targetOf(proxy);
-  const trap = checkTrap(handler.set);
+  const trap = GetMethod(handler, "set");
   if (trap === undefined) return Set(target, key, value, receiver);
   if (!Call(trap, handler, target, key, value, receiver)) return false;
+  checkValueWritten(target, key, value);
+  return true;
+}
+
+/** An assignment to a proxy whose trap the kernel has found. */
+export function AssignThroughTrap(
+  trap: unknown,
+  proxy: object,
+  key: StringOrSymbol,
+  value: unknown,
+  strict: boolean,
+): unknown {
+  const target = targetOf(proxy);
+  if (Call(trap, getField(proxy, JSProxy.handler), target, key, value, proxy)) {
+    if (kernel.mayBindTraps(target, key)) checkValueWritten(target, key, value);
+  } else if (strict) throw setRefusal(proxy, key, proxy);
+  return value;
+}
+
+function checkValueWritten(target: object, key: StringOrSymbol, value: unknown): void {
   const actual = fixedProperty(target, key);
-  if (actual === undefined) return true;
+  if (actual === undefined) return;
   const isAccessor = IsAccessorDescriptor(actual);
-  if (isAccessor ? actual.set !== undefined : SameValue(value, actual.value)) return true;
+  if (isAccessor ? actual.set !== undefined : SameValue(value, actual.value)) return;
   const kind = isAccessor ? "accessor property without a setter" : "data property with a different value";
   throw violationAt(
     "set",
@@ -177,7 +212,7 @@ export function set(proxy: object, key: StringOrSymbol, value: unknown, receiver
 export function remove(proxy: object, key: StringOrSymbol): boolean {
   const handler = handlerOf(proxy, "deleteProperty");
   const target = targetOf(proxy);
-  const trap = trapOf(handler, "deleteProperty");
+  const trap = GetMethod(handler, "deleteProperty");
   if (trap === undefined) return Delete(target, key);
   if (!Call(trap, handler, target, key)) return false;
   checkAbsence("deleteProperty", "truish", target, key, attributesOf(target, key));

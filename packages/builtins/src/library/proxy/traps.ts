@@ -2,7 +2,7 @@
 
 import { JSProxy } from "@flatplane/layout";
 import { type GuestValue, getField } from "../macros.ts";
-import { describe, typeError } from "../operations/errors.ts";
+import { typeError } from "../operations/errors.ts";
 
 export function revokedMessage(trap: string): string {
   return `Cannot perform '${trap}' on a proxy that has been revoked`;
@@ -16,18 +16,6 @@ export function handlerOf(proxy: object, trap: string): GuestValue {
 
 export function targetOf(proxy: object): GuestValue {
   return getField(proxy, JSProxy.target);
-}
-
-/** Undefined when the handler has none. */
-export function trapOf(handler: GuestValue, name: string): unknown {
-  return checkTrap(handler[name]);
-}
-
-/** For the hottest traps, which read the handler at a site of their own. */
-export function checkTrap(trap: unknown): unknown {
-  if (trap === undefined || trap === null) return undefined;
-  if (typeof trap !== "function") throw typeError(`${describe(trap)} is not a function`);
-  return trap;
 }
 
 /** A trap's result breaks an invariant. */

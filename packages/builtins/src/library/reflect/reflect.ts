@@ -1,7 +1,13 @@
 /** https://tc39.es/ecma262/#sec-reflect-object */
 
-import { getOwnPropertyDescriptorEntry, reflectGetEntry } from "../../kernel/objects.ts";
-import { argumentCount, CallWithArray, ConstructWithArray, fastEntry, IsObject } from "../macros.ts";
+import {
+  getOwnPropertyDescriptorEntry,
+  getPrototypeOfEntry,
+  reflectGetEntry,
+  reflectHasEntry,
+  reflectOwnKeysEntry,
+} from "../../kernel/objects.ts";
+import { argumentCount, CallWithArray, ConstructWithArray, fastEntry, IsObject, kernel } from "../macros.ts";
 import { requirePrototype } from "../object/object.ts";
 import { defineGlobal, defineMethods, defineToStringTag } from "../operations/define.ts";
 import { FromPropertyDescriptor, ToPropertyDescriptor } from "../operations/descriptors.ts";
@@ -62,10 +68,12 @@ function getOwnPropertyDescriptor(target: unknown, key: unknown): object | undef
 }
 
 function getPrototypeOf(target: unknown): object | null {
+  fastEntry(getPrototypeOfEntry);
   return GetPrototypeOf(requireTarget(target, "getPrototypeOf"));
 }
 
 function has(target: unknown, key: unknown): boolean {
+  fastEntry(reflectHasEntry);
   const object = requireTarget(target, "has");
   return toKeyOrNumber(key) in object;
 }
@@ -75,6 +83,7 @@ function isExtensible(target: unknown): boolean {
 }
 
 function ownKeys(target: unknown): PropertyKey[] {
+  fastEntry(reflectOwnKeysEntry);
   return OwnPropertyKeys(requireTarget(target, "ownKeys"));
 }
 
@@ -83,7 +92,8 @@ function preventExtensions(target: unknown): boolean {
 }
 
 function set(target: unknown, key: unknown, value: unknown, receiver: unknown = undefined): boolean {
-  return Set(requireTarget(target, "set"), toKeyOrNumber(key), value, argumentCount() > 3 ? receiver : target);
+  const self = argumentCount() > 3 ? receiver : target;
+  return kernel.trySet(target, key, value, self) || Set(requireTarget(target, "set"), toKeyOrNumber(key), value, self);
 }
 
 function setPrototypeOf(target: unknown, prototype: unknown): boolean {

@@ -1,9 +1,9 @@
 import { At } from "@flatplane/bytecode";
 import { store32 } from "@flatplane/kernel-compiler/machine";
-import { Frame, HOLE, JSGenerator, Library, UNDEFINED, type Value } from "@flatplane/layout";
-import { isSmi, libraryValue, load, smi } from "@flatplane/layout/kernel";
+import { Frame, HOLE, JSGenerator, UNDEFINED, type Value } from "@flatplane/layout";
+import { isSmi, load, smi } from "@flatplane/layout/kernel";
 import { noteCallee } from "../calls/feedback.ts";
-import { resumeGenerator, stepArray, suspendGenerator, testFastArray } from "../iteration.ts";
+import { resumeGenerator, stepArray, stepperFor, suspendGenerator, testFastArray } from "../iteration.ts";
 import {
   advance,
   complete,
@@ -38,7 +38,7 @@ export function IteratorStep(vm: Machine): boolean {
   const top = stackTop(vm);
   store32(top, Frame.arguments, iterator);
   store32(top, Frame.arguments + 4, next);
-  return finishCall(vm, At.IteratorStep.SIZE, top, libraryValue(Library.IteratorStepValue), UNDEFINED, 2);
+  return finishCall(vm, At.IteratorStep.SIZE, top, stepperFor(next), UNDEFINED, 2);
 }
 
 /** @inline */

@@ -3,7 +3,17 @@
 import { Op } from "@flatplane/bytecode";
 import { type f64, type i32, trap } from "@flatplane/kernel-compiler/machine";
 import { Library, MISS, Oddball, OperandFeedback, Shapes, UNDEFINED, type Value } from "@flatplane/layout";
-import { callLibrary, isNumber, isSentinel, isSmi, isString, load, shapeOf, smi } from "@flatplane/layout/kernel";
+import {
+  callLibrary,
+  hasShape,
+  isNumber,
+  isSentinel,
+  isSmi,
+  isString,
+  load,
+  shapeOf,
+  smi,
+} from "@flatplane/layout/kernel";
 import {
   concatenate,
   doublePower,
@@ -17,7 +27,7 @@ import {
   toI32Value,
   toU32Value,
 } from "@flatplane/objects/kernel";
-import { numericOperationEntry } from "../host.ts";
+import { numericOperationEntry, unaryOperationEntry } from "../host.ts";
 import { addFeedback, noteNumbers, noteOperands } from "./feedback.ts";
 
 /** Whether `numberValue` can read it: a number or an oddball. @inline */
@@ -136,8 +146,10 @@ export function unaryOperation(operator: i32, given: Value, site: i32): Value {
   }
   if (!isPlainNumeric(operand)) {
     if (operator === Op.ToNumber) return callLibrary(Library.ToNumber, operand);
-    if (operator === Op.ToNumeric) return callLibrary(Library.ToNumeric, operand);
-    return callLibrary(Library.UnaryOperationSlow, operand, smi(operator));
+    if (operator === Op.ToNumeric)
+      return hasShape(operand, Shapes.BigInt) ? operand : callLibrary(Library.ToNumeric, operand);
+    const bigInt = unaryOperationEntry(UNDEFINED, operand, smi(operator));
+    return bigInt !== MISS ? bigInt : callLibrary(Library.UnaryOperationSlow, operand, smi(operator));
   }
   let result = operand;
   if (operator === Op.Increment) result = toF64Value(numberValue(operand) + 1);

@@ -2,10 +2,11 @@
 
 import { Op } from "@flatplane/bytecode";
 import { type f64, type i32, toF64 } from "@flatplane/kernel-compiler/machine";
-import { FALSE, Library, Shapes, type Value } from "@flatplane/layout";
+import { FALSE, Library, MISS, Shapes, UNDEFINED, type Value } from "@flatplane/layout";
 import {
   booleanValue,
   callLibrary,
+  hasShape,
   isNullish,
   isPointer,
   isReceiver,
@@ -15,6 +16,7 @@ import {
   smi,
 } from "@flatplane/layout/kernel";
 import { compareStrings, flatten, numberValue, strictEquals, stringsEqual } from "@flatplane/objects/kernel";
+import { compareEntry } from "../host.ts";
 import { isPlainNumeric } from "./arithmetic.ts";
 import { noteOperands } from "./feedback.ts";
 
@@ -36,6 +38,7 @@ export function testEqual(left: Value, right: Value, site: i32): Value {
   if (isNullish(right)) return FALSE;
   if (isString(left) && isString(right)) return stringsEqual(left, right);
   if (isPlainNumeric(left) && isPlainNumeric(right)) return booleanValue(numberValue(left) === numberValue(right));
+  if (hasShape(left, Shapes.BigInt) && hasShape(right, Shapes.BigInt)) return strictEquals(left, right);
   return callLibrary(Library.IsLooselyEqual, left, right);
 }
 
@@ -52,7 +55,10 @@ export function compare(operator: i32, left: Value, right: Value, site: i32): Va
   if (isPlainNumeric(left) && isPlainNumeric(right)) {
     return booleanValue(holds(operator, numberValue(left), numberValue(right)));
   }
-  if (!isString(left) || !isString(right)) return callLibrary(Library.CompareSlow, left, right, smi(operator));
+  if (!isString(left) || !isString(right)) {
+    const order = compareEntry(UNDEFINED, left, right, smi(operator));
+    return order !== MISS ? order : callLibrary(Library.CompareSlow, left, right, smi(operator));
+  }
   const flatLeft = flatten(left);
   if (isSentinel(flatLeft)) return flatLeft;
   const flatRight = flatten(right);

@@ -23,7 +23,6 @@ import {
 } from "@flatplane/layout";
 import {
   callLibrary,
-  hasShape,
   initialize,
   initializeItem,
   isNullish,
@@ -52,7 +51,7 @@ import {
   writeElement,
 } from "../elements/stores.ts";
 import { loadTypedElement, storeTypedElement, suitsTypedArray, typedLength } from "../elements/typed.ts";
-import { isIndexKey, isSymbol, type Key, startsWithDigit, toKey } from "../keys.ts";
+import { isIndexKey, type Key, keyOfOperand } from "../keys.ts";
 import { createDataProperty, hasProperty, setInLibrary, setProperty } from "../properties/access.ts";
 import { characterAt } from "../properties/lookup.ts";
 import { hasShapeFlag, isTypedArrayShape, shapeType } from "../shapes/access.ts";
@@ -60,13 +59,6 @@ import { isInterned } from "../strings/access.ts";
 import { getFromDictionary, getNamed, getUncached, hasNamed, tryGetNamed } from "./loads.ts";
 import { recordElements, recordName, siteAt, siteWord } from "./sites.ts";
 import { assignName, defineName, tryOverwriteEntry, trySetNamed } from "./stores.ts";
-
-/** The Key; or RETRY; or MISS for an object or a BigInt, which the library converts. @inline */
-export function keyOfOperand(key: Value): Key {
-  if (isSmi(key)) return key >= 0 ? key : toKey(key);
-  if (isInterned(key) ? !startsWithDigit(key) : isSymbol(key)) return key;
-  return isReceiver(key) || hasShape(key, Shapes.BigInt) ? MISS : toKey(key);
-}
 
 /** A plain object used as a hash table, whose keys would only crowd the caches. @inline */
 function isTableAccess(object: Value, name: Key, site: i32): boolean {

@@ -1,4 +1,7 @@
 export * from "./arithmetic.ts";
 export * from "./boxing.ts";
-export { composeDecimal, EXACT_DIGITS, writeDigits, writeFixed } from "./decimal.ts";
+export { EXACT_DIGITS } from "./exact.ts";
+export * from "./read-decimal.ts";
 export * from "./text.ts";
+
+export { writeDigits, writeFixed, writeSignificant } from "./write-decimal.ts";

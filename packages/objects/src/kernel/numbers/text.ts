@@ -5,7 +5,8 @@ import { charactersOf, type FlatString, latin1CharacterString, unitAt, widthOf }
 import { copyShort } from "../strings/characters.ts";
 import { allocateShortString } from "../strings/create.ts";
 import { numberValue } from "./boxing.ts";
-import { EXACT_DIGITS, powerOfTen, writeShortDecimal } from "./decimal.ts";
+import { EXACT_DIGITS, powerOfTen } from "./exact.ts";
+import { writeShortest } from "./write-decimal.ts";
 
 /** Writes the shortest text that reads back as the number, and gives its length. */
 const hostFormatNumber = external<(value: f64, to: i32) => i32>("hostFormatNumber");
@@ -19,7 +20,7 @@ const MAX_ARRAY_INDEX: f64 = 2 ** 32 - 2;
 /** Writes a number's text, at most 32 Latin-1 characters, and gives its length. */
 export function writeNumber(number: Value, to: i32): i32 {
   if (!isSmi(number)) {
-    const length = writeShortDecimal(numberValue(number), to);
+    const length = writeShortest(numberValue(number), to);
     if (length !== 0) return length;
     charge(20);
     return hostFormatNumber(numberValue(number), to);

@@ -6,8 +6,12 @@ import {
   Attribute,
   FALSE,
   JSArray,
+  JSProxy,
   Library,
+  MISS,
+  Names,
   NULL,
+  RETRY,
   ShapeFlag,
   TRUE,
   Type,
@@ -20,6 +24,7 @@ import {
   callLibrary,
   charge,
   isReceiver,
+  isSentinel,
   isSmi,
   load,
   shapeOf,
@@ -27,11 +32,12 @@ import {
 } from "@flatplane/layout/kernel";
 import { holesAreAbsent, isFastArray } from "../elements/stores.ts";
 import { isNumericKey, suitsTypedArray } from "../elements/typed.ts";
-import { isIndexKey, isPrivateKey, isPrivateName, type Key } from "../keys.ts";
+import { isIndexKey, isPrivateKey, isPrivateName, type Key, keyOfOperand } from "../keys.ts";
 import { numberValue } from "../numbers/boxing.ts";
 import { hasShapeFlag, isExoticShape, isExtensible, isTypedArrayShape, prototypeOf } from "../shapes/access.ts";
 import { addOwn, redefineFound } from "./define.ts";
 import { ABSENT, foundPlace, foundValue, ownAttributes, Place } from "./lookup.ts";
+import { MAX_SKIPPED_PROXIES, peekTrap, skipProxies, spellKey } from "./proxies.ts";
 
 /** @inline */
 function isExoticFor(object: Value, key: Key): boolean {
@@ -51,10 +57,19 @@ export function callGetter(accessor: Value, receiver: Value): Value {
   return getter === UNDEFINED ? UNDEFINED : callFunction(getter, receiver);
 }
 
+function callTrap(slot: i32, trap: Value, proxy: Value, key: Key, receiver: Value): Value {
+  return callLibrary(slot, trap, load(proxy, JSProxy.handler), load(proxy, JSProxy.target), spellKey(key), receiver);
+}
+
 /** https://tc39.es/ecma262/#sec-ordinaryget `start` is an object or null. */
 export function getProperty(start: Value, key: Key, receiver: Value): Value {
+  let skipped = 0;
   for (let object = start; object !== NULL; object = nextToSearch(object, key)) {
-    if (isExoticFor(object, key)) return callLibrary(Library.GetExotic, object, key, receiver);
+    for (; isExoticFor(object, key); object = load(object, JSProxy.target)) {
+      const trap = skipped++ < MAX_SKIPPED_PROXIES ? peekTrap(object, Names.get) : MISS;
+      if (trap === MISS) return callLibrary(Library.GetExotic, object, key, receiver);
+      if (trap !== UNDEFINED) return callTrap(Library.CallGetTrap, trap, object, key, receiver);
+    }
     const attributes = ownAttributes(object, key);
     if (attributes === ABSENT) continue;
     const value = foundValue(object);
@@ -65,8 +80,13 @@ export function getProperty(start: Value, key: Key, receiver: Value): Value {
 
 /** https://tc39.es/ecma262/#sec-ordinaryhasproperty */
 export function hasProperty(start: Value, key: Key): Value {
+  let skipped = 0;
   for (let object = start; object !== NULL; object = nextToSearch(object, key)) {
-    if (isExoticFor(object, key)) return callLibrary(Library.HasExotic, object, key);
+    for (; isExoticFor(object, key); object = load(object, JSProxy.target)) {
+      const trap = skipped++ < MAX_SKIPPED_PROXIES ? peekTrap(object, Names.has) : MISS;
+      if (trap === MISS) return callLibrary(Library.HasExotic, object, key);
+      if (trap !== UNDEFINED) return callTrap(Library.CallHasTrap, trap, object, key, UNDEFINED);
+    }
     if (ownAttributes(object, key) !== ABSENT) return TRUE;
   }
   return FALSE;
@@ -95,7 +115,11 @@ export function setInLibrary(receiver: Value, key: Value, value: Value, strict: 
 export function setProperty(receiver: Value, key: Key, value: Value, strict: boolean, isComputed: boolean): Value {
   if (!isReceiver(receiver)) return setInLibrary(receiver, key, value, strict);
   for (let object = receiver; object !== NULL; object = nextToSearch(object, key)) {
-    if (isExoticFor(object, key)) return setInLibrary(receiver, key, value, strict);
+    if (isExoticFor(object, key)) {
+      return object === receiver
+        ? assignToExotic(object, key, value, strict)
+        : setInLibrary(receiver, key, value, strict);
+    }
     const attributes: i32 = ownAttributes(object, key);
     if (attributes === ABSENT) {
       if (!isTypedArrayShape(shapeOf(object)) || !isNumericKey(key)) continue;
@@ -115,6 +139,33 @@ export function setProperty(receiver: Value, key: Key, value: Value, strict: boo
   }
   if (isPrivateName(key) || !mayAdd(receiver, key)) return setInLibrary(receiver, key, value, strict);
   return addOwn(receiver, key, value, Attribute.Default, isComputed);
+}
+
+function assignToExotic(object: Value, key: Key, value: Value, strict: boolean): Value {
+  const trap = peekTrap(object, Names.set);
+  if (trap === UNDEFINED) {
+    const done = trySet(load(object, JSProxy.target), key, value, object);
+    if (done !== FALSE) return done === TRUE ? value : done;
+  } else if (trap !== MISS) {
+    return callLibrary(Library.AssignThroughTrap, trap, object, spellKey(key), value, booleanValue(strict));
+  }
+  return setInLibrary(object, key, value, strict);
+}
+
+/**
+ * [[Set]], where the receiver is the object or a proxy that only passes it on, and no guest code runs.
+ * TRUE, RETRY, or FALSE when nothing was done.
+ */
+export function trySet(object: Value, operand: Value, value: Value, receiver: Value): Value {
+  if (!isReceiver(object) || isExoticShape(shapeOf(object)) || !isReceiver(receiver)) return FALSE;
+  if (receiver !== object) {
+    if (isTypedArrayShape(shapeOf(object)) || skipProxies(receiver, Names.defineProperty) !== object) return FALSE;
+    if (skipProxies(receiver, Names.getOwnPropertyDescriptor) !== object) return FALSE;
+  }
+  const key = keyOfOperand(operand);
+  const result = isSentinel(key) ? key : setProperty(object, key, value, true, true);
+  if (result === RETRY) return result;
+  return booleanValue(!isSentinel(result));
 }
 
 /** https://tc39.es/ecma262/#sec-createdatapropertyorthrow, and the adding of a private field. */

@@ -1,11 +1,33 @@
 /** Preventing extensions, sealing and freezing. */
 
 import type { i32 } from "@flatplane/kernel-compiler/machine";
-import { Attribute, ENTRY_WORDS, HOLE, JSObject, ShapeFlag, Type, type Value } from "@flatplane/layout";
+import {
+  Attribute,
+  ENTRY_WORDS,
+  FALSE,
+  HOLE,
+  JSObject,
+  ShapeFlag,
+  TRUE,
+  Type,
+  UNDEFINED,
+  type Value,
+} from "@flatplane/layout";
 import { charge, isSentinel, load, shapeOf, typeOf } from "@flatplane/layout/kernel";
 import { endOfEntries, entryAttributes, entryKey, firstEntry } from "../dictionary.ts";
 import { restrictElements } from "../elements/changes.ts";
-import { hasShapeFlag, prototypeOf, shapeFlags } from "../shapes/access.ts";
+import { hasElements } from "../elements/stores.ts";
+import { isPrivateKey } from "../keys.ts";
+import {
+  fieldAt,
+  fieldAttributes,
+  fieldKey,
+  hasShapeFlag,
+  propertyCount,
+  prototypeOf,
+  shapeFlags,
+  shapeType,
+} from "../shapes/access.ts";
 import { NONE } from "../storage.ts";
 import { restrictEntry } from "./cells.ts";
 import { materializeNames } from "./define.ts";
@@ -37,4 +59,27 @@ export function restrictObject(object: Value, removed: i32): Value {
   }
   charge(end >> 2);
   return object;
+}
+
+/** Whether, of these Attribute bits, every property has just the `expected` ones. Undefined if that is not quick to tell. */
+export function testAttributes(object: Value, bits: i32, expected: i32): Value {
+  const shape = shapeOf(object);
+  if (shapeType(shape) !== Type.JSObject || hasElements(object)) return UNDEFINED;
+  if (hasShapeFlag(shape, ShapeFlag.Dictionary)) {
+    const dictionary = load(object, JSObject.properties);
+    const end = endOfEntries(dictionary);
+    charge(end >> 2);
+    for (let entry = firstEntry(dictionary); entry < end; entry += ENTRY_WORDS) {
+      const name = entryKey(dictionary, entry);
+      if (name !== HOLE && (entryAttributes(dictionary, entry) & bits) !== expected && !isPrivateKey(name))
+        return FALSE;
+    }
+    return TRUE;
+  }
+  for (let index = 0; index < propertyCount(shape); index++) {
+    const field = fieldAt(shape, index);
+    if ((fieldAttributes(field) & bits) !== expected && !isPrivateKey(fieldKey(field))) return FALSE;
+  }
+  charge(propertyCount(shape) >> 2);
+  return TRUE;
 }

@@ -22,7 +22,9 @@ const NAMES_BY_EFFECTS: readonly (readonly [areas: number, names: string])[] = [
     stringCallEntry stringFromCharCodeEntry stringFromCodePointEntry stringValueOfEntry thisTextEntry stringAtEntry
     stringCharAtEntry stringCharCodeAtEntry stringCodePointAtEntry stringSliceEntry stringSubstringEntry
     stringSubstrEntry stringConcatEntry stringTrimEntry stringIndexOfEntry stringLastIndexOfEntry stringIncludesEntry
-    localeCompareEntry toFixedEntry toIsoStringEntry parseIsoDate dateField composeTime
+    localeCompareEntry toFixedEntry toPrecisionEntry toExponentialEntry toPrimitiveEntry isOwnEnumerableEntry
+    toIsoStringEntry writeDateString writeUtcString parseIsoDate dateField replaceFields createDate makeDay makeDate
+    timeClip localTime universalTime stepperFor mayBindTraps skipProxies reflectHasEntry reflectOwnKeysEntry
     stringStartsWithEntry stringEndsWithEntry stringToLowerCaseEntry stringToUpperCaseEntry
     isArrayEntry arrayAtEntry arrayIndexOfEntry arrayLastIndexOfEntry arrayIncludesEntry arraySliceEntry
     arrayConcatEntry arraySpeciesCreateEntry arrayValuesEntry mapEntriesEntry setValuesEntry validateTypedArrayEntry`,

@@ -104,6 +104,8 @@ function stepIterator(b: Builder): Node | null {
   const [next] = identify(b, b.register("next"), b.feedback());
   const type = b.isLibraryFunction(next, Library.ArrayIteratorNext) ? typedArraySeen(b) : undefined;
   if (type !== undefined) return stepTypedArray(b, iterator, type);
+  if (b.isLibraryFunction(next, Library.GeneratorNext)) return callLibrary(b, Library.stepGenerator, [iterator]);
+  if (b.isLibraryFunction(next, Library.IteratorHelperNext)) return callLibrary(b, Library.stepHelper, [iterator]);
   return callLibrary(b, Library.IteratorStepValue, [iterator, next]);
 }
 
