@@ -5,11 +5,10 @@ export type EvaluateOptions = IsolateOptions & ContextOptions & Pick<EvalOptions
 
 /** Runs a script in a sandbox of its own, and gives a copy of its completion value. */
 export function evaluate(source: string, options: EvaluateOptions = {}): Copied {
-  const isolate = new Isolate(options);
+  const { globals, modules, filename, ...own } = options;
+  const isolate = new Isolate(own);
   try {
-    return isolate
-      .createContext({ globals: options.globals, modules: options.modules })
-      .evalSync(source, { filename: options.filename });
+    return isolate.createContext({ globals, modules }).evalSync(source, { filename });
   } finally {
     // A function or a promise in the result needs its isolate, which then goes when they do.
     if (!isolate.isReferenced) isolate.dispose();

@@ -14,6 +14,8 @@ const KINDS_UP_TO: Record<string, readonly Tier["kind"][]> = {
 
 function withDefaults(options: IsolateOptions): IsolateOptions {
   const { flags = {}, tiers = defaultTiers } = options;
+  if (!Array.isArray(tiers) || !tiers.every((tier) => typeof tier?.attach === "function"))
+    throw new TypeError("The tiers must be a list of compilers, such as [baseline]");
   const highest = flags.jitless ? "interpreter" : `${flags["max-tier"] ?? "optimizer"}`;
   const kinds = KINDS_UP_TO[highest];
   if (!kinds) throw new RangeError(`There is no tier "${highest}". Use interpreter, baseline or optimizer.`);

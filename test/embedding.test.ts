@@ -33,7 +33,14 @@ describe("evaluate", () => {
   test("names a bad argument", () => {
     expect(() => evaluate("1", { timeout: 5 })).toThrow('There is no option "timeout"');
     expect(() => contextWith().evalSync("1", { limits: { memoryMb: 8 } })).toThrow("belong to the isolate");
-    expect(() => new Isolate().createContext({ limits: {} })).toThrow("no limits of its own");
+    expect(() => new Isolate().createContext({ limits: {} })).toThrow("Give it to an isolate or a call");
+    expect(() => new Isolate({ determinstic: true })).toThrow('There is no option "determinstic" for an isolate');
+    expect(() => new Isolate({ globals: {} })).toThrow("Give it to a context");
+    expect(() => new Isolate({ tiers: ["baseline"] })).toThrow("a list of compilers");
+    expect(() => new Isolate().on("teir", () => {})).toThrow('There is no event "teir"');
+    expect(() => contextWith(new Map())).toThrow("the properties of an object");
+    expect(() => contextWith().evalSync("1", "name.js")).toThrow("must be an object, not string");
+    expect(() => contextWith().evalSync("1", { signal: new AbortController() })).toThrow("must be an AbortSignal");
     expect(() => evaluate(5)).toThrow("The source must be a string");
     expect(() => evaluate("1", { limits: { cpu: 5 } })).toThrow('There is no limit "cpu"');
     expect(() => evaluate("1", { limits: { cpuMs: Number.NaN } })).toThrow("limits.cpuMs must be at least");
@@ -476,5 +483,28 @@ describe("a memory that is used again", () => {
     context.isolate.dispose();
     expect(view.words.findIndex((word) => word !== 0)).toBe(-1);
     for (const other of others) other.dispose();
+  });
+});
+
+describe("what outlives its place", () => {
+  test("a context does not call another isolate's function", async () => {
+    await expect(contextWith().call(contextWith().evalSync("() => 7"))).rejects.toThrow("belongs to another isolate");
+  });
+  test("a reference keeps the realm of a context that was disposed of, and then lets it go", () => {
+    const { isolate } = contextWith({}, { flags: { stress: "gc" } });
+    const liveBytes = () => {
+      isolate.contexts[0].evalSync("0");
+      isolate.collectGarbage();
+      return isolate.heapStatistics().fixed;
+    };
+    const context = isolate.createContext();
+    const bare = context.evalRef("({ __proto__: null, n: 1 })");
+    context.dispose();
+    const whileHeld = liveBytes();
+    bare.set("list", [2]);
+    expect([bare.get("n"), bare.get("list")]).toEqual([1, [2]]);
+    bare.dispose();
+    expect(liveBytes()).toBeLessThan(whileHeld);
+    expect(() => bare.get("n")).toThrow("has been disposed");
   });
 });

@@ -1,7 +1,7 @@
 import { type Backend, browserBackend, EventLoop, type TcpSocket, type TraceEvent } from "@flatplane/event-loop";
 import {
   borrowing,
-  type Context,
+  Context,
   type HostFunction,
   LimitError,
   type Reference,
@@ -72,6 +72,7 @@ export class Runtime implements Host {
   #sending: Promise<void> | undefined;
 
   constructor(context: Context, options: RuntimeOptions = {}) {
+    if (!(context instanceof Context)) throw new TypeError("A runtime needs a Context");
     const { isolate } = context;
     const { backend = browserBackend(), timeoutMs = Infinity, trace } = options;
     this.context = context;
@@ -106,6 +107,7 @@ export class Runtime implements Host {
 
   /** Runs a file, a script or a line of a REPL, up to the first time that it waits. */
   start(start: Start): void {
+    if (typeof start?.kind !== "string") throw new TypeError('Say what to run, as in { kind: "file", path }');
     this.send(Channel.Start, start);
   }
 

@@ -8,6 +8,7 @@ import type { CompileOptions } from "../engine/front-end.ts";
 import { createInternals } from "./internals.ts";
 import type { Isolate } from "./isolate.ts";
 import { type Modules, settingsOf } from "./modules.ts";
+import { requireRecord } from "./options.ts";
 import { Reference } from "./reference.ts";
 
 export interface ContextOptions {
@@ -81,7 +82,7 @@ export class Context {
 
   /** @internal */
   copyGlobals(globals: object): void {
-    if (typeof globals !== "object") throw new TypeError(`The globals must be an object, not ${typeof globals}`);
+    requireRecord(globals, "globals");
     const { boundary } = this;
     const [copy] = copyAllIn(boundary, [globals ?? {}], true);
     boundary.perform("assignGlobals", this.globalObject, copy);
@@ -148,7 +149,7 @@ export class Context {
 
   /** Calls a guest's function, or a reference to one, as `eval` runs a script. */
   async call(callee: object, values: readonly unknown[] = [], options?: CallOptions): Promise<Copied> {
-    return this.boundary.runner.runAsync(callJob(callee, values), options);
+    return this.boundary.runner.runAsync(callJob(this.boundary, callee, values), options);
   }
 
   /** Makes this the isolate's current context while `action` runs. */

@@ -14,11 +14,15 @@ import { defineNatives } from "../natives/index.ts";
 import { Context, type ContextOptions } from "./context.ts";
 import type { GuestError } from "./errors.ts";
 import { type Modules, settingsOf } from "./modules.ts";
+import { requireOptions } from "./options.ts";
 import { adoptSnapshot, requireReadable, type Snapshot, takeSnapshot } from "./snapshot.ts";
+
+/** @internal */
+export const RESTORING = Symbol("restoring");
 
 export interface IsolateOptions extends EngineOptions {
   /** @internal */
-  readonly restoring?: { readonly snapshot: Snapshot; readonly globals: object | undefined };
+  readonly [RESTORING]?: { readonly snapshot: Snapshot; readonly globals: object | undefined };
 }
 
 export interface RestoreOptions extends IsolateOptions {
@@ -41,6 +45,17 @@ export interface IsolateEvents {
   dispose: object;
 }
 
+const EVENTS: readonly (keyof IsolateEvents)[] = [
+  "unhandledRejection",
+  "error",
+  "tier",
+  "deopt",
+  "gc",
+  "ic",
+  "shape",
+  "dispose",
+];
+
 /** A heap and its limits. Isolates share nothing, and one caller at a time may be in each. */
 export class Isolate {
   /** @internal */
@@ -52,7 +67,8 @@ export class Isolate {
   #spareRealm: number | undefined;
 
   constructor(options: IsolateOptions = {}) {
-    const { restoring } = options;
+    requireOptions(options, "an isolate");
+    const restoring = options[RESTORING];
     const engine = new Engine(defaultBuild, restoring?.snapshot.image, options);
     this.boundary = new Boundary(engine);
     if (restoring) {
@@ -74,12 +90,12 @@ export class Isolate {
     options: RestoreOptions = {},
   ): Kind {
     requireReadable(snapshot);
-    const { globals, modules } = options;
+    const { globals, modules, ...own } = options;
     return new this({
-      ...options,
+      ...own,
       limits: resolveLimits(options.limits, snapshot.limits),
       deterministic: options.deterministic ?? snapshot.world !== undefined,
-      restoring: { snapshot, globals: modules ? { ...globals, ...settingsOf(modules) } : globals },
+      [RESTORING]: { snapshot, globals: modules ? { ...globals, ...settingsOf(modules) } : globals },
     });
   }
 
@@ -163,9 +179,8 @@ export class Isolate {
 
   createContext(options: ContextOptions = {}): Context {
     const { engine, persistents, runner } = this.boundary;
+    requireOptions(options, "a context");
     const { globals, modules } = options;
-    if ("limits" in options)
-      throw new TypeError("A context has no limits of its own. Give them to its isolate, or to a call.");
     return runner.setUp(engine.realm, () => {
       const slot = this.#spareRealm ?? persistents.add(checked(engine.createRealm()));
       this.#spareRealm = undefined;
@@ -186,6 +201,8 @@ export class Isolate {
 
   /** Gives a function that stops listening. */
   on<Name extends keyof IsolateEvents>(event: Name, listener: (data: IsolateEvents[Name]) => void): () => void {
+    if (!EVENTS.includes(event)) throw new TypeError(`There is no event "${event}". Use ${EVENTS.join(", ")}.`);
+    if (typeof listener !== "function") throw new TypeError("The listener must be a function");
     return this.boundary.engine.on(event, listener);
   }
 

@@ -1,5 +1,7 @@
 /** How an embedder gives a context its modules. */
 
+import { requireRecord } from "./options.ts";
+
 /** Gives a module's source text. `type` is "json" for an import with that attribute. */
 export type LoadModule = (key: string, type: string | undefined) => string | Promise<string>;
 
@@ -31,6 +33,7 @@ export function settingsOf(modules: Modules): ModuleSettings {
     const loader = modules as ModuleLoader;
     return { "modules.load": loader.load.bind(loader), "modules.resolve": loader.resolve?.bind(loader) };
   }
+  requireRecord(modules, "modules");
   for (const [key, source] of Object.entries(modules)) {
     if (typeof source !== "string")
       throw new TypeError(`The source of the module ${key} must be a string, not ${typeof source}`);

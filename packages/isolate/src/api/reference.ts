@@ -45,7 +45,8 @@ export class Reference {
   }
 
   apply(receiver: unknown, values: readonly unknown[] = [], options?: CallOptions): unknown {
-    return this.#held.boundary.runner.run(callJob(this, values, receiver), options);
+    const { boundary } = this.#held;
+    return boundary.runner.run(callJob(boundary, this, values, receiver), options);
   }
 
   dispose(): void {

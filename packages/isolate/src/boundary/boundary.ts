@@ -10,13 +10,26 @@ import { Rejections } from "./rejections.ts";
 import { Runner } from "./runner.ts";
 
 /** A guest value that a host object stands for. */
-export interface Held {
-  readonly boundary: Boundary;
-  readonly realm: Value;
+export class Held {
   /** In `persistents`; negative once it is released. */
   slot: number;
-  /** What to say when it is used after that. */
-  readonly misuse?: string;
+
+  constructor(
+    readonly boundary: Boundary,
+    value: Value,
+    readonly home: Value,
+    /** What to say when it is used after its release. */
+    readonly misuse = "This value has been disposed",
+  ) {
+    this.slot = boundary.persistents.add(value);
+    boundary.keepRealm(home, 1);
+  }
+
+  /** Where operations on it run. It lives for as long as the value is held, even if its context is disposed of. */
+  get realm(): Value {
+    if (this.slot < 0) throw new TypeError(this.misuse);
+    return this.home;
+  }
 }
 
 /** The guest values behind references and wrapped functions, which cross back as themselves. */
@@ -40,6 +53,7 @@ export class Boundary {
   private finalizers: FinalizationRegistry<Held> | undefined;
   /** What the host's collector has dropped. It is released at the next call in, when the isolate is known to be free. */
   private dropped: Held[] = [];
+  private readonly keptRealms = new Map<Value, { slot: number; holders: number }>();
 
   constructor(engine: Engine) {
     const persistents = new SlotTable(engine, Roots.persistentHandles, false);
@@ -70,7 +84,7 @@ export class Boundary {
 
   /** Keeps a value for as long as the host keeps `holder`. */
   hold(holder: object, value: Value, realm: Value = this.engine.realm): Held {
-    const held = { boundary: this, realm, slot: this.persistents.add(value) };
+    const held = new Held(this, value, realm);
     this.isReferenced = true;
     heldValues.set(holder, held);
     this.finalizers ??= new FinalizationRegistry((dead) => this.dropped.push(dead));
@@ -79,13 +93,26 @@ export class Boundary {
   }
 
   release(held: Held): void {
-    if (held.slot >= 0 && !this.runner.isDisposed) this.persistents.remove(held.slot);
+    if (held.slot >= 0 && !this.runner.isDisposed) {
+      this.persistents.remove(held.slot);
+      this.keepRealm(held.home, -1);
+    }
     held.slot = -1;
+  }
+
+  keepRealm(realm: Value, change: 1 | -1): void {
+    const kept = this.keptRealms.get(realm) ?? { slot: this.persistents.add(realm), holders: 0 };
+    kept.holders += change;
+    if (kept.holders > 0) this.keptRealms.set(realm, kept);
+    else {
+      this.persistents.remove(kept.slot);
+      this.keptRealms.delete(realm);
+    }
   }
 
   valueOf(held: Held): Value {
     if (held.boundary !== this) throw new TypeError("This value belongs to another isolate");
-    if (held.slot < 0) throw new TypeError(held.misuse ?? "This value has been disposed");
+    if (held.slot < 0) throw new TypeError(held.misuse);
     return this.persistents.get(held.slot);
   }
 

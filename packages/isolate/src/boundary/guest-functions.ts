@@ -19,13 +19,19 @@ const receivers = new WeakMap<object, Held>();
 const thenTasks = new WeakMap<object, Task>();
 
 /** A call of a wrapped function or a reference, with copies of the arguments and of the result. */
-export function callJob(holder: object, values: readonly unknown[], receiver?: unknown): Job<unknown> {
+export function callJob(
+  boundary: Boundary,
+  holder: object,
+  values: readonly unknown[],
+  receiver?: unknown,
+): Job<unknown> {
   const callee = heldValues.get(holder);
   if (!callee) throw new TypeError("This is not a guest's function");
-  const { boundary, realm } = callee;
+  if (callee.boundary !== boundary) throw new TypeError("This function belongs to another isolate");
+  if (!Array.isArray(values)) throw new TypeError("The arguments must be an array");
   const bound = receivers.get(holder);
   return {
-    realm,
+    realm: callee.realm,
     wrapper: holder,
     prepare() {
       const rest = copyAllIn(boundary, receiver === undefined ? values : [...values, receiver]);
@@ -81,7 +87,11 @@ export class GuestFunctions {
     }
     const wrapper = (...values: unknown[]): unknown => {
       const isAwaited = values.length === 2 && typeof values[0] === "function" && typeof values[1] === "function";
-      return boundary.runner.run(callJob(wrapper, values), undefined, isAwaited ? thenTasks.get(wrapper) : undefined);
+      return boundary.runner.run(
+        callJob(boundary, wrapper, values),
+        undefined,
+        isAwaited ? thenTasks.get(wrapper) : undefined,
+      );
     };
     Object.defineProperty(wrapper, "name", { value: name });
     const heldReceiver = receiver === UNDEFINED ? undefined : boundary.hold(wrapper, receiver);

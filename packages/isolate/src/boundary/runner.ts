@@ -1,5 +1,6 @@
 import { EXCEPTION, Library, PAUSED, RETRY, Roots, State, UNDEFINED, type Value } from "@flatplane/layout";
 import { LimitError } from "../api/errors.ts";
+import { requireOptions } from "../api/options.ts";
 import { type Allowance, type Limits, limitsOfCall, UNTIMED } from "../engine/limits.ts";
 import { Refusal } from "../engine/values.ts";
 import type { Boundary } from "./boundary.ts";
@@ -40,6 +41,15 @@ const SLICE_MS = 4;
 /** A deterministic isolate pauses by this count instead of the clock, since a pause changes which tier runs. */
 const SLICE_SAFEPOINTS = 50;
 const MAX_TIMER_MS = 2 ** 31 - 1;
+
+function requireReady({ realm }: Job<unknown>, options: CallOptions | undefined): void {
+  if (typeof realm !== "number") throw new TypeError("A Context is needed here");
+  if (options === undefined) return;
+  requireOptions(options, "a call");
+  const { signal } = options;
+  if (signal && typeof signal.throwIfAborted !== "function") throw new TypeError("The signal must be an AbortSignal");
+  signal?.throwIfAborted();
+}
 
 /** Admits one caller at a time, counts its limits, runs the jobs that it queues, and pauses it when it may be. */
 export class Runner {
@@ -118,8 +128,8 @@ export class Runner {
   /** With a `task`, the job is more of that, and has no limits of its own. */
   run<Result>(job: Job<Result>, options?: CallOptions, task?: Task): Result {
     this.requireUsable();
+    requireReady(job, options);
     if (this.isPaused) return this.runWhilePaused(job);
-    options?.signal?.throwIfAborted();
     if (this.task) return this.runNested(job);
     if (task?.failure) throw task.failure.reason;
     return this.steps(job, task ?? this.createTask("synchronous", options), false).next().value as Result;
@@ -128,8 +138,8 @@ export class Runner {
   /** As `run`, but it waits its turn, yields to the host's loop, and awaits a promise that the job gives. */
   async runAsync<Result>(job: Job<Result>, options?: CallOptions): Promise<Awaited<Result>> {
     this.requireUsable();
+    requireReady(job, options);
     const signal = options?.signal;
-    signal?.throwIfAborted();
     const task = this.createTask("asynchronous", options);
     const abort = (): void => (this.task === task ? this.interrupt(signal!.reason) : task.fail(signal!.reason));
     const wallMs = task.allowance.wallDeadline - performance.now();

@@ -37,7 +37,7 @@ import { Handles } from "./handles.ts";
 import { type Exit, hostFunctionsOf, sentinelFor } from "./host-calls.ts";
 import { Installer } from "./installer.ts";
 import { type KernelClient, KernelLink } from "./kernel-link.ts";
-import { type Allowance, type Limits, limitsIn, Meter } from "./limits.ts";
+import { type Allowance, type Limits, Meter, resolveLimits } from "./limits.ts";
 import { RegExpCode } from "./regexp-code.ts";
 import { Sources } from "./sources.ts";
 import { checked, isSentinel, type LeafValue, Refusal, Values } from "./values.ts";
@@ -115,7 +115,7 @@ export class Engine implements KernelClient {
   constructor(build: Build, snapshot: HeapImage | undefined, options: EngineOptions = {}) {
     this.startupImage = snapshot ? undefined : build.startupImage?.();
     const image = snapshot ?? this.startupImage;
-    const limits = limitsIn(options);
+    const limits = resolveLimits(options.limits);
     const stackBytes = Math.min(limits.stackDepth * BYTES_PER_FRAME + 2 * NATIVE_STACK_BYTES, MAX_STACK_BYTES);
     this.flags = options.flags ?? {};
     this.print = options.print ?? console.log;

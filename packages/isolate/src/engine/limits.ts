@@ -48,19 +48,9 @@ export function resolveLimits(given: Partial<Limits> | undefined, defaults: Limi
   return limits;
 }
 
-const MISPLACED = [...Object.keys(LEAST), "limit", "timeout", "memoryLimit"];
-
-/** The limits that some options give. One that stands beside `limits` would otherwise be ignored. */
-export function limitsIn(options: { readonly limits?: Partial<Limits> }, defaults?: Limits): Limits {
-  const misplaced = MISPLACED.find((name) => name in options);
-  if (misplaced)
-    throw new TypeError(`There is no option "${misplaced}". Use limits: { ${Object.keys(LEAST).join(", ")} }.`);
-  return resolveLimits(options.limits, defaults);
-}
-
 export function limitsOfCall(options: { readonly limits?: Partial<Limits> } | undefined, isolates: Limits): Limits {
   if (!options) return isolates;
-  const limits = limitsIn(options, isolates);
+  const limits = resolveLimits(options.limits, isolates);
   if (limits.memoryMb !== isolates.memoryMb || limits.stackDepth !== isolates.stackDepth) {
     throw new TypeError("limits.memoryMb and limits.stackDepth belong to the isolate, not to a call");
   }

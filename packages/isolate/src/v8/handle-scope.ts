@@ -1,6 +1,6 @@
 import { type Value as RawValue, UNDEFINED } from "@flatplane/layout";
 import type { Isolate } from "../api/isolate.ts";
-import { type Boundary, type Held, heldValues } from "../boundary/boundary.ts";
+import { type Boundary, Held, heldValues } from "../boundary/boundary.ts";
 
 const openScopes = new WeakMap<Boundary, HandleScope[]>();
 
@@ -17,6 +17,7 @@ export class HandleScope {
   #isOpen = true;
 
   constructor(isolate: Isolate) {
+    if (!("createContext" in Object(isolate))) throw new TypeError("A HandleScope needs an Isolate");
     isolate.boundary.runner.requireUsable();
     this.isolate = isolate;
     scopesOf(isolate.boundary).push(this);
@@ -86,7 +87,7 @@ export class Local {
     const scope = innermostScope(boundary);
     const misuse = "This Local was used after its HandleScope closed";
     this.isolate = scope.isolate;
-    this.held = { boundary, realm: boundary.engine.realm, slot: boundary.persistents.add(raw), misuse };
+    this.held = new Held(boundary, raw, boundary.engine.realm, misuse);
     heldValues.set(this, this.held);
     scope.owned.add(this.held);
   }

@@ -1,19 +1,30 @@
 import type { Value as RawValue } from "@flatplane/layout";
+import type { Isolate } from "../api/isolate.ts";
 import { type Attachment, Mourner } from "../boundary/attachments.ts";
 import type { Boundary, Held } from "../boundary/boundary.ts";
+import { Local } from "./handle-scope.ts";
 import { runForLocal, type Value } from "./values.ts";
 
 /** A handle that outlives every scope. It is released by `reset`, or when the host drops it. */
 export class Persistent<Kind extends Value = Value> {
   readonly #boundary: Boundary;
-  readonly #realm: RawValue;
+  readonly #isolate: Isolate;
+  readonly #home: RawValue;
   #strong: Held | undefined;
   #weak: { readonly id: number; readonly attachment: Attachment } | undefined;
 
   constructor(local: Kind) {
+    if (!(local instanceof Local)) throw new TypeError("A Persistent is made from a Local");
     this.#boundary = local.held.boundary;
-    this.#realm = local.held.realm;
-    this.#strong = this.#boundary.hold(this, local.raw, this.#realm);
+    this.#isolate = local.isolate;
+    this.#home = local.held.realm;
+    this.#strong = this.#boundary.hold(this, local.raw, this.#home);
+  }
+
+  /** A weak one does not keep its realm, so if the context has gone any other must do. */
+  get #realm(): RawValue {
+    if (this.#strong) return this.#strong.realm;
+    return this.#isolate.contexts.some(({ realm }) => realm === this.#home) ? this.#home : this.#boundary.engine.realm;
   }
 
   /** After `reset`, or once a weak one's value has been collected. */

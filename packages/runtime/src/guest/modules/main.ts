@@ -19,7 +19,8 @@ function awaitModule(start: () => Promise<object>): void {
 }
 
 export function runMain(given: string): void {
-  const path = host.resolve(given, given, "require");
+  const absolute = host.pathOf(given);
+  const path = host.resolve(absolute, absolute, "require");
   const loaded = host.load(path);
   preloaded.set(path, loaded);
   if (loaded.format === "module") {
