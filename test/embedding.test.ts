@@ -41,6 +41,7 @@ describe("evaluate", () => {
     expect(() => contextWith(new Map())).toThrow("the properties of an object");
     expect(() => contextWith().evalSync("1", "name.js")).toThrow("must be an object, not string");
     expect(() => contextWith().evalSync("1", { signal: new AbortController() })).toThrow("must be an AbortSignal");
+    expect(() => contextWith().compileFunction("1", { limits: {} })).toThrow("Give it to an isolate or a call");
     expect(() => evaluate(5)).toThrow("The source must be a string");
     expect(() => evaluate("1", { limits: { cpu: 5 } })).toThrow('There is no limit "cpu"');
     expect(() => evaluate("1", { limits: { cpuMs: Number.NaN } })).toThrow("limits.cpuMs must be at least");
@@ -481,8 +482,9 @@ describe("a memory that is used again", () => {
     context.evalSync(source);
     const { view } = context.boundary.engine;
     context.isolate.dispose();
-    expect(view.words.findIndex((word) => word !== 0)).toBe(-1);
+    const unused = others[0].boundary.engine.view;
     for (const other of others) other.dispose();
+    expect(view.words.findIndex((word, at) => word !== (unused.words[at] ?? 0))).toBe(-1);
   });
 });
 

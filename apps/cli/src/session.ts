@@ -4,7 +4,6 @@ import type { BindingMakers, Output, ProcessOptions, Runtime } from "@flatplane/
 import { createNodeRuntime, standardOutput } from "@flatplane/runtime/node";
 import { Isolate } from "../../../src/isolate.ts";
 import type { Command } from "./command.ts";
-import { standardInput } from "./exit.ts";
 import { startProfiles } from "./profiles.ts";
 import type { Program } from "./program.ts";
 
@@ -23,7 +22,7 @@ function processOptions({ argv, start }: Program): ProcessOptions {
     cpuUsage: () => process.cpuUsage(),
     residentMemory: () => process.memoryUsage.rss(),
     // The REPL reads the input itself.
-    stdin: start && standardInput,
+    stdin: start && (() => process.stdin),
     onSignal(signal, listener) {
       process.on(signal, listener);
       return () => process.off(signal, listener);

@@ -1,3 +1,5 @@
+import { requireKnown } from "./validation.ts";
+
 /** `true` grants everything of a kind, and a list only what it names. All is denied by default. */
 export type Grant = boolean | readonly string[];
 
@@ -18,11 +20,9 @@ export function refusal(kind: keyof Grants, action: string, subject: string): Er
 
 const bracketed = (host: string): string => (host.includes(":") && host[0] !== "[" ? `[${host}]` : host).toLowerCase();
 
-const KINDS = ["read", "write", "net", "env"];
-
 export function requireGrants(grants: Grants): Grants {
+  requireKnown("permission", grants, ["read", "write", "net", "env"]);
   for (const [kind, grant = false] of Object.entries(grants)) {
-    if (!KINDS.includes(kind)) throw new TypeError(`There is no permission "${kind}". Use ${KINDS.join(", ")}.`);
     if (typeof grant !== "boolean" && !(Array.isArray(grant) && grant.every((item) => typeof item === "string")))
       throw new TypeError(`permissions.${kind} must be true, false or a list of strings`);
   }

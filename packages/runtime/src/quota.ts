@@ -1,3 +1,5 @@
+import { requireAmount, requireKnown } from "./validation.ts";
+
 /** Bounds what the host holds for a guest. Timers and all else that waits live in the guest's own heap. */
 export interface Bounds {
   /** Open files, sockets, servers and HTTP exchanges together. */
@@ -10,20 +12,13 @@ export interface Bounds {
 
 export const DEFAULT_BOUNDS: Bounds = { handles: 4096, requests: 16_384, queuedBytes: 64 * 2 ** 20 };
 
-/** A misspelt or senseless bound must not leave a guest with more than was meant. */
 export function resolveBounds(given: Partial<Bounds> = {}): Bounds {
   const bounds = { ...DEFAULT_BOUNDS };
+  requireKnown("bound", given, Object.keys(bounds));
   for (const [name, value] of Object.entries(given) as [keyof Bounds, unknown][]) {
-    if (!Object.hasOwn(bounds, name))
-      throw new TypeError(`There is no bound "${name}". Use ${Object.keys(bounds).join(", ")}.`);
     if (value !== undefined) bounds[name] = requireAmount(`bounds.${name}`, value);
   }
   return bounds;
-}
-
-export function requireAmount(name: string, value: unknown): number {
-  if (typeof value === "number" && value >= 0) return value;
-  throw new TypeError(`${name} must be a number, 0 or more`);
 }
 
 function exceeded(code: string, what: string, bound: keyof Bounds, most: number): Error {

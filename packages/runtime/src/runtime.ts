@@ -1,49 +1,13 @@
-import { type Backend, browserBackend, EventLoop, type TcpSocket, type TraceEvent } from "@flatplane/event-loop";
-import {
-  borrowing,
-  Context,
-  type HostFunction,
-  LimitError,
-  type Reference,
-  RUNTIME_SCRIPT_PREFIX,
-} from "@flatplane/isolate";
-import { GUEST_MODULES } from "../generated/guest.ts";
+import { browserBackend, EventLoop, type TcpSocket } from "@flatplane/event-loop";
+import { Context, LimitError, type Reference } from "@flatplane/isolate";
 import { Alarms } from "./alarms.ts";
-import { codedError, type Host } from "./binding.ts";
-import { coreBinding, type Ending, type Output } from "./bindings/core.ts";
-import { fetchBinding } from "./bindings/fetch.ts";
-import type { Bindings } from "./bindings/index.ts";
-import { intlBinding } from "./bindings/intl.ts";
-import { dnsBinding, netBinding } from "./bindings/net.ts";
-import { type ProcessOptions, processBinding } from "./bindings/process.ts";
-import { textBinding } from "./bindings/text.ts";
-import { timersBinding } from "./bindings/timers.ts";
-import { urlBinding } from "./bindings/url.ts";
-import { consoleOutput } from "./console-output.ts";
-import { type Grants, Permissions, requireGrants } from "./permissions.ts";
+import type { Host } from "./binding.ts";
+import { bootGuest } from "./boot.ts";
+import { RUNTIME_OPTIONS, type RuntimeOptions } from "./options.ts";
+import { Permissions, requireGrants } from "./permissions.ts";
 import { Channel, type Start } from "./protocol.ts";
-import { type Bounds, HandleTable, Quota, requireAmount, resolveBounds } from "./quota.ts";
-
-export type BindingMakers = { [Name in keyof Bindings]?: (host: Host) => Bindings[Name] };
-
-export interface RuntimeOptions {
-  /** The globals to define, such as `["console", "setTimeout"]`. By default, all of them. */
-  readonly globals?: readonly string[];
-  readonly permissions?: Grants;
-  readonly bounds?: Partial<Bounds>;
-  /** By default, whole lines go to the host's console. */
-  readonly output?: Output;
-  readonly process?: ProcessOptions;
-  readonly backend?: Backend;
-  /** Bindings to add, or to use in place of the runtime's own. */
-  readonly bindings?: BindingMakers;
-  /** For the whole run, waiting included. The isolate's own limits apply to each callback. */
-  readonly timeoutMs?: number;
-  readonly ignoresRejections?: boolean;
-  /** Lets the host's event loop turn during every callback, so that `interrupt` can be called. Callbacks cost more. */
-  readonly interruptible?: boolean;
-  readonly trace?: (event: TraceEvent) => void;
-}
+import { HandleTable, Quota, resolveBounds } from "./quota.ts";
+import { requireAmount, requireKnown } from "./validation.ts";
 
 type Outcome = { status: number } | { error: unknown; status?: number };
 
@@ -59,7 +23,7 @@ export class Runtime implements Host {
   readonly permissions: Permissions;
   readonly quota: Quota;
   readonly sockets: HandleTable<TcpSocket>;
-  readonly #options: RuntimeOptions;
+  readonly #isInterruptible: boolean;
   readonly #loop: EventLoop;
   readonly #alarms: Alarms;
   readonly #dispatch: Reference;
@@ -73,20 +37,24 @@ export class Runtime implements Host {
 
   constructor(context: Context, options: RuntimeOptions = {}) {
     if (!(context instanceof Context)) throw new TypeError("A runtime needs a Context");
+    requireKnown("option", options, RUNTIME_OPTIONS);
     const { isolate } = context;
     const { backend = browserBackend(), timeoutMs = Infinity, trace } = options;
     this.context = context;
     this.permissions = new Permissions(requireGrants(options.permissions ?? {}));
     this.quota = new Quota(resolveBounds(options.bounds));
     this.sockets = new HandleTable(this.quota);
-    this.#options = options;
+    this.#isInterruptible = options.interruptible ?? false;
     this.#deadline = performance.now() + requireAmount("timeoutMs", timeoutMs);
     this.#loop = new EventLoop(backend, {
       trace,
       beforeWait: (timeout) => isolate.idle(Math.min(timeout, IDLE_SLICE_MS)),
     });
     this.#alarms = new Alarms(this.#loop, (channel, now) => this.send(channel, now));
-    this.#dispatch = this.#boot(backend);
+    this.#dispatch = bootGuest(this, options, backend, {
+      exit: (status) => this.exit(status),
+      fail: (error, status) => this.#end({ error, status }),
+    });
     this.onDispose(isolate.on("dispose", () => this.dispose()));
     if (timeoutMs <= LONGEST_TIMER_MS) {
       const timer = setTimeout(() => this.#end({ error: new LimitError("wall") }), timeoutMs);
@@ -168,9 +136,8 @@ export class Runtime implements Host {
   send(channel: Channel, first?: unknown, second?: unknown, third?: unknown, fourth?: unknown): void {
     if (this.#outcome) return;
     const values = [channel, first, second, third, fourth];
-    const options =
-      this.#deadline === Infinity ? undefined : { limits: { wallMs: this.#deadline - performance.now() } };
-    if (this.#options.interruptible || this.#sending || this.context.isolate.isBusy) {
+    const options = this.#deadline === Infinity ? undefined : { limits: { wallMs: this.#timeLeft } };
+    if (this.#isInterruptible || this.#sending || this.context.isolate.isBusy) {
       const sending = this.context
         .call(this.#dispatch, values, options)
         .then(this.#onReturned)
@@ -186,6 +153,11 @@ export class Runtime implements Host {
     } catch (error) {
       this.#onStopped(error);
     }
+  }
+
+  /** The deadline may pass between two callbacks, before its timer has had a turn. */
+  get #timeLeft(): number {
+    return Math.max(this.#deadline - performance.now(), 0);
   }
 
   readonly #onReturned = (wanted: unknown): void => {
@@ -219,50 +191,5 @@ export class Runtime implements Host {
     // The last callbacks release what cancelled requests hold.
     this.loop.closeAll();
     this.#onEnd?.();
-  }
-
-  #boot(backend: Backend): Reference {
-    const { context } = this;
-    const { output = consoleOutput(this), process = {}, globals, ignoresRejections = false, bindings } = this.#options;
-    const ending: Ending = {
-      exit: (status) => this.exit(status),
-      fail: (error, status) => this.#end({ error, status }),
-    };
-    const makers: BindingMakers = {
-      core: () => coreBinding(this, { backend, output, ending, ignoresRejections }),
-      process: () => processBinding(this, process),
-      timers: timersBinding,
-      text: textBinding,
-      intl: intlBinding,
-      url: urlBinding,
-      fetch: fetchBinding,
-      net: netBinding,
-      dns: dnsBinding,
-      ...bindings,
-    };
-    const bind = (name: keyof Bindings): object => {
-      const made = Object.hasOwn(makers, name) ? makers[name]?.(this) : undefined;
-      if (!made) throw codedError("ENOSYS", `This runtime has no ${name}`);
-      return Object.fromEntries(Object.entries(made).map(([key, action]) => [key, borrowing(this.#whileOpen(action))]));
-    };
-    const compile = (id: string): Reference => {
-      const [source, codeCache] = GUEST_MODULES[id]();
-      return context.compileFunction(source, {
-        filename: RUNTIME_SCRIPT_PREFIX + id,
-        parameters: ["require"],
-        codeCache,
-      });
-    };
-    const internals = context.createInternals();
-    const { boot } = compile("boot").call() as { boot(...values: unknown[]): void };
-    boot(internals, compile, bind, globals, makers.modules !== undefined);
-    return internals.getRef("dispatch");
-  }
-
-  #whileOpen(action: HostFunction): HostFunction {
-    return (...values) => {
-      if (this.#outcome) throw new Error("The program has ended");
-      return action(...values);
-    };
   }
 }

@@ -51,6 +51,8 @@ test.each([
   [{ permissions: { network: true } }, 'There is no permission "network"'],
   [{ bounds: { handle: 1 } }, 'There is no bound "handle"'],
   [{ bounds: { requests: "1" } }, "bounds.requests must be a number"],
+  [{ timeout: 100 }, 'There is no option "timeout"'],
+  [{ permissions: true }, "The permissions must be an object"],
   [{ timeoutMs: "100" }, "timeoutMs must be a number"],
 ])("%j is refused", (options, message) => {
   expect(() => open(createNodeRuntime, options)).toThrow(message);
@@ -85,6 +87,28 @@ test("an uncaught error or a limit in a callback ends the run", async () => {
   const { runtime, context } = open(bare, {}, { limits: { fuel: 1e6 } });
   await expect(runtime.run(evaluate("setImmediate(() => { for (;;); })"))).rejects.toMatchObject({ limit: "fuel" });
   expect(context.evalSync("1 + 1")).toBe(2);
+});
+
+test("a deadline that passes between two callbacks is a limit like any other", async () => {
+  const { runtime } = open(bare, { timeoutMs: 0 });
+  await expect(runtime.run(evaluate("setInterval(() => {})"))).rejects.toMatchObject({ limit: "wall" });
+});
+
+test("a program that replaces built-in methods is never handed the engine's internals", async () => {
+  const { runtime, lines } = open(createNodeRuntime);
+  await runtime.run(
+    evaluate(`let found = false;
+      const look = (value) => Object(value) === value && Object.hasOwn(value, "setModuleLoader");
+      for (const kind of [Map, WeakMap]) {
+        const { set } = kind.prototype;
+        kind.prototype.set = function (key, value) {
+          found ||= look(value) || Object.values(Object.getOwnPropertyDescriptors(Object(value))).some((each) => look(each.value));
+          return set.call(this, key, value);
+        };
+      }
+      console.log(vm.runInNewContext("6 * 7"), found);`),
+  );
+  expect(lines).toEqual(["42 false"]);
 });
 
 test("a loader of the embedder's own takes the place of the disk", async () => {

@@ -25,6 +25,17 @@ async function main() {
   console.log(`${new zlib.Gunzip()._processChunk(members[0], zlib.constants.Z_FINISH)}`);
   await text(through([members[0], members[1].subarray(0, 12)], zlib.createGunzip())).catch(({ code }) => console.log(code));
 
+  // One small chunk that grows a thousandfold waits for its reader.
+  const large = zlib.createGunzip();
+  large.end(Buffer.concat(Array(400).fill(zlib.gzipSync(Buffer.alloc(50_000)))));
+  await once(large, "readable");
+  await new Promise(setImmediate);
+  let [isHeldBack, total] = [large.readableLength < 5e6, 0];
+  for await (const part of large) total += part.length;
+  console.log(isHeldBack, total);
+  const noise = require("node:crypto").randomBytes(100_000);
+  console.log((await buffer(through([noise, noise], zlib.createGzip()).pipe(zlib.createGunzip()))).length);
+
   class Counting extends zlib.DeflateRaw {
     count = 0;
     _transform(chunk, encoding, done) {

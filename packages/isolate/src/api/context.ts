@@ -8,7 +8,7 @@ import type { CompileOptions } from "../engine/front-end.ts";
 import { createInternals } from "./internals.ts";
 import type { Isolate } from "./isolate.ts";
 import { type Modules, settingsOf } from "./modules.ts";
-import { requireRecord } from "./options.ts";
+import { requireOptions, requireRecord } from "./options.ts";
 import { Reference } from "./reference.ts";
 
 export interface ContextOptions {
@@ -127,6 +127,7 @@ export class Context {
 
   /** Compiles source without running it. A call of the result runs it. */
   compileFunction(source: string, given: FunctionOptions = {}): Reference {
+    requireOptions(given, "a function");
     const { filename = DEFAULT_FILENAME, parameters, awaits, codeCache } = given;
     requireSource(source);
     const options = {

@@ -6,6 +6,7 @@ const OPTIONS = {
       " ",
     ),
   "a context": ["globals", "modules"],
+  "a function": ["filename", "parameters", "awaits", "codeCache"],
   "a call": ["limits", "signal", "filename"],
 };
 

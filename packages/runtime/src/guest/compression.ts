@@ -21,6 +21,8 @@ export interface Options extends Omit<TransformOptions, "flush"> {
 }
 
 const [NO_FLUSH, SYNC_FLUSH, FULL_FLUSH, FINISH] = [0, 2, 3, 4];
+/** Input can grow a thousandfold, so a stream takes this much of it at a time. */
+const SLICE_BYTES = 4096;
 const BUFFER_ERROR = -5;
 const FAILURES: Record<number, string> = { 2: "Z_NEED_DICT", "-3": "Z_DATA_ERROR", [BUFFER_ERROR]: "Z_BUF_ERROR" };
 
@@ -106,6 +108,9 @@ export class ZlibStream extends Transform {
   readonly _handle = { close(): void {} };
   readonly #coder: Coder;
   readonly #options: Options;
+  #isWanted = true;
+  /** Goes on with a chunk whose output so far has not been read. */
+  #resume: (() => void) | undefined;
 
   constructor(format: Format, options: Options = {}) {
     super({ highWaterMark: options?.highWaterMark });
@@ -145,15 +150,35 @@ export class ZlibStream extends Transform {
     this.#take(new Uint8Array(0), this.#options.finishFlush ?? FINISH, done);
   }
 
+  override _read(size: number): void {
+    const resume = this.#resume;
+    this.#resume = undefined;
+    this.#isWanted = true;
+    resume?.();
+    if (!this.#resume) super._read(size);
+  }
+
   #take(bytes: Uint8Array, flush: number, done: TransformCallback): void {
-    const parts: Buffer[] = [];
-    let failure: Error | undefined;
-    try {
-      this.#coder.take(bytes, flush, (part) => parts.push(part));
-    } catch (error) {
-      failure = error as Error;
-    }
-    for (const part of parts) this.push(part);
-    done(failure);
+    let rest = bytes;
+    do {
+      const parts: Buffer[] = [];
+      const slice = rest.subarray(0, SLICE_BYTES);
+      rest = rest.subarray(SLICE_BYTES);
+      let failure: Error | undefined;
+      try {
+        this.#coder.take(slice, rest.length > 0 ? NO_FLUSH : flush, (part) => parts.push(part));
+      } catch (error) {
+        failure = error as Error;
+      }
+      for (const part of parts) {
+        this.#isWanted = false;
+        if (this.push(part)) this.#isWanted = true;
+      }
+      if (failure || rest.length === 0) {
+        done(failure);
+        return;
+      }
+    } while (this.#isWanted);
+    this.#resume = () => this.#take(rest, flush, done);
   }
 }

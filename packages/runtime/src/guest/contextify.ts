@@ -1,11 +1,10 @@
 /** A realm whose global variables are the properties of an object of the program's. */
 
-import type { Internals } from "@flatplane/isolate";
 import { defineLazy } from "./globals.ts";
 import { engine } from "./host.ts";
 import { trackRejection } from "./tasks.ts";
 
-const { defineProperty, deleteProperty, get, getOwnPropertyDescriptor, getPrototypeOf, ownKeys, set } = Reflect;
+const { apply, defineProperty, deleteProperty, get, getOwnPropertyDescriptor, getPrototypeOf, ownKeys, set } = Reflect;
 
 /** The sandbox comes first, and then the realm's own built-ins, which are the proxy's target. */
 function forwardingTo(sandbox: object): ProxyHandler<object> {
@@ -28,12 +27,10 @@ function forwardingTo(sandbox: object): ProxyHandler<object> {
   };
 }
 
-export interface Contextified {
-  readonly realm: Internals;
-  readonly globalThis: object;
-}
+export type RunScript = (source: string, filename: string) => unknown;
 
-export function contextify(sandbox: object): Contextified {
+/** The realm's internals stay in here: a program can replace the methods of any collection that they were put in. */
+export function contextify(sandbox: object, compilesStrings: boolean): RunScript {
   const realm = engine.createRealm();
   const { globalObject } = realm;
   const builtIns = Object.create(getPrototypeOf(globalObject));
@@ -51,5 +48,6 @@ export function contextify(sandbox: object): Contextified {
   Object.setPrototypeOf(globalObject, proxy);
   realm.setGlobalThis(proxy);
   realm.trackRejections(trackRejection);
-  return { realm, globalThis: proxy };
+  if (!compilesStrings) realm.forbidCompilingStrings();
+  return (source, filename) => apply(realm.compileScript(source, filename), proxy, []);
 }

@@ -1,7 +1,9 @@
 import { nodeBackend } from "@flatplane/event-loop/node";
 import type { Context } from "@flatplane/isolate";
+import { RUNTIME_OPTIONS, type RuntimeOptions } from "../options.ts";
 import { requireGrants } from "../permissions.ts";
-import { Runtime, type RuntimeOptions } from "../runtime.ts";
+import { Runtime } from "../runtime.ts";
+import { requireKnown } from "../validation.ts";
 import { filesBinding } from "./files.ts";
 import { httpBinding } from "./http.ts";
 import { modulesBinding } from "./modules/binding.ts";
@@ -28,8 +30,9 @@ export interface NodeRuntimeOptions extends RuntimeOptions {
 
 /** A runtime with all that Node can give it: files, sockets, HTTP, and modules from the disk. */
 export function createNodeRuntime(context: Context, options: NodeRuntimeOptions = {}): Runtime {
-  const { output = standardOutput(), backend = nodeBackend(), permissions = {}, program, loader } = options;
-  const grants = new PathGrants(requireGrants(permissions));
+  requireKnown("option", options, [...RUNTIME_OPTIONS, "program", "loader", "defaultFormat"]);
+  const { output = standardOutput(), backend = nodeBackend(), program, loader, defaultFormat, ...rest } = options;
+  const grants = new PathGrants(requireGrants(options.permissions ?? {}));
   const { platform, arch } = process;
   const { chdir } = options.process ?? {};
   function chdirIfGranted(folder: string): void {
@@ -37,7 +40,7 @@ export function createNodeRuntime(context: Context, options: NodeRuntimeOptions 
     chdir!(folder);
   }
   return new Runtime(context, {
-    ...options,
+    ...rest,
     output,
     backend,
     process: { platform, arch, cwd: () => process.cwd(), ...options.process, chdir: chdir && chdirIfGranted },
@@ -45,7 +48,7 @@ export function createNodeRuntime(context: Context, options: NodeRuntimeOptions 
       files: (host) => filesBinding(host, grants, output, options.process?.stdin !== undefined),
       http: httpBinding,
       windowsPaths: windowsPathsBinding,
-      modules: (host) => modulesBinding(host, loader ?? fileLoader(program, grants, options.defaultFormat)),
+      modules: (host) => modulesBinding(host, loader ?? fileLoader(program, grants, defaultFormat)),
       ...options.bindings,
     },
   });

@@ -33,6 +33,7 @@ function previewEntries(iterator: unknown): unknown[] {
 }
 
 function namedKeys(object: GuestValue): unknown {
+  if (!IsObject(object) || hasType(object, Type.JSProxy)) return [];
   return kernel.ownKeys(object, KeyFilter.Strings | KeyFilter.Symbols | KeyFilter.WithoutIndices);
 }
 

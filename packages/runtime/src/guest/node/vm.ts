@@ -1,7 +1,7 @@
 /** As in Node, a context is no security boundary: its code has the program's limits, and can reach all that it has. */
 
 import { unwrap } from "../compile.ts";
-import { type Contextified, contextify } from "../contextify.ts";
+import { contextify, type RunScript } from "../contextify.ts";
 import { codedError, invalidType } from "../errors.ts";
 import { bind } from "../host.ts";
 import type { Callback } from "../tasks.ts";
@@ -24,7 +24,7 @@ type OptionsGiven = Options | string | undefined;
 const LACKING = ["timeout", "microtaskMode", "parsingContext", "contextExtensions"];
 
 const core = bind("core");
-const contexts = new WeakMap<object, Contextified>();
+const contexts = new WeakMap<object, RunScript>();
 
 function toOptions(given: OptionsGiven): Options {
   const options = typeof given === "string" ? { filename: given } : (given ?? {});
@@ -46,9 +46,7 @@ function isContext(sandbox: object): boolean {
 function createContext(sandbox: object = {}, given?: Options): object {
   if (isContext(sandbox)) return sandbox;
   const { codeGeneration } = toOptions(given);
-  const context = contextify(sandbox);
-  if (codeGeneration?.strings === false) context.realm.forbidCompilingStrings();
-  contexts.set(sandbox, context);
+  contexts.set(sandbox, contextify(sandbox, codeGeneration?.strings !== false));
   return sandbox;
 }
 
@@ -71,9 +69,9 @@ class Script {
 
   runInContext(sandbox: object, given?: OptionsGiven): unknown {
     toOptions(given);
-    const context = contexts.get(sandbox);
-    if (!context) throw invalidType("contextifiedObject", "an vm.Context", sandbox);
-    return Reflect.apply(context.realm.compileScript(this.#source, this.#filename), context.globalThis, []);
+    const run = contexts.get(sandbox);
+    if (!run) throw invalidType("contextifiedObject", "an vm.Context", sandbox);
+    return run(this.#source, this.#filename);
   }
 
   runInNewContext(sandbox?: object, given?: OptionsGiven): unknown {
