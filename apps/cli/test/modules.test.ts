@@ -65,10 +65,25 @@ test("types are stripped", async () => {
 test("a package may load a module that we lack, until it uses it", async () => {
   const folder = folderWith({
     "node_modules/tool/index.mjs": 'export { spawn } from "node:child_process"; export { watch } from "node:fs";',
+    "node_modules/tool/names.js": 'console.log(require("http2").constants.HTTP2_HEADER_PATH);',
   });
   const program = `import * as tool from "./node_modules/tool/index.mjs";
     for (const action of Object.values(tool)) try { action(); } catch (error) { console.log(error.message); }`;
   expect((await flatplane(["-e", program], { cwd: folder })).stdout).toBe(
     "Flatplane does not have the module node:child_process\nFlatplane does not have watch of node:fs\n",
+  );
+  expect((await flatplane(["-e", 'require("tool/names")'], { cwd: folder })).stdout).toBe(":path\n");
+});
+
+test("TypeScript that is too deep or too long is refused, and the next file loads", async () => {
+  const folder = folderWith({
+    "deep.ts": "[".repeat(50_000) + "]".repeat(50_000),
+    "long.ts": ";".repeat(2 ** 22 + 1),
+    "fine.ts": "console.log(1 as number);",
+  });
+  const program = `for (const name of ["deep", "deep", "long", "fine"])
+    try { require("./" + name + ".ts"); } catch (error) { console.log(error.message.split(".ts ")[1]); }`;
+  expect((await flatplane(["-e", program], { cwd: folder })).stdout).toBe(
+    "is nested too deeply\nis nested too deeply\nhas over 4194304 characters\n1\n",
   );
 });

@@ -2,6 +2,7 @@
 
 import { relative, resolve, sep } from "node:path";
 import { build, type Plugin } from "esbuild";
+import { constants as http2Constants } from "unenv/node/http2";
 import { GLOBALS } from "../src/protocol.ts";
 import { patchedPackages } from "./patches.ts";
 
@@ -106,6 +107,7 @@ export async function bundleGuestModules(root: string, files: readonly string[])
       ...MARKED_GLOBALS,
       global: "globalThis",
       STAND_IN_FUNCTIONS: await functionsOf(STAND_INS),
+      HTTP2_CONSTANTS: JSON.stringify(JSON.stringify(http2Constants)),
       NODE_FUNCTIONS: await functionsOf(PARTIAL),
     },
     plugins: [keepGuestModulesApart(root, ids), patchedPackages],

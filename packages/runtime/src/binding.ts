@@ -44,6 +44,14 @@ export function attempt<Result>(action: () => Result): Outcome<Result> {
   }
 }
 
+export function unlessInvalid<Result>(action: () => Result): Result | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}
+
 export type Answer = (error: unknown, result?: unknown) => void;
 
 /** Starts an operation that answers the guest's request once, even if it is refused. It holds `bytes` meanwhile. */

@@ -119,6 +119,7 @@ export const GLOBALS: Record<string, string[]> = {
   "web/abort": ["AbortController", "AbortSignal"],
   "web/base64": ["atob", "btoa"],
   "web/blob": ["Blob", "File"],
+  "web/channel": ["MessageChannel", "MessageEvent", "MessagePort"],
   "web/clone": ["structuredClone"],
   "web/crypto": ["crypto"],
   "web/events": ["Event", "CustomEvent", "EventTarget"],

@@ -166,6 +166,11 @@ test("what would keep the host busy is refused", () => {
   expect(() => context.evalSync('new Intl.Collator().compare("é".repeat(1e5), "")')).toThrow("too long for Intl");
 });
 
+test("a URL with Latin-1 letters still parses once the host's parser is hot", () => {
+  const source = 'let good = 0; for (let n = 0; n < 30_000; n++) good += URL.canParse("http://müller.example/é"); good';
+  expect(open(bare).context.evalSync(source)).toBe(30_000);
+});
+
 test("a large array prints without its keys being listed", () => {
   const { context, lines } = open(bare, {}, { limits: { memoryMb: 32 } });
   context.evalSync("console.log(Object.assign(new Uint8Array(1e7), { named: 1 }))");

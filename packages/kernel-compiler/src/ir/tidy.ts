@@ -2,7 +2,7 @@
 import { asCondition, not } from "./arithmetic.ts";
 import { discard, hasValue, isNothing, type Label, type Local, type Node, nothing, tee, writesLocal } from "./nodes.ts";
 
-export function countLocals(node: Node, step: 1 | -1): void {
+function countLocals(node: Node, step: 1 | -1): void {
   if (node.kind === "get") node.local.reads += step;
   else if (node.kind === "set" || node.kind === "tee") node.local.writes += step;
   for (const input of node.inputs) countLocals(input, step);

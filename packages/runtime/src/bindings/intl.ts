@@ -6,11 +6,15 @@ export const INTL_METHODS = {
   DateTimeFormat: ["format", "formatToParts", "formatRange", "formatRangeToParts"],
   DisplayNames: ["of"],
   ListFormat: ["format", "formatToParts"],
-  NumberFormat: ["format", "formatToParts"],
-  PluralRules: ["select"],
+  NumberFormat: ["format", "formatToParts", "formatRange", "formatRangeToParts"],
+  PluralRules: ["select", "selectRange"],
   RelativeTimeFormat: ["format", "formatToParts"],
   Segmenter: ["segment"],
 };
+
+/** Those of the second line are getters in Node 20, and methods such as `getWeekInfo` in later hosts. */
+const LOCALE_FIELDS = `baseName calendar caseFirst collation hourCycle language numberingSystem numeric region script
+  calendars collations hourCycles numberingSystems textInfo timeZones weekInfo`.split(/\s+/);
 
 type Formatter = Record<string, (...values: unknown[]) => unknown>;
 
@@ -29,14 +33,32 @@ function sizeOf(value: unknown): number {
   return typeof value === "string" ? value.length : typeof value === "object" && value !== null ? Infinity : 1;
 }
 
+/** `settings` is JSON of a class's name, the locales and the options. */
+function readSettings(settings: string): [name: keyof typeof INTL_METHODS, locales: string[], options: object] {
+  if (settings.length > LONGEST_SETTINGS) throw tooLong("The locales and options are");
+  const [name, locales, options] = JSON.parse(settings);
+  if (!Object.hasOwn(INTL_METHODS, name) && name !== "Locale") throw new TypeError(`There is no Intl.${name}`);
+  return [name, locales, options];
+}
+
+function describeLocale(settings: string) {
+  const [, [tag], options] = readSettings(settings);
+  const locale = new Intl.Locale(tag, options);
+  const read = (name: string): unknown =>
+    Reflect.get(locale, name) ?? Reflect.get(locale, `get${name[0].toUpperCase()}${name.slice(1)}`)?.call(locale);
+  return {
+    tag: `${locale}`,
+    maximal: `${locale.maximize()}`,
+    minimal: `${locale.minimize()}`,
+    fields: Object.fromEntries(LOCALE_FIELDS.map((name) => [name, read(name)])),
+  };
+}
+
 export function intlBinding() {
   const formatters = new Map<string, Formatter>();
 
-  /** `settings` is JSON of the class's name, the locales and the options. */
   function formatterFor(settings: string): [Formatter, methods: string[]] {
-    if (settings.length > LONGEST_SETTINGS) throw tooLong("The locales and options are");
-    const [name, locales, options]: [keyof typeof INTL_METHODS, string[], object] = JSON.parse(settings);
-    if (!Object.hasOwn(INTL_METHODS, name)) throw new TypeError(`There is no Intl.${name}`);
+    const [name, locales, options] = readSettings(settings);
     if (!formatters.has(settings)) {
       if (formatters.size === MOST_FORMATTERS) formatters.clear();
       formatters.set(settings, Reflect.construct(Intl[name], [locales, options]));
@@ -46,6 +68,13 @@ export function intlBinding() {
 
   return {
     methods: () => INTL_METHODS,
+    localeFields: () => LOCALE_FIELDS,
+    describeLocale,
+    supportedLocales(settings: string): string[] {
+      const [name, locales, options] = readSettings(settings);
+      return (Intl[name] as typeof Intl.Collator).supportedLocalesOf(locales, options);
+    },
+    supportedValues: (key: string): string[] => Intl.supportedValuesOf(`${key}` as "unit"),
     resolvedOptions: (settings: string): unknown => formatterFor(settings)[0].resolvedOptions(),
     canonicalLocales(locales: string[]): string[] {
       if (sizeOf(locales) > LONGEST_SETTINGS) throw tooLong("The locales are");

@@ -1,12 +1,4 @@
-import { requireBytes } from "../binding.ts";
-
-function unlessInvalid<Result>(action: () => Result): Result | undefined {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
-}
+import { requireBytes, unlessInvalid } from "../binding.ts";
 
 export function textBinding() {
   const encoder = new TextEncoder();

@@ -1,3 +1,4 @@
+import { unlessInvalid } from "../binding.ts";
 import { URL_PARTS } from "../protocol.ts";
 
 export type UrlPart = (typeof URL_PARTS)[number];
@@ -18,8 +19,9 @@ function isTooLong(text: string): boolean {
 }
 
 export function parseUrl(input: string, base?: string): URL | undefined {
-  if (isTooLong(`${input}`) || isTooLong(`${base}`) || !URL.canParse(input, base)) return undefined;
-  return new URL(input, base);
+  if (isTooLong(`${input}`) || isTooLong(`${base}`)) return undefined;
+  // Not `URL.canParse`: once it is hot, Node 20's misreads Latin-1 text.
+  return unlessInvalid(() => new URL(input, base));
 }
 
 export function urlBinding() {

@@ -1,14 +1,22 @@
-/** The formatters of `Intl`, in the host's words. */
+/** `Intl`, in the host's words. */
 
 import { bind } from "./host.ts";
 import type { Callback } from "./tasks.ts";
 
 const host = bind("intl");
+const { defineProperty } = Object;
 /** The host takes quadratic time to segment a text, so it gets a piece at a time. */
 const WINDOW = 512;
 const LONGEST_WINDOW = 16_384;
 
 const listOf = (locales: unknown): string[] => (locales === undefined ? [] : [locales].flat().map(String));
+
+function settingsOf(name: string, locales: unknown, given: object | undefined): string {
+  const options: Record<string, unknown> = {};
+  // Inherited options count too.
+  for (const key in given) options[key] = Reflect.get(given, key);
+  return JSON.stringify([name, listOf(locales), options]);
+}
 
 function toArgument(value: unknown): unknown {
   if (typeof value !== "object" || value === null) return value;
@@ -50,23 +58,90 @@ function methodOf(name: string, settings: string, { granularity }: { granularity
   return (first = absent(), second = undefined) => host.call(settings, name, toArgument(first), toArgument(second));
 }
 
-function classOf(name: string, methods: string[]): Callback {
+interface Formatting {
+  readonly resolved: object;
+  readonly methods: Record<string, Callback>;
+}
+
+const formattings = new WeakMap<object, Formatting>();
+/** These are getters of a function that is bound, so that it can be handed to `map` or `sort`. */
+const BOUND = ["Collator.compare", "DateTimeFormat.format", "NumberFormat.format"];
+
+function formattingOf(formatter: object): Formatting {
+  const formatting = formattings.get(formatter);
+  if (!formatting) throw new TypeError("The receiver is not one of Intl's formatters");
+  return formatting;
+}
+
+function classOf(name: string, names: string[]): Callback {
   function Formatter(this: object, locales?: unknown, options?: object): object {
-    const settings = JSON.stringify([name, listOf(locales), { ...options }]);
+    const settings = settingsOf(name, locales, options);
     const resolved = host.resolvedOptions(settings) as object;
     const made = new.target ? this : Object.create(Formatter.prototype);
-    const define = (key: string, value: Callback) => Object.defineProperty(made, key, { value, writable: true });
-    for (const method of methods) define(method, methodOf(method, settings, resolved));
-    return define("resolvedOptions", () => ({ ...resolved }));
+    const methods = Object.fromEntries(names.map((method) => [method, methodOf(method, settings, resolved)]));
+    formattings.set(made, { resolved, methods });
+    return made;
   }
-  Formatter.supportedLocalesOf = (locales: unknown): string[] => host.canonicalLocales(listOf(locales));
-  Object.defineProperty(Formatter.prototype, Symbol.toStringTag, { value: `Intl.${name}` });
-  return Object.defineProperty(Formatter, "name", { value: name });
+  for (const method of names) {
+    function get(this: object): Callback {
+      return formattingOf(this).methods[method];
+    }
+    function value(this: object, ...values: unknown[]): unknown {
+      return get.call(this)(...values);
+    }
+    const descriptor = BOUND.includes(`${name}.${method}`) ? { get } : { value, writable: true };
+    defineProperty(Formatter.prototype, method, { ...descriptor, configurable: true });
+  }
+  function resolvedOptions(this: object): object {
+    return { ...formattingOf(this).resolved };
+  }
+  defineProperty(Formatter.prototype, "resolvedOptions", {
+    value: resolvedOptions,
+    writable: true,
+    configurable: true,
+  });
+  defineProperty(Formatter.prototype, Symbol.toStringTag, { value: `Intl.${name}`, configurable: true });
+  Formatter.supportedLocalesOf = (locales: unknown, options?: object): string[] =>
+    host.supportedLocales(settingsOf(name, locales, options));
+  return defineProperty(Formatter, "name", { value: name });
+}
+
+class Locale {
+  readonly #description: ReturnType<typeof host.describeLocale>;
+
+  constructor(tag: unknown, options?: object) {
+    if (typeof tag !== "string" && Object(tag) !== tag) throw new TypeError("A locale's tag must be a string");
+    this.#description = host.describeLocale(settingsOf("Locale", `${tag}`, options));
+  }
+
+  static {
+    for (const name of host.localeFields()) {
+      function get(this: Locale): unknown {
+        return this.#description.fields[name];
+      }
+      defineProperty(Locale.prototype, name, { get, configurable: true });
+    }
+    defineProperty(Locale.prototype, Symbol.toStringTag, { value: "Intl.Locale", configurable: true });
+  }
+
+  maximize(): Locale {
+    return new Locale(this.#description.maximal);
+  }
+
+  minimize(): Locale {
+    return new Locale(this.#description.minimal);
+  }
+
+  toString(): string {
+    return this.#description.tag;
+  }
 }
 
 const namespace = {
   ...Object.fromEntries(Object.entries(host.methods()).map(([name, methods]) => [name, classOf(name, methods)])),
+  Locale,
   getCanonicalLocales: (locales: unknown): string[] => host.canonicalLocales(listOf(locales)),
+  supportedValuesOf: (key: unknown): string[] => host.supportedValues(`${key}`),
   [Symbol.toStringTag]: "Intl",
 };
 

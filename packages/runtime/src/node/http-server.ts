@@ -1,4 +1,4 @@
-import type { IncomingMessage, Server, ServerResponse } from "node:http";
+import type { IncomingMessage, OutgoingMessage, Server, ServerResponse } from "node:http";
 import type { Socket } from "node:net";
 import { boundAddress } from "@flatplane/event-loop/node";
 import { type Host, toFailure } from "../binding.ts";
@@ -25,6 +25,7 @@ interface Listener {
 
 interface Connection {
   readonly handle: number;
+  readonly server: number;
   readonly socket: Socket;
   readonly exchanges: Exchange[];
 }
@@ -69,7 +70,7 @@ export function httpServers(host: Host, shared: Shared) {
       socket.destroy();
       return;
     }
-    const connection = connections.get(connections.add((handle) => ({ handle, socket, exchanges: [] })))!;
+    const connection = connections.get(connections.add((handle) => ({ handle, server, socket, exchanges: [] })))!;
     bySocket.set(socket, connection);
     socket.once("close", () => forget(connection));
     mailbox.hold(1);
@@ -99,9 +100,29 @@ export function httpServers(host: Host, shared: Shared) {
     mailbox.post(HttpEvent.Upgrade, server, handOver(host, request, request.socket, early), event);
   }
 
+  function responseBeingSent(server: number): OutgoingMessage | undefined {
+    return connections
+      .values()
+      .flatMap((connection) => (connection.server === server ? connection.exchanges.slice(0, 1) : []))
+      .find(({ outgoing }) => outgoing.writableEnded && !outgoing.writableFinished && !outgoing.destroyed)?.outgoing;
+  }
+
   function startServer(handle: number, port: number, name: string | undefined): Listener {
     const server = http.createServer(onRequest);
     const listener = { server, holds: false };
+    // Node's `close` calls this, and takes a connection for idle while its last response is still being sent.
+    const closeIdle = server.closeIdleConnections.bind(server);
+    let isWaiting = false;
+    server.closeIdleConnections = () => {
+      if (isWaiting) return;
+      const sending = responseBeingSent(handle);
+      if (!sending) return closeIdle();
+      isWaiting = true;
+      sending.once("close", () => {
+        isWaiting = false;
+        server.closeIdleConnections();
+      });
+    };
     const onClosed = (error?: Error): void => {
       if (!listeners.remove(handle)) return;
       mailbox.post(HttpEvent.ServerClosed, handle, error && toFailure(error));

@@ -1,5 +1,6 @@
 /** Copies the arguments of a `toLocale…` method into bounded lists of primitives, which a leaf can take. */
 
+import { Symbols } from "@flatplane/layout";
 import { type GuestValue, IsObject, kernel } from "../macros.ts";
 import { LengthOfArrayLike, ToObject } from "./conversions.ts";
 import { rangeError } from "./errors.ts";
@@ -25,6 +26,8 @@ export function localeList(locales: unknown): string[] {
   if (locales === undefined) return [];
   if (typeof locales === "string") return [boundedText(locales)];
   const object = ToObject(locales);
+  // A runtime may have `Intl.Locale`, which would otherwise pass for an empty list.
+  if (object[Symbols.toStringTag] === "Intl.Locale") return [boundedText(object)];
   const length = LengthOfArrayLike(object);
   if (length > MAX_ITEMS) throw rangeError("Too many locales");
   const list: string[] = [];

@@ -17,6 +17,7 @@ interface Options {
   host?: string;
   hostname?: string;
   port?: number | string;
+  defaultPort?: number | string;
   method?: string;
   path?: string;
   auth?: string;
@@ -41,7 +42,7 @@ export class Agent extends EventEmitter {
   destroy(): void {}
 }
 
-export const globalAgent = new Agent({ keepAlive: true });
+const globalAgent = new Agent({ keepAlive: true });
 
 function readUrl(given: string | URL): Options {
   const { protocol, hostname, port, pathname, search, username, password } = new URL(given);
@@ -59,8 +60,11 @@ export class ClientRequest extends OutgoingMessage {
   aborted = false;
   _port: number;
 
-  constructor(protocol: string, values: unknown[]) {
+  static readonly protocol: string = "http:";
+
+  constructor(...values: unknown[]) {
     super(new Exchange(new Connection((_, error) => this.destroy(error))));
+    const { protocol } = new.target;
     if (typeof values.at(-1) === "function") this.once("response", values.pop() as Callback);
     const isUrl = typeof values[0] === "string" || values[0] instanceof URL;
     const options: Options = { ...(isUrl && readUrl(values.shift() as string)), ...(values[0] as Options) };
@@ -69,7 +73,7 @@ export class ClientRequest extends OutgoingMessage {
     this.method = (options.method || "GET").toUpperCase();
     this.path = options.path || "/";
     this.agent = options.agent === false ? new Agent() : (options.agent ?? globalAgent);
-    const defaultPort = protocol === "https:" ? 443 : 80;
+    const defaultPort = Number(options.defaultPort) || (protocol === "https:" ? 443 : 80);
     this._port = Number(options.port) || defaultPort;
     this._validate(protocol, options);
     if (options.headers) this._setHeaders(options.headers);
@@ -166,11 +170,11 @@ export class ClientRequest extends OutgoingMessage {
   }
 }
 
-export function clientFunctions(protocol: string) {
+export function clientFunctions(Request: typeof ClientRequest) {
   return {
     Agent: callable(Agent),
     globalAgent,
-    request: (...values: unknown[]) => new ClientRequest(protocol, values),
-    get: (...values: unknown[]) => new ClientRequest(protocol, values).end(),
+    request: (...values: unknown[]) => new Request(...values),
+    get: (...values: unknown[]) => new Request(...values).end(),
   };
 }

@@ -4,15 +4,25 @@ import { bind, load } from "../host.ts";
 /** From the build, as JSON: the names of Node's functions in the modules that we have, and in some that we lack. */
 declare const NODE_FUNCTIONS: string;
 declare const STAND_IN_FUNCTIONS: string;
+declare const HTTP2_CONSTANTS: string;
 
 export const builtInNames = bind("core").builtIns().split(" ");
 
 const standIns: Record<string, string> = JSON.parse(STAND_IN_FUNCTIONS);
 const madeStandIns = new Map<string, object>();
-/** What programs ask of them to learn that they are alone. */
-const ALONE: Record<string, object> = {
-  cluster: { isMaster: true, isPrimary: true, isWorker: false },
-  worker_threads: { isMainThread: true, parentPort: null, threadId: 0, workerData: null },
+/** What packages read of them as they load. */
+const STAND_IN_DATA: Record<string, () => object> = {
+  cluster: () => ({ isMaster: true, isPrimary: true, isWorker: false }),
+  http2: () => ({ constants: JSON.parse(HTTP2_CONSTANTS) }),
+  worker_threads: () => ({
+    ...load<typeof import("../web/channel.ts")>("web/channel"),
+    isMainThread: true,
+    parentPort: null,
+    threadId: 0,
+    workerData: null,
+    // Node 20 lacks it, and packages call it if it is there.
+    markAsUncloneable: undefined,
+  }),
 };
 
 const nameOf = (specifier: string): string => specifier.replace(/^node:/, "");
@@ -46,7 +56,7 @@ export function requireAvailable(key: string, referrer: string): void {
 export function loadBuiltIn(key: string): object {
   const name = nameOf(key);
   if (Object.hasOwn(standIns, name) && !madeStandIns.has(name))
-    madeStandIns.set(name, { ...refusals(standIns[name], () => lacking(key)), ...ALONE[name] });
+    madeStandIns.set(name, { ...refusals(standIns[name], () => lacking(key)), ...STAND_IN_DATA[name]?.() });
   return madeStandIns.get(name) ?? findBuiltIn(key)!;
 }
 

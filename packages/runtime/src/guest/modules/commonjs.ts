@@ -34,7 +34,7 @@ export function takeSource(path: string): Loaded {
   return loaded;
 }
 
-export function parseJson(source: string, path: string): unknown {
+function parseJson(source: string, path: string): unknown {
   try {
     return JSON.parse(source);
   } catch (error) {
@@ -43,7 +43,7 @@ export function parseJson(source: string, path: string): unknown {
 }
 
 /** Where Node would look for a package. */
-export function packageFoldersFrom(folder: string): string[] {
+function packageFoldersFrom(folder: string): string[] {
   const parts = folder.split("/").filter(Boolean);
   const folders = parts.map((_, at) => `/${parts.slice(0, parts.length - at).join("/")}`);
   return [...folders.filter((each) => !each.endsWith("/node_modules")), ""].map((each) => `${each}/node_modules`);

@@ -71,7 +71,7 @@ function initializeResponse(_: unknown, target: object, [request]: [IncomingMess
 }
 
 export default {
-  ...clientFunctions("http:"),
+  ...clientFunctions(ClientRequest),
   METHODS: host.methods(),
   STATUS_CODES,
   ClientRequest,

@@ -1,9 +1,13 @@
 /** The client only. */
 
 import { load } from "../host.ts";
-import { clientFunctions } from "../http/client.ts";
+import { ClientRequest, clientFunctions } from "../http/client.ts";
 
 // It takes the host's events for both.
 load("node/http");
 
-export default clientFunctions("https:");
+class SecureRequest extends ClientRequest {
+  static override readonly protocol = "https:";
+}
+
+export default clientFunctions(SecureRequest);

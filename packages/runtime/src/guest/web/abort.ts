@@ -2,7 +2,7 @@
 
 import { load } from "../host.ts";
 import { tagClasses } from "../names.ts";
-import { Event, EventTarget } from "./events.ts";
+import { defineEventHandler, Event, EventTarget } from "./events.ts";
 import { DOMException } from "./exception.ts";
 
 const reasons = new WeakMap<AbortSignal, unknown>();
@@ -15,8 +15,6 @@ function abort(signal: AbortSignal, reason: unknown = new DOMException("This ope
 }
 
 export class AbortSignal extends EventTarget {
-  #onabort: ((event: Event) => unknown) | null = null;
-
   static abort(reason?: unknown): AbortSignal {
     return abort(new AbortSignal(), reason);
   }
@@ -45,16 +43,6 @@ export class AbortSignal extends EventTarget {
     return reasons.get(this);
   }
 
-  get onabort(): ((event: Event) => unknown) | null {
-    return this.#onabort;
-  }
-
-  set onabort(handler) {
-    this.removeEventListener("abort", this.#onabort);
-    this.#onabort = handler;
-    this.addEventListener("abort", handler);
-  }
-
   throwIfAborted(): void {
     if (this.aborted) throw this.reason;
   }
@@ -72,4 +60,5 @@ export class AbortController {
   }
 }
 
+defineEventHandler(AbortSignal, "abort");
 tagClasses({ AbortController, AbortSignal });

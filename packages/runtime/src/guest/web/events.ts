@@ -3,7 +3,7 @@
 import { tagClasses } from "../names.ts";
 import { nextTick, reportUncaught } from "../tasks.ts";
 
-type Handler = ((event: Event) => unknown) | { handleEvent(event: Event): unknown };
+export type Handler = ((event: Event) => unknown) | { handleEvent(event: Event): unknown };
 
 interface Listener {
   readonly handler: Handler;
@@ -11,7 +11,7 @@ interface Listener {
   readonly once: boolean;
 }
 
-type Options = boolean | { capture?: boolean; once?: boolean; signal?: EventTarget & { aborted: boolean } };
+export type Options = boolean | { capture?: boolean; once?: boolean; signal?: EventTarget & { aborted: boolean } };
 
 const stopped = new WeakSet<Event>();
 const captures = (options?: Options): boolean => Boolean(typeof options === "object" ? options?.capture : options);
@@ -82,6 +82,20 @@ export class EventTarget {
     }
     return undefined;
   }
+}
+
+/** Gives the targets of a class a property such as `onabort`, which holds one listener. */
+export function defineEventHandler(Target: { prototype: EventTarget }, type: string): void {
+  const handlers = new WeakMap<EventTarget, Handler | null>();
+  function get(this: EventTarget): Handler | null {
+    return handlers.get(this) ?? null;
+  }
+  function set(this: EventTarget, handler: Handler | null): void {
+    this.removeEventListener(type, get.call(this));
+    handlers.set(this, handler);
+    this.addEventListener(type, handler);
+  }
+  Object.defineProperty(Target.prototype, `on${type}`, { get, set, configurable: true });
 }
 
 export class CustomEvent extends Event {
