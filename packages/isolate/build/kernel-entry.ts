@@ -11,6 +11,7 @@ const UNWRAP: Record<string, string> = { i32: "smiValue", f64: "numberValue" };
 /** These may give RETRY. Keys go first, since interning a string makes it no longer flat. */
 const PREPARE: Record<string, string> = { Key: "toKey", FlatString: "flatten" };
 const WRAP: Record<string, string> = { i32: "toI32Value", f64: "toF64Value", boolean: "booleanValue" };
+const GROUP_SIZE = 16;
 
 function writeCall({ name, parameters, result }: KernelSignature, values: string[]): string {
   const lines = parameters.map((_, index) => `let value${index} = ${values[index]};`);
@@ -32,9 +33,29 @@ function writeCall({ name, parameters, result }: KernelSignature, values: string
   return lines.join(" ");
 }
 
-function writeSwitch(signatures: readonly (KernelSignature | null)[], values: string[]): string {
-  const cases = signatures.map((each, index) => (each ? `case ${index}: { ${writeCall(each, values)} }` : ""));
+function writeSwitch(signatures: readonly (KernelSignature | null)[], values: string[], first = 0): string {
+  const cases = signatures.map((each, index) => (each ? `case ${first + index}: { ${writeCall(each, values)} }` : ""));
   return `switch (index) {\n${cases.join("\n")}\n}\nreturn trap();`;
+}
+
+/** In groups: as one function, they would take the host nearly as long to optimize as the dispatch loop, and delay that. */
+function writeIntrinsics(signatures: readonly (KernelSignature | null)[]): string {
+  const onStack = Array.from({ length: 16 }, (_, index) => `loadAt(values, ${4 * index})`);
+  const groups = Array.from({ length: Math.ceil(signatures.length / GROUP_SIZE) }, (_, group) => group);
+  const functions = groups.map((group) => {
+    const first = group * GROUP_SIZE;
+    const body = writeSwitch(signatures.slice(first, first + GROUP_SIZE), onStack, first);
+    return `function callIntrinsic${group}(index: i32, values: i32): Value {\n${body}\n}`;
+  });
+  return `${functions.join("\n")}
+
+/** @tail */
+export function callIntrinsic(index: i32, values: i32): Value {
+switch (index >> ${Math.log2(GROUP_SIZE)}) {
+${groups.map((group) => `case ${group}: return callIntrinsic${group}(index, values);`).join("\n")}
+}
+return trap();
+}`;
 }
 
 /** Baseline code has a function for each handler but those that jump. */
@@ -58,7 +79,6 @@ export function writeKernelEntry(tables: KernelTables): string {
     const path = importPath(file);
     return `import { ${names} } from ${path};\nexport { ${names} } from ${path};`;
   });
-  const onStack = Array.from({ length: 16 }, (_, index) => `loadAt(values, ${4 * index})`);
   return `// @ts-nocheck
 import { type i32, trap } from "@flatplane/kernel-compiler/machine";
 import { type Field, TRUE, UNDEFINED, type Value } from "@flatplane/layout";
@@ -68,9 +88,7 @@ ${imports.join("\n")}
 
 ${writeSteps()}
 
-export function callIntrinsic(index: i32, values: i32): Value {
-${writeSwitch(tables.intrinsics, onStack)}
-}
+${writeIntrinsics(tables.intrinsics)}
 
 export function callEntry(index: i32, receiver: Value, first: Value, second: Value, third: Value, count: i32): Value {
 ${writeSwitch(tables.entries, ["receiver", "first", "second", "third", "smi(count)"])}

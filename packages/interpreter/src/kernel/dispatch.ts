@@ -1,7 +1,7 @@
-import { Op } from "@flatplane/bytecode";
 import { dispatch, type i32, load32, loadU8, store32 } from "@flatplane/kernel-compiler/machine";
 import { Feedback, Frame, Roots, State, type Value } from "@flatplane/layout";
 import { load, loadAt } from "@flatplane/layout/kernel";
+import { HANDLER_ORDER } from "./handler-order.ts";
 import * as handlers from "./handlers/index.ts";
 import type { Machine } from "./machine.ts";
 
@@ -21,7 +21,7 @@ export function execute(frame: i32, boundary: i32, accumulator: Value, room: i32
     room,
     signal: accumulator,
   };
-  while (dispatch(Op, handlers, loadU8(vm.pc), vm));
+  while (dispatch(HANDLER_ORDER, handlers, loadU8(vm.pc), vm));
   store32(State.stoppedFrame, 0, vm.frame);
   store32(State.stoppedPc, 0, vm.pc);
   store32(Roots.accumulator, 0, vm.accumulator);
