@@ -41,9 +41,9 @@ import {
   createArrayOfLength,
   createArrayWith,
   elementsShapeFor,
-  hasProperty,
   isFastArray,
   isFastIterableArray,
+  isPlainlyAbsent,
   writeElement,
 } from "@flatplane/objects/kernel";
 import {
@@ -146,7 +146,7 @@ function concatenatedCount(item: Value): i32 {
   if (!isReceiver(item)) return 1;
   const isOrdinaryArray =
     shapeOf(item) === load(currentRealm(), Realm.arrayShape) && holds(Protectors.concatSpreadable);
-  if (!isOrdinaryArray && hasProperty(item, Symbols.isConcatSpreadable) !== FALSE) return -1;
+  if (!isOrdinaryArray && !isPlainlyAbsent(item, Symbols.isConcatSpreadable)) return -1;
   if (hasTypeIn(item, FIRST_RECEIVER_TYPE, LAST_LIBRARY_EXOTIC_TYPE)) return -1;
   if (!hasType(item, Type.JSArray)) return 1;
   return isPlainArray(item) && arrayLength(item) <= MAX_BULK_LENGTH ? arrayLength(item) : -1;

@@ -59,10 +59,10 @@ import {
   fieldKey,
   foundValue,
   hasIndices,
-  hasProperty,
   hasShapeFlag,
   holesAreAbsent,
   isExoticShape,
+  isPlainlyAbsent,
   isSymbol,
   loadFastElement,
   NONE,
@@ -125,7 +125,7 @@ export function openJsonHolders(writer: Value): Value {
 function isPlain(value: Value): boolean {
   if (!isReceiver(value)) return !hasShape(value, Shapes.BigInt);
   const type = typeOf(value);
-  return type !== Type.JSWrapper && type !== Type.JSStringWrapper && hasProperty(value, Names.toJSON) === FALSE;
+  return type !== Type.JSWrapper && type !== Type.JSStringWrapper && isPlainlyAbsent(value, Names.toJSON);
 }
 
 /** @inline */

@@ -78,6 +78,14 @@ export function getProperty(start: Value, key: Key, receiver: Value): Value {
   return isPrivateName(key) ? callLibrary(Library.GetSlow, receiver, key) : UNDEFINED;
 }
 
+/** Whether reading it gives undefined and runs no guest code. A proxy's `get` trap may answer for what it has not. */
+export function isPlainlyAbsent(start: Value, key: Key): boolean {
+  for (let object = start; object !== NULL; object = nextToSearch(object, key)) {
+    if (isExoticFor(object, key) || ownAttributes(object, key) !== ABSENT) return false;
+  }
+  return true;
+}
+
 /** https://tc39.es/ecma262/#sec-ordinaryhasproperty */
 export function hasProperty(start: Value, key: Key): Value {
   let skipped = 0;
