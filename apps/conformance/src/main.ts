@@ -23,6 +23,7 @@ program
   .option("-j, --jobs <count>", "worker threads", positiveInteger, availableParallelism())
   .addOption(new Option("--max-tier <tier>").choices(["interpreter", "baseline", "optimizer"]))
   .addOption(new Option("--stress <mode>").choices(["gc", "tiers", "deopt"]))
+  .option("--threads", "collect and compile on other threads too")
   .option("--engine <module>", "its default export is options for each isolate", here("./default-engine.ts"))
   .option("--expected <file>", "the list of expected failures", here("../expected-failures.txt"))
   .option("--timeout <ms>", "for each run of a test", positiveInteger, 60_000)
@@ -38,8 +39,8 @@ if (paths.length === 0) program.error(`No test in ${options.test262} matches ${p
 const expectations = parseExpectations(readFileSync(options.expected, "utf8"));
 
 const start = performance.now();
-const { maxTier, stress } = options;
-const isolate = { flags: { ...(maxTier && { "max-tier": maxTier }), ...(stress && { stress }) } };
+const { maxTier, stress, threads } = options;
+const isolate = { flags: { ...(maxTier && { "max-tier": maxTier }), ...(stress && { stress }), threads } };
 const settings = { root: options.test262, timeout: options.timeout, isolate };
 const outcomes = await runTests(paths, resolve(options.engine), settings, options.jobs);
 const { failed, passed } = findSurprises(outcomes, expectations);
