@@ -37,16 +37,14 @@ globalThis.breadth = (() => {
   /** `needs` says whether the engine has the built-ins that the job uses. */
   const job = (name, size, prepare, needs = () => true) => jobs.set(name, { size, prepare, needs });
 
-  /** Prints, for one run at the usual size and one at ten times that, the milliseconds and the result. */
-  async function time(name) {
+  /** Prints the milliseconds and the result of one run at a multiple of the usual size. */
+  async function time(name, scale) {
     const { size, prepare, needs } = jobs.get(name);
     if (!needs()) return;
-    for (const scale of [1, 10]) {
-      const run = prepare(size * scale);
-      const start = performance.now();
-      const result = await run();
-      console.log(`${performance.now() - start} ${JSON.stringify(result)}`);
-    }
+    const run = prepare(size * scale);
+    const start = performance.now();
+    const result = await run();
+    console.log(`${performance.now() - start} ${JSON.stringify(result)}`);
   }
 
   return { below, job, jobs, list, logLine, names, numbers, repeat, sentence, time, user, users, word };
