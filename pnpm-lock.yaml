@@ -179,6 +179,9 @@ importers:
       '@flatplane/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime
+      '@flatplane/wasm':
+        specifier: workspace:*
+        version: link:../../packages/wasm
     devDependencies:
       acorn:
         specifier: ^8.19.2

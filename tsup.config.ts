@@ -1,4 +1,4 @@
-import { copyFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, rmSync, writeFileSync } from "node:fs";
 import type { Plugin } from "esbuild";
 import { defineConfig, type Options } from "tsup";
 import { commandLineBundle } from "./apps/cli/build/bundle.ts";
@@ -35,15 +35,16 @@ const sharedEngine: Plugin = {
   },
 };
 
-async function addOtherFiles(): Promise<void> {
+async function writeNotices(): Promise<void> {
   writeFileSync(`dist/${NOTICES_FILE}`, noticesOfBundle(packageFolders(), Object.keys(dependencies)));
-  // For hosts that compile wasm only ahead of time.
-  copyFileSync("packages/isolate/generated/kernel.wasm", "dist/kernel.wasm");
-  copyFileSync("packages/heap/generated/collector.wasm", "dist/collector.wasm");
 }
 
+// For hosts that compile wasm only ahead of time, and for the launcher, which the build itself runs.
+cpSync("packages/isolate/generated/kernel.wasm", "dist/kernel.wasm");
+cpSync("packages/heap/generated/collector.wasm", "dist/collector.wasm");
+
 export default defineConfig([
-  bundle({ index: "src/index.ts" }, { platform: "browser", external: [/^node:/], onSuccess: addOtherFiles }),
+  bundle({ index: "src/index.ts" }, { platform: "browser", external: [/^node:/], onSuccess: writeNotices }),
   bundle(
     { runtime: "src/runtime.ts", "runtime-node": "src/runtime-node.ts" },
     { platform: "browser", external: [/^node:/], esbuildPlugins: [sharedEngine] },

@@ -2,6 +2,7 @@
 /** Runs the bundle of `main.ts` from V8's code cache, which saves most of the time to start. V8 ignores a stale one. */
 
 import { createRequire } from "node:module";
+import { startOptimizingKernel } from "./head-start.ts";
 
 const folder = `${import.meta.dirname}/cli`;
 // An `import` of one of Node's modules would evaluate all of its lazy exports.
@@ -21,4 +22,6 @@ function loadPart(name: string): (...values: unknown[]) => unknown {
   return script.runInThisContext();
 }
 
-loadPart("main")(load, `${folder}/main.cjs`, folder, loadPart);
+// It is passed on only to keep it alive.
+const kernel = startOptimizingKernel(readFileSync(`${folder}/../kernel.wasm`));
+loadPart("main")(load, `${folder}/main.cjs`, folder, loadPart, kernel);

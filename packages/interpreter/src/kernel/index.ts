@@ -15,5 +15,6 @@ export { throwUninitialized } from "./handlers/variables.ts";
 export * from "./iteration.ts";
 export * from "./operators/arithmetic.ts";
 export * from "./operators/comparison.ts";
+export { primeDispatch } from "./priming.ts";
 export * from "./stack-trace.ts";
 export * from "./stepping.ts";
