@@ -1,7 +1,7 @@
 import { decode, type Instruction, OPCODE_NAMES, Op } from "@flatplane/bytecode";
 import type { Linkage } from "@flatplane/interpreter";
 import { I32, Instr, ModuleBuilder } from "@flatplane/wasm";
-import { emitFunction, TAKES_OVER } from "./frames.ts";
+import { emitFunction, interpretFrom, TAKES_OVER } from "./frames.ts";
 import { KernelImports } from "./imports.ts";
 import { Local, MacroAssembler } from "./macro-assembler.ts";
 import { findRegions, type Region } from "./regions.ts";
@@ -15,6 +15,7 @@ import { givesBoolean, operators } from "./templates/operators.ts";
 
 const NAMED_TEMPLATES = { ...moves, ...operators, ...named, ...keyed, ...calls, ...jumps };
 const TEMPLATES = OPCODE_NAMES.map((name) => NAMED_TEMPLATES[name]);
+const RECORDS_EVERY_RUN = new Set([Op.Call, Op.CallMethod, Op.Construct, Op.GetNamed, Op.SetNamed]);
 const GIVES_BOOLEAN = OPCODE_NAMES.map(givesBoolean);
 
 /** While a loop is being taken over, goes to the child that holds it. */
@@ -26,14 +27,36 @@ function seekEntry(masm: MacroAssembler, region: Region, isLoop: boolean): void 
       .get(Local.entry)
       .with(Instr.i32Sub, start + 1)
       .with(Instr.i32LeU, last - start)
-      .brIf(masm.targets.get(start)!);
+      .brIf(masm.jumpTo(start));
   }
   masm.constant(-1).set(Local.entry).code.end();
 }
 
 function branchAfter(masm: MacroAssembler, { code, next }: Instruction): MacroAssembler["branch"] {
   if (code[next] !== Op.JumpIfTruthy && code[next] !== Op.JumpIfFalsy) return undefined;
-  return { target: masm.targets.get(decode(code, next).operand("target"))!, when: code[next] === Op.JumpIfTruthy };
+  return { target: masm.jumpTo(decode(code, next).operand("target")), when: code[next] === Op.JumpIfTruthy };
+}
+
+/** Much of a large function never runs, and the host's time to optimize code grows faster than its size. */
+function hasNotRun({ subject }: MacroAssembler, at: Instruction): boolean {
+  return RECORDS_EVERY_RUN.has(at.op) && subject.siteWord(at.operand("slot")) === 0;
+}
+
+/** Gives whether control can go on to the next instruction. */
+function emitInstruction(masm: MacroAssembler, at: Instruction, isNextTarget: boolean): boolean {
+  if (hasNotRun(masm, at)) {
+    interpretFrom(masm, at.offset);
+    return false;
+  }
+  const branch = isNextTarget ? undefined : branchAfter(masm, at);
+  const template = TEMPLATES[at.op];
+  const { ends } = at.layout;
+  masm.branch = branch;
+  if (template) template(masm, at);
+  else masm.step(at);
+  masm.hasBoolean = GIVES_BOOLEAN[at.op] || (masm.hasBoolean && at.op === Op.Star);
+  if (masm.branch !== branch) at.advance();
+  return !ends;
 }
 
 function emitRegion(masm: MacroAssembler, at: Instruction, region: Region, isLoop: boolean): void {
@@ -41,8 +64,10 @@ function emitRegion(masm: MacroAssembler, at: Instruction, region: Region, isLoo
   const targets = [...region.targets].sort((a, b) => b - a);
   for (const target of targets) masm.targets.set(target, code.block());
   seekEntry(masm, region, isLoop);
+  let isReached = true;
   for (let child = 0; !at.done && at.offset <= region.last; ) {
     if (targets.at(-1) === at.offset) {
+      isReached ||= masm.reached.has(targets.at(-1)!);
       targets.pop();
       code.end();
       masm.hasBoolean = false;
@@ -53,15 +78,10 @@ function emitRegion(masm: MacroAssembler, at: Instruction, region: Region, isLoo
       emitRegion(masm, at, loop, true);
       code.end();
       child++;
+      isReached = false;
       continue;
     }
-    const branch = targets.at(-1) === at.next ? undefined : branchAfter(masm, at);
-    const template = TEMPLATES[at.op];
-    masm.branch = branch;
-    if (template) template(masm, at);
-    else masm.step(at);
-    masm.hasBoolean = GIVES_BOOLEAN[at.op] || (masm.hasBoolean && at.op === Op.Star);
-    if (masm.branch !== branch) at.advance();
+    if (isReached) isReached = emitInstruction(masm, at, targets.at(-1) === at.next);
     at.advance();
   }
 }

@@ -1,6 +1,6 @@
 /** How baseline code starts on an interpreter frame, and gives it back. */
 
-import { ENTERED } from "@flatplane/interpreter";
+import { ENTERED, NEEDS_SAFEPOINT } from "@flatplane/interpreter";
 import { Feedback, Frame, JSFunction, Roots, State, UNDEFINED } from "@flatplane/layout";
 import { Access, Instr, Simd } from "@flatplane/wasm";
 import { Local, type MacroAssembler } from "./macro-assembler.ts";
@@ -24,6 +24,12 @@ export function handOver(masm: MacroAssembler, offset: number, signal: number): 
     .constant(masm.subject.start + offset)
     .store(Frame.pc);
   masm.constant(signal).setAccumulator().code.br(masm.leave);
+}
+
+/** Leaves the rest of the call, or of this turn of a loop, to the interpreter. */
+export function interpretFrom(masm: MacroAssembler, offset: number): void {
+  masm.constant(0).accumulator().store(Roots.accumulator);
+  handOver(masm, offset, NEEDS_SAFEPOINT);
 }
 
 function declineUnlessItFits(masm: MacroAssembler): void {

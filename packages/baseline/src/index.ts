@@ -1,4 +1,3 @@
-import { decode, Op } from "@flatplane/bytecode";
 import type { CompileJob, Tier, TierHost } from "@flatplane/interpreter";
 import { Executable, Feedback, FixedArray, RETRY, Shapes } from "@flatplane/layout";
 import { compileBaseline } from "./compiler.ts";
@@ -25,9 +24,7 @@ function install(host: TierHost, subject: Subject, exports: WebAssembly.Exports,
   const takeOver = exports[`takeOver${number}`];
   if (takeOver) {
     const loopIndex = host.install(takeOver, 0, feedback);
-    for (const at = decode(subject.bytecode); !at.done; at.advance()) {
-      if (at.op === Op.JumpLoop) view.store32(feedback + 4 * at.operand("slot"), Feedback.TAIL, loopIndex << 1);
-    }
+    for (const slot of subject.loopSlots) view.store32(feedback + 4 * slot, Feedback.TAIL, loopIndex << 1);
   }
   if (host.flags["trace-opt"]) host.print(`[baseline] ${name || "(anonymous)"}: ${bytes} bytes`);
   host.announce(feedback, { tier: "baseline", bytes, osr: false });

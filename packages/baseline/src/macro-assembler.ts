@@ -28,6 +28,8 @@ export class MacroAssembler {
   /** Where each forward jump in reach goes, by offset; and each loop in reach, by the offset of its JumpLoop. */
   readonly targets = new Map<number, Label>();
   readonly loops = new Map<number, Label>();
+  /** The offsets that some emitted jump goes to. */
+  readonly reached = new Set<number>();
   /** The instruction before this one left TRUE or FALSE, and nothing jumps in between. */
   hasBoolean = false;
   /** The branch that alone follows this instruction. A test that takes it too clears this. */
@@ -38,6 +40,12 @@ export class MacroAssembler {
     this.code = code;
     this.subject = subject;
     while (code.addLocal(I32) < Local.c);
+  }
+
+  /** The label for a forward jump. */
+  jumpTo(offset: number): Label {
+    this.reached.add(offset);
+    return this.targets.get(offset)!;
   }
 
   constant(word: number): this {

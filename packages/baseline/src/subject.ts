@@ -26,6 +26,8 @@ export class Subject {
   readonly view: MemoryView;
   /** What the code has the address of, and must keep alive. */
   readonly embedded = new Set<Value>();
+  /** The feedback slots of the loops whose back edge the code has. Only those are worth taking over. */
+  readonly loopSlots: number[] = [];
 
   constructor({ view, readString }: TierHost, feedback: Value) {
     const info = view.load(view.load(feedback, Feedback.executable), Executable.info);

@@ -6,6 +6,7 @@ import {
   Feedback,
   FixedArray,
   FunctionInfo,
+  type MemoryView,
   OptimizedCode,
   State,
   UNDEFINED,
@@ -34,6 +35,11 @@ export interface TierUpPolicy {
   readonly optimizing: Threshold;
   /** A function that has been optimized this often stays in the lower tiers. */
   readonly maxOptimizations: number;
+  /**
+   * The host takes far longer over its first compilation, since the compilers are cold too. So there is none until the
+   * functions that grew warm have together run this many times the optimizing threshold's base. By default zero.
+   */
+  readonly patience?: number;
   /** Has the last word. A function that it refuses skips the baseline tier, or waits out the optimizing threshold again. */
   allows?(candidate: Candidate): boolean;
 }
@@ -42,6 +48,7 @@ export const defaultPolicy: TierUpPolicy = {
   baseline: { base: 400_000, perByte: 8000 },
   optimizing: { base: 4_000_000, perByte: 40_000 },
   maxOptimizations: 24,
+  patience: 3,
 };
 
 /** Compiles as soon as there is any feedback, for testing. */
@@ -63,6 +70,12 @@ const TRIED_BASELINE = 1;
 /** More optimizations than any policy allows. Such a function is not inlined either. */
 export const NEVER_OPTIMIZED = 1 << 30;
 
+/** What the kernel starts a function with, by the size of its bytecode. */
+export function firstWarmth(view: MemoryView, size: number): number {
+  const weighed = Math.min(size, view.load32(State.warmthMaxBytes));
+  return view.load32(State.warmthBase) + weighed * view.load32(State.warmthPerByte);
+}
+
 /** Answers a function that has run out of warmth. */
 export class TierUp {
   private readonly host: TierHost;
@@ -72,11 +85,14 @@ export class TierUp {
   private readonly waiting = new Set<Value>();
   private readonly compilers = new Map<Tier, Compiler>();
   private mayBeCompiling = false;
+  /** The bytes of bytecode still to run before the first compilation. */
+  private patience: number;
 
   constructor(host: TierHost, tiers: readonly Tier[], policy: TierUpPolicy = defaultPolicy) {
     this.host = host;
     this.tiers = tiers;
     this.policy = policy;
+    this.patience = (policy.patience ?? 0) * policy.optimizing.base;
     const first = this.has("baseline") ? policy.baseline : policy.optimizing;
     const halves = this.has("baseline") ? 1 : 0;
     const base = Math.min(first.base, NEVER) >> halves;
@@ -103,7 +119,10 @@ export class TierUp {
       return this.warmthFor(this.policy.optimizing, job.feedback);
     };
     let warmth = NEVER;
-    if (this.has("baseline") && !(history & TRIED_BASELINE)) {
+    if (this.patience > 0) {
+      warmth = firstWarmth(view, this.sizeOf(job.feedback));
+      this.patience -= warmth;
+    } else if (this.has("baseline") && !(history & TRIED_BASELINE)) {
       warmth = allows("baseline") ? this.approachBaseline(job) : postpone();
     } else if (this.has("optimizing") && history >> 1 < this.policy.maxOptimizations) {
       warmth = allows("optimizing") ? this.optimize(job) : postpone();
@@ -128,6 +147,7 @@ export class TierUp {
     const { view } = this.host;
     const history = view.load32(feedback, Feedback.history);
     if (!this.has("optimizing") || history & NEVER_OPTIMIZED) return false;
+    this.patience = 0;
     this.waiting.delete(feedback);
     view.store32(feedback, Feedback.history, TRIED_BASELINE);
     view.bytes[view.load(feedback, Feedback.executable) + Executable.flags] |= ExecutableFlag.WantsTierUp;

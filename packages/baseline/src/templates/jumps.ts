@@ -11,7 +11,7 @@ type Condition = (masm: MacroAssembler) => MacroAssembler;
 const jumpIf =
   (condition: Condition): Template =>
   (masm, at) =>
-    condition(masm).brIf(masm.targets.get(at.operand("target"))!);
+    condition(masm).brIf(masm.jumpTo(at.operand("target")));
 
 const not =
   (condition: Condition): Condition =>
@@ -30,7 +30,7 @@ function cool(masm: MacroAssembler, by: number): MacroAssembler {
 }
 
 export const jumps: Partial<Record<OpcodeName, Template>> = {
-  Jump: (masm, at) => masm.code.br(masm.targets.get(at.operand("target"))!),
+  Jump: (masm, at) => masm.code.br(masm.jumpTo(at.operand("target"))),
   JumpIfTruthy: jumpIf(isTruthy),
   JumpIfFalsy: jumpIf(not(isTruthy)),
   JumpIfUndefined: jumpIf(is(UNDEFINED)),
@@ -54,12 +54,13 @@ export const jumps: Partial<Record<OpcodeName, Template>> = {
       .accumulator()
       .constant(masm.subject.feedback + 4 * at.operand("slot"))
       .call("testFastArray");
-    masm.brUnless(masm.targets.get(at.operand("target"))!);
+    masm.brUnless(masm.jumpTo(at.operand("target")));
   },
 
   /** The driver deals with a spent budget, a warm function and optimized code for the loop, and then comes back. */
   JumpLoop(masm, at) {
     const header = at.operand("target");
+    masm.subject.loopSlots.push(at.operand("slot"));
     spendBudget(cool(masm, at.offset - header))
       .get(Local.a)
       .with(Instr.i32GtS, 0)
@@ -79,12 +80,12 @@ export const jumps: Partial<Record<OpcodeName, Template>> = {
     const cases = Array.from({ length: count }, (_, index) =>
       table.seek(at.next + index * At.Jump.SIZE).operand("target"),
     );
-    const otherwise = masm.targets.get(at.next + count * At.Jump.SIZE)!;
+    const otherwise = masm.jumpTo(at.next + count * At.Jump.SIZE);
     masm.accumulator().tee(Local.a).isPointer().code.if();
     masm.accumulator().call("isMinusZero").brUnless(otherwise).constant(0).set(Local.a).code.end();
     masm.get(Local.a).with(Instr.i32ShrS, 1).with(Instr.i32Sub, at.operand("first"));
     masm.code.brTable(
-      cases.map((target) => masm.targets.get(target)!),
+      cases.map((target) => masm.jumpTo(target)),
       otherwise,
     );
   },

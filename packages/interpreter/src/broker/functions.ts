@@ -7,10 +7,9 @@ import {
   FixedArray,
   FunctionInfo,
   type MemoryView,
-  State,
   type Value,
 } from "@flatplane/layout";
-import { NEVER_OPTIMIZED } from "../tier-up.ts";
+import { firstWarmth, NEVER_OPTIMIZED } from "../tier-up.ts";
 
 const WARM_CALLS = 50;
 
@@ -63,9 +62,7 @@ export class FunctionView {
   /** Whether it has run for as long as some tens of calls take. */
   get isWarm(): boolean {
     const { view, feedback, size } = this;
-    const weighed = Math.min(size, view.load32(State.warmthMaxBytes));
-    const first = view.load32(State.warmthBase) + weighed * view.load32(State.warmthPerByte);
-    const ran = first - view.load32(feedback, Feedback.warmth);
+    const ran = firstWarmth(view, size) - view.load32(feedback, Feedback.warmth);
     return view.load32(feedback, Feedback.history) !== 0 || ran > WARM_CALLS * size;
   }
 

@@ -93,10 +93,14 @@ export function produceTest(vm: Machine, size: i32, condition: boolean): boolean
   vm.pc += size;
   if (IS_JAVASCRIPT_BUILD) return true;
   if (loadU8(vm.pc) === (condition ? Op.JumpIfFalsy : Op.JumpIfTruthy)) return advance(vm, At.JumpIfFalsy.SIZE);
-  if (loadU8(vm.pc) === (condition ? Op.JumpIfTruthy : Op.JumpIfFalsy)) {
-    return advance(vm, integerOperand(vm, At.JumpIfFalsy.target));
-  }
-  return true;
+  return loadU8(vm.pc) === (condition ? Op.JumpIfTruthy : Op.JumpIfFalsy) ? jumpForward(vm) : true;
+}
+
+/** A return or a back edge takes warmth for all the code that it spans, so what is skipped is given back. @inline */
+export function jumpForward(vm: Machine): boolean {
+  const distance = integerOperand(vm, At.Jump.target);
+  store32(vm.feedback, Feedback.warmth, load32(vm.feedback, Feedback.warmth) + distance);
+  return advance(vm, distance);
 }
 
 /** Leaves the loop, to go on after this instruction, unless the signal is RETRY. @inline */

@@ -4,12 +4,12 @@ import { Feedback, HOLE, NULL, Protectors, STRAIGHT_LINE_COST, State, UNDEFINED 
 import { holds, isNullish, isReceiver, isSmi, smiValue } from "@flatplane/layout/kernel";
 import { isMinusZero, isTruthy } from "@flatplane/objects/kernel";
 import { throwAt, throwValue } from "../exceptions.ts";
-import { advance, countOperand, integerOperand, type Machine, siteOperand, stop } from "../machine.ts";
+import { advance, countOperand, integerOperand, jumpForward, type Machine, siteOperand, stop } from "../machine.ts";
 import { LOOPED, NEEDS_SAFEPOINT } from "../signals.ts";
 
 /** @inline */
 export function Jump(vm: Machine): boolean {
-  return advance(vm, integerOperand(vm, At.Jump.target));
+  return jumpForward(vm);
 }
 
 /** Where a conditional jump does not. @inline */
