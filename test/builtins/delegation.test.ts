@@ -22,6 +22,9 @@ test("chains of proxies run the traps that they have, in order", () => {
       (key) => object[key], (key) => key in object, (key) => { object[key] = 1; }, (key) => Reflect.set(object, key, 3),
       (key) => Reflect.set(target, key, 2, object), (key) => Object.create(object)[key], () => Object.keys(object).join(),
       () => Reflect.ownKeys(object).join(), (key) => Object.prototype.propertyIsEnumerable.call(object, key),
+      () => JSON.stringify([object, Object.create(object)]), () => [].concat(Object.create(object)).length,
+      () => Object.keys(Object.defineProperty({}, "a", object)).join(), () => Object.keys({ ...object }).join(),
+      () => Object.keys(Object.defineProperty({}, "a", Object.create(object))).join(), () => [[object]].flat(2).length,
     ];
     for (const [action, key] of steps) {
       try { log.push(actions[action](key)); } catch (error) { log.push(error.name); }
@@ -30,7 +33,7 @@ test("chains of proxies run the traps that they have, in order", () => {
   }`;
   const traps = fc.subarray(["get", "set", "has", "ownKeys", "defineProperty", "getOwnPropertyDescriptor"]);
   const layers = fc.array(fc.tuple(fc.oneof(traps, fc.constant([])), fc.boolean()), { maxLength: 3 });
-  const steps = fc.array(fc.tuple(fc.nat(8), fc.constantFrom("a", "b", 0)));
+  const steps = fc.array(fc.tuple(fc.nat(14), fc.constantFrom("a", "b", 0)));
   agreesWithNode(source, [layers, fc.nat(5), steps], { numRuns: 1500 });
 });
 

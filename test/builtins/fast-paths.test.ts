@@ -31,8 +31,73 @@ test("localeCompare on ASCII, and where an accent follows", () => {
   agreesWithNode("(list) => list.sort((a, b) => a.localeCompare(b))", [fc.constant(printable)], { numRuns: 1 });
 });
 
-test("flat copies packed arrays whole, and skips holes", () => {
-  agreesWithNode("(depth) => [[1, [2, , 3]], [{}, [4.5]], ['a'], [, 1]].flat(depth)", [fc.nat(3)], { numRuns: 10 });
+test("flat and flatMap copy packed arrays whole, and skip holes", () => {
+  const { tree } = fc.letrec((tie) => ({
+    tree: fc.oneof(fc.array(tie("item")), fc.array(fc.integer()), fc.sparseArray(tie("item"), { maxLength: 3 })),
+    item: fc.oneof({ maxDepth: 3 }, fc.constantFrom(1, 2.5, "a", undefined), tie("tree")),
+  }));
+  const source = `(tree, depth, copies) => {
+    const wide = Array(copies).fill(tree);
+    return [tree.flat(depth), [wide, new Proxy([tree], {})].flat(depth), wide.flatMap((each) => each), [wide].flatMap((each) => each)].map((list) => JSON.stringify(list));
+  }`;
+  agreesWithNode(source, [tree, fc.constantFrom(0, 1, 2, 3, Infinity), fc.constantFrom(1, 2, 3, 4, 1100)], {
+    numRuns: 150,
+  });
+});
+
+test("short strings are replaced in, repeated and padded", () => {
+  const source = `(text, sought, other, count) => [text.replace(sought, other), text.replaceAll(sought, other),
+    text.padStart(count, other), text.padEnd(count), text.repeat(count), text.replace(/(a)(b)?/, other), text.replace(/(b)/g, other)]`;
+  const inputs = [textOf("aab✓", 30), textOf("ab✓", 2), textOf("x✓$&12`", 4), fc.integer({ min: -1, max: 50 })];
+  agreesWithNode(source, inputs, { numRuns: 1500 });
+});
+
+test("percent-encoding, on both sides of the length that fits the scratch area", () => {
+  const source = `(part, count) => [encodeURI, encodeURIComponent, escape].map((encode) => encode(part.repeat(count)))
+    .flatMap((text) => [text, unescape(text), decodeURI(text.replaceAll("%u", "")), decodeURIComponent(text)])`;
+  const count = fc.constantFrom(1, 2, 53, 71, 213, 214, 640, 641, 1920, 1921);
+  agreesWithNode(source, [textOf([..."a/ %é✓😀"], 4), count], { numRuns: 200 });
+  agreesWithNode(source.replace(", escape]", "]"), [textOf([..."a/ %é✓😀"], 4), count], { numRuns: 200 });
+});
+
+test("named groups are in order, with or without a shape of their own", () => {
+  const source = `(count, text) => {
+    const pattern = new RegExp(Array.from({ length: count }, (_, n) => (n % 3 ? "(?<g" + n + ">a)?" : "(b)?")).join("") + "(?<__proto__>c)?");
+    return [text, "ba", text].map((each) => pattern.exec(each).groups).map((groups) => [Object.getPrototypeOf(groups), Object.entries(groups)]);
+  }`;
+  agreesWithNode(source, [fc.nat(40), textOf("abc", 6)], { numRuns: 100 });
+});
+
+test("rest elements, long literals, and extremes of many numbers", () => {
+  const source = `(list) => {
+    const [, ...rest] = list;
+    return [rest, [...list, , 1.5, ...rest, "a"], Math.max(0, -0, ...list, -1), Math.min(0, -0, ...list, 1), Math.max(...list), Math.min(...list)];
+  }`;
+  const item = fc.constantFrom(-0, 0, 3, -2, 0.5, NaN, "7", undefined);
+  agreesWithNode(source, [fc.oneof(fc.array(item), fc.array(fc.double()), fc.sparseArray(item, { maxLength: 5 }))]);
+});
+
+test("two Sets combine as a Set does with something like one", () => {
+  const source = `const sizes = [0, 3, 300, 700], wrong = [];
+    const like = (set) => ({ size: set.size, has: (key) => set.has(key), keys: () => [...set].values() });
+    const make = (size, stride) => new Set(Array.from({ length: size }, (_, n) => (n % 2 ? n * stride : "k" + n * stride)));
+    const show = (result) => String(typeof result === "boolean" ? result : [...result]);
+    for (const name of ["union", "intersection", "difference", "symmetricDifference", "isSubsetOf", "isSupersetOf", "isDisjointFrom"])
+      for (const left of sizes.map((size) => make(size, 1)))
+        for (const right of [left, ...sizes.flatMap((size) => [make(size, 1), make(size, 3), make(size, -1.5)])])
+          if (show(left[name](right)) !== show(left[name](like(right)))) wrong.push([name, left.size, right.size]);
+    wrong`;
+  expect(run(source)).toEqual([]);
+});
+
+test("a bound function's name and length", () => {
+  const source = `(which, values) => {
+    const renamed = Object.defineProperty((a) => {}, "name", { value: 3 });
+    const target = [function named(a, b) { return [this, ...arguments]; }, Math.max, renamed, class { static length = 9; }][which];
+    const bound = target.bind(...values).bind(...values);
+    return [Object.getOwnPropertyDescriptors(target.bind(...values)), bound.name, bound.length, which === 1 && bound(4)];
+  }`;
+  agreesWithNode(source, [fc.nat(3), fc.array(fc.nat(9), { maxLength: 5 })], { numRuns: 100 });
 });
 
 test("a reviver gets the source text by any means of reading its third argument", () => {

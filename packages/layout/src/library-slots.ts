@@ -19,6 +19,8 @@ const USED_FROM_OUTSIDE = [
   "DateShape",
   "GeneratorNext",
   "IteratorHelperNext",
+  "boundNamePrefix",
+  "callBound",
   "stepGenerator",
   "stepHelper",
   "AsyncFunctionPrototype",

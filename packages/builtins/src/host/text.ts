@@ -3,9 +3,6 @@
 import { LeafError } from "../leaf-error.ts";
 import { type OptionList, withLocale } from "./locales.ts";
 
-/** The result for the start of a window, and how many code units that covers. Zero means that no cut was safe. */
-type Converted = [text: string, consumed: number];
-
 /** Putting a run of combining marks in order takes the host quadratic time. */
 const MAX_COMBINING_RUN = 2048;
 const CONTEXT = 8;
@@ -20,15 +17,10 @@ function splitsPair(text: string, index: number): boolean {
   return text.codePointAt(index - 1)! > 0xffff;
 }
 
-function convertStart(
-  window: string,
-  isLast: boolean,
-  canCut: (index: number) => boolean,
-  convert: (text: string) => string,
-): Converted {
-  let end = isLast ? window.length : window.length - CONTEXT;
-  if (!isLast) while (end > 0 && (splitsPair(window, end) || !canCut(end))) end--;
-  return [convert(window.slice(0, end)), end];
+function findCut(window: string, canCut: (index: number) => boolean): number {
+  let end = window.length - CONTEXT;
+  while (end > 0 && (splitsPair(window, end) || !canCut(end))) end--;
+  return end;
 }
 
 function refuseLongRuns(text: string): void {
@@ -38,20 +30,27 @@ function refuseLongRuns(text: string): void {
 }
 
 /** `locales` is undefined for the mapping that depends on none. */
-export function changeCase(window: string, isLast: boolean, upper: boolean, locales: string[] | undefined): Converted {
+export function changeCase(text: string, upper: boolean, locales: string[] | undefined): string {
+  if (!locales) return upper ? text.toUpperCase() : text.toLowerCase();
+  return withLocale(locales, [], (tags) => (upper ? text.toLocaleUpperCase(tags) : text.toLocaleLowerCase(tags)));
+}
+
+/** How much of the start of a window can change its case by itself. Zero means that no cut is safe. */
+export function cutForCase(window: string, upper: boolean, locales: string[] | undefined): number {
   const isFree = (index: number): boolean => {
     const start = splitsPair(window, index) ? index - 1 : index;
     return !isCaseContext(String.fromCodePoint(window.codePointAt(start)!));
   };
   const canCut = (index: number): boolean => (upper && !locales) || (isFree(index - 1) && isFree(index));
-  return convertStart(window, isLast, canCut, (text) => {
-    if (locales)
-      return withLocale(locales, [], (tags) => (upper ? text.toLocaleUpperCase(tags) : text.toLocaleLowerCase(tags)));
-    return upper ? text.toUpperCase() : text.toLowerCase();
-  });
+  return findCut(window, canCut);
 }
 
-export function normalizeText(window: string, isLast: boolean, form: string): Converted {
+export function normalizeText(text: string, form: string): string {
+  refuseLongRuns(text);
+  return text.normalize(form);
+}
+
+export function cutForNormalizing(window: string, form: string): number {
   refuseLongRuns(window);
   const canCut = (index: number): boolean => {
     const before = window.slice(Math.max(index - CONTEXT, 0), index);
@@ -59,7 +58,7 @@ export function normalizeText(window: string, isLast: boolean, form: string): Co
     if (startsWithMark(after.normalize("NFKD"))) return false;
     return (before + after).normalize(form) === before.normalize(form) + after.normalize(form);
   };
-  return convertStart(window, isLast, canCut, (text) => text.normalize(form));
+  return findCut(window, canCut);
 }
 
 let collator: { key: string; compare: Intl.Collator["compare"] } | undefined;

@@ -34,6 +34,19 @@ export function createBindingCell(value: Value): Value {
   return cell;
 }
 
+/** Marks a suspended generator that delegates to none as running, and gives its resume point. Otherwise undefined. */
+export function beginStep(generator: Value): Value {
+  if (!hasType(generator, Type.JSGenerator) || !isAtYield(generator)) return UNDEFINED;
+  const point = load(generator, JSGenerator.resumePoint);
+  initialize(generator, JSGenerator.resumePoint, load(loadAt(Roots.runningMark), Cell.value));
+  return point;
+}
+
+/** Whether it is suspended, and not in a `yield*`. @inline */
+export function isAtYield(generator: Value): boolean {
+  return load(generator, JSGenerator.resumePoint) >= 0 && load(generator, JSGenerator.pending) === UNDEFINED;
+}
+
 /** The generator that this one delegates to, if that is suspended; otherwise undefined. @inline */
 function suspendedDelegate(generator: Value): Value {
   const delegate = load(generator, JSGenerator.pending);

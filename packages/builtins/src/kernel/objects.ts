@@ -19,15 +19,18 @@ import {
   charge,
   hasType,
   isCallable,
+  isNullish,
   isReceiver,
   isSentinel,
   isString,
   loadItem,
   shapeOf,
+  smiValue,
 } from "@flatplane/layout/kernel";
 import {
   ABSENT,
   addNamed,
+  copyFields,
   createDataProperty,
   createObjectOfType,
   createPlainObject,
@@ -192,4 +195,23 @@ export function acceptTrapKeys(list: Value, target: Value): Value {
 export function createDataPropertyEntry(_receiver: Value, object: Value, operand: Value, value: Value): Value {
   const key = keyOfOperand(operand);
   return isSentinel(key) || isSentinel(createDataProperty(object, key, value, true)) ? MISS : TRUE;
+}
+
+/** Of the library's own `CopyDataProperties`. */
+export function copyDataPropertiesEntry(_receiver: Value, target: Value, source: Value, excluded: Value): Value {
+  return copyFields(target, source, false, excluded) === TRUE ? UNDEFINED : MISS;
+}
+
+/** Of the library's own `assignFrom`. */
+export function assignFromEntry(_receiver: Value, target: Value, source: Value): Value {
+  return isNullish(source) || copyFields(target, source, true, UNDEFINED) === TRUE ? UNDEFINED : MISS;
+}
+
+export function objectAssignEntry(receiver: Value, target: Value, first: Value, second: Value): Value {
+  return isReceiver(target) && isNullish(second) && assignFromEntry(receiver, target, first) !== MISS ? target : MISS;
+}
+
+/** Of the library's own `ownKeysOf`. */
+export function ownKeysEntry(_receiver: Value, object: Value, filter: Value): Value {
+  return isOrdinary(object) ? ownKeys(object, smiValue(filter)) : MISS;
 }

@@ -1,7 +1,7 @@
 import { type i32, load32, store32 } from "@flatplane/kernel-compiler/machine";
-import { JSSymbol, NULL, Roots, Type, UNDEFINED, type Value } from "@flatplane/layout";
-import { loadAt } from "@flatplane/layout/kernel";
-import { createObjectOfType } from "@flatplane/objects/kernel";
+import { JSSymbol, MISS, NULL, Roots, Type, UNDEFINED, type Value } from "@flatplane/layout";
+import { isSentinel, isString, loadAt } from "@flatplane/layout/kernel";
+import { ABSENT, createObjectOfType, foundValue, keyOfOperand, ownAttributes } from "@flatplane/objects/kernel";
 
 /** `flag` is a SymbolFlag. */
 export function hasSymbolFlag(symbol: Value, flag: i32): boolean {
@@ -14,4 +14,9 @@ export function symbolRegistry(): Value {
     store32(Roots.symbolRegistry, 0, createObjectOfType(NULL, Type.JSObject));
   }
   return loadAt(Roots.symbolRegistry);
+}
+
+export function symbolForEntry(_receiver: Value, text: Value): Value {
+  const key = isString(text) ? keyOfOperand(text) : MISS;
+  return isSentinel(key) || ownAttributes(symbolRegistry(), key) === ABSENT ? MISS : foundValue(symbolRegistry());
 }

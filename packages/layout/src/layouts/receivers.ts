@@ -51,8 +51,8 @@ export const JSIterator = receiver({ subject: "value", position: "value", kind: 
 /** What a built-in iterator gives. */
 export const IterationKind = { Keys: 0, Values: 1, Entries: 2 } as const;
 
-/** `step` and `close` are closures of the library. */
-export const JSIteratorHelper = receiver({ state: "value", step: "value", close: "value" });
+/** Closures of the library, which share the helper's state. */
+export const JSIteratorHelper = receiver({ step: "value", close: "value" });
 export const JSPromise = receiver({ state: "value", result: "value", reactions: "value", handled: "value" });
 export const PromiseState = { Pending: 0, Fulfilled: 1, Rejected: 2 } as const;
 /** Also the activation of an async function or a module. `registers` is a FixedArray. */

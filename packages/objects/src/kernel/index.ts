@@ -17,6 +17,8 @@ export {
   closureShape,
   createClosure,
   createReceiver,
+  functionLengthOf,
+  functionNameOf,
   functionPrototypeOf,
   makeConstructor,
   setFunctionPrototype,

@@ -6,7 +6,6 @@ import {
   EMPTY_ELEMENTS,
   FALSE,
   FIRST_RECEIVER_TYPE,
-  JSArray,
   LAST_LIBRARY_EXOTIC_TYPE,
   MISS,
   Protectors,
@@ -32,7 +31,6 @@ import {
   lengthOf,
   load,
   loadAt,
-  loadItem,
   shapeOf,
   smiValue,
 } from "@flatplane/layout/kernel";
@@ -105,22 +103,6 @@ export function appendIterableArray(list: Value, iterable: Value): Value {
   return hasHoles(elementsOf(iterable), arrayLength(iterable))
     ? FALSE
     : replaceRange(list, arrayLength(list), 0, iterable);
-}
-
-/**
- * What `flat` does with a packed array, for a result that ends at `start`. With `looksDeeper`, no element may be an
- * object. TRUE, FALSE or RETRY.
- */
-export function appendLeaves(result: Value, start: Value, array: Value, looksDeeper: boolean): Value {
-  if (!isFastArray(result) || load(result, JSArray.length) !== start || !isFastArray(array) || array === result)
-    return FALSE;
-  const elements = elementsOf(array);
-  const count = arrayLength(array);
-  if (hasHoles(elements, count)) return FALSE;
-  if (looksDeeper && shapeOf(elements) === Shapes.FixedArray) {
-    for (let index = 0; index < count; index++) if (isReceiver(loadItem(elements, index))) return FALSE;
-  }
-  return replaceRange(result, smiValue(start), 0, array);
 }
 
 export function arraySpliceEntry(array: Value, from: Value, howMany: Value, item: Value, count: i32): Value {
@@ -211,4 +193,22 @@ export function arraySpeciesCreateEntry(_receiver: Value, original: Value, lengt
 
 export function isArrayEntry(_receiver: Value, value: Value): Value {
   return hasType(value, Type.JSProxy) ? MISS : booleanValue(hasType(value, Type.JSArray));
+}
+
+/** Of the library's own `AppendChunk`. Holes stay holes. */
+export function appendChunkEntry(_receiver: Value, array: Value, chunk: Value): Value {
+  if (!isFastArray(array) || !isFastArray(chunk)) return MISS;
+  return replaceRange(array, arrayLength(array), 0, chunk) === TRUE ? array : MISS;
+}
+
+/** Of the library's own `AppendSpread`. */
+export function appendSpreadEntry(_receiver: Value, array: Value, iterable: Value): Value {
+  return appendIterableArray(array, iterable) === TRUE ? array : MISS;
+}
+
+/** Of the library's own `CollectRemaining`. */
+export function collectRemainingEntry(_receiver: Value, index: Value, array: Value, isDone: Value): Value {
+  if (!isSmi(index) || isDone === TRUE || !isFastArray(array) || hasHoles(elementsOf(array), arrayLength(array)))
+    return MISS;
+  return sliceElements(array, smiValue(index), arrayLength(array));
 }

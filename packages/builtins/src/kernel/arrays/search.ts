@@ -15,7 +15,7 @@ import {
   smi,
   smiValue,
 } from "@flatplane/layout/kernel";
-import { isNaNValue, numberValue, strictEquals } from "@flatplane/objects/kernel";
+import { isNaNValue, numberValue, strictEquals, toF64Value } from "@flatplane/objects/kernel";
 import {
   arrayLength,
   elementOrUndefined,
@@ -93,4 +93,20 @@ export function arrayAtEntry(array: Value, position: Value): Value {
 /** Of a fast array. A hole does not count. */
 export function holdsUndefined(array: Value): boolean {
   return findElement(elementsOf(array), 0, arrayLength(array), 1, UNDEFINED) !== ABSENT;
+}
+
+/** The largest or the smallest of a list that holds only numbers; otherwise undefined. */
+export function extremeOf(list: Value, isLargest: boolean): Value {
+  const elements = elementsOf(list);
+  const sign = isLargest ? 1.0 : -1.0;
+  let largest = Number.NEGATIVE_INFINITY;
+  charge(arrayLength(list) >> 2);
+  for (let index = 0; index < arrayLength(list); index++) {
+    if (shapeOf(elements) === Shapes.DoubleArray)
+      largest = Math.max(largest, sign * loadF64(itemAddress(elements, index)));
+    else if (isNumber(loadItem(elements, index)))
+      largest = Math.max(largest, sign * numberValue(loadItem(elements, index)));
+    else return UNDEFINED;
+  }
+  return toF64Value(sign * largest);
 }

@@ -1,6 +1,6 @@
 /** The frameless entries of the collections' methods. */
 
-import { HOLE, IterationKind, MISS, Type, UNDEFINED, type Value } from "@flatplane/layout";
+import { HOLE, IterationKind, MISS, TRUE, Type, UNDEFINED, type Value } from "@flatplane/layout";
 import { booleanValue, charge, hasType, isSentinel, typeOf } from "@flatplane/layout/kernel";
 import { elementOrUndefined, elementsOf, isPlainArray } from "../arrays/elements.ts";
 import { iteratorStepEntry, MAX_STEPS } from "../iterators.ts";
@@ -90,4 +90,8 @@ export function stepAddingEntry(_receiver: Value, collection: Value, iterator: V
     if (steps === MAX_STEPS || value === HOLE || isSentinel(value) || !tryAdd(collection, value)) return value;
     charge(2);
   }
+}
+
+export function weakSetAddEntry(set: Value, value: Value): Value {
+  return hasType(set, Type.JSWeakSet) && canBeHeldWeakly(value) ? weakSet(set, value, TRUE) : MISS;
 }

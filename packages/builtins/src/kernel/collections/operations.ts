@@ -2,8 +2,19 @@
 
 import { store } from "@flatplane/heap/kernel";
 import { type i32, store32 } from "@flatplane/kernel-compiler/machine";
-import { FALSE, type Field, JSCollection, Library, TRUE, Type, UNDEFINED, type Value } from "@flatplane/layout";
+import {
+  FALSE,
+  type Field,
+  JSCollection,
+  Library,
+  SCRATCH,
+  TRUE,
+  Type,
+  UNDEFINED,
+  type Value,
+} from "@flatplane/layout";
 import { booleanValue, callLibrary, isSentinel, libraryValue, load, typeOf } from "@flatplane/layout/kernel";
+import { append, createArrayFrom } from "@flatplane/objects/kernel";
 import { createIterator } from "../iterators.ts";
 import { canonicalKey, hashOfKey } from "./hash.ts";
 import {
@@ -129,4 +140,13 @@ export function createCollectionIterator(collection: Value, kind: i32): Value {
   const isMap = typeOf(collection) === Type.JSMap;
   const shape = isMap ? libraryValue(Library.MapIteratorShape) : libraryValue(Library.SetIteratorShape);
   return createIterator(shape, tableOf(collection), kind);
+}
+
+/** Appends to the list that a Map has under a key, which it makes if need be. */
+export function addToGroup(groups: Value, key: Value, value: Value): Value {
+  const group = collectionGet(groups, key, UNDEFINED);
+  if (isSentinel(group)) return group;
+  if (group !== UNDEFINED) return append(group, value);
+  store32(SCRATCH, 0, value);
+  return mapSet(groups, key, createArrayFrom(SCRATCH, 1));
 }

@@ -1,6 +1,6 @@
 /** Frameless entries for RegExp objects that nobody has altered, and for matches that end in one run. */
 
-import { allocate } from "@flatplane/heap/kernel";
+import { allocate, store } from "@flatplane/heap/kernel";
 import type { i32 } from "@flatplane/kernel-compiler/machine";
 import {
   EMPTY_ARRAY,
@@ -31,8 +31,8 @@ import { Flag, MatchStatus } from "@flatplane/regexp/kernel";
 import { flatOrMiss } from "../string/entries.ts";
 import { findPattern } from "./cache.ts";
 import { matchEnd, matching, startMatch } from "./match.ts";
-import { LAST_INDEX, Matching, Pattern } from "./records.ts";
-import { createMatchResult } from "./results.ts";
+import { LAST_INDEX, Matching, Pattern, RESULT_GROUPS } from "./records.ts";
+import { createGroups, createMatchResult } from "./results.ts";
 
 /** A RegExp of this realm with no property of its own but a writable `lastIndex`, which is a small integer. @inline */
 function isPlainRegExp(value: Value): boolean {
@@ -81,12 +81,16 @@ function execute(regexp: Value, string: Value, wantsResult: boolean): Value {
   if (isSentinel(subject)) return subject;
   const pattern = load(regexp, JSRegExp.pattern);
   const flags = smiValue(load(regexp, JSRegExp.flags));
-  if (wantsResult && ((flags & Flag.hasIndices) !== 0 || !isSmi(load(pattern, Pattern.names)))) return MISS;
+  const hasNames = !isSmi(load(pattern, Pattern.names));
+  if (wantsResult && ((flags & Flag.hasIndices) !== 0 || (hasNames && isSmi(load(pattern, Pattern.groupsShape)))))
+    return MISS;
   const moves = (flags & (Flag.global | Flag.sticky)) !== 0;
   const found = tryMatch(pattern, subject, moves ? Math.max(smiValue(load(regexp, LAST_INDEX)), 0) : 0);
   if (isSentinel(found)) return found;
   let result = found;
   if (wantsResult) result = found === TRUE ? createMatchResult(subject) : NULL;
+  if (wantsResult && hasNames && found === TRUE && !isSentinel(result))
+    store(result, RESULT_GROUPS, createGroups(pattern, result));
   if (moves && !isSentinel(result)) initialize(regexp, LAST_INDEX, smi(found === FALSE ? 0 : matchEnd()));
   return result;
 }

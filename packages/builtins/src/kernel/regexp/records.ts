@@ -17,6 +17,8 @@ export const Pattern = layout({
     program: "value",
     /** If any capture has a name: an array with each capture's name, or null. */
     names: "value",
+    /** The shape of a result's `groups`, if the names are few and distinct. */
+    groupsShape: "value",
     /** The steps that the matcher has spent on it since it was last given machine code. */
     heat: "value",
     /** Indices into the kernel's table, good while `epoch` equals State.regExpEpoch. */

@@ -2,7 +2,17 @@
 
 import { allocate, tryAllocate } from "@flatplane/heap/kernel";
 import { type i32, store32 } from "@flatplane/kernel-compiler/machine";
-import { EMPTY_ARRAY, FixedArray, JSArray, MAX_STRING_LENGTH, Shapes, UNDEFINED, type Value } from "@flatplane/layout";
+import {
+  EMPTY_ARRAY,
+  FixedArray,
+  JSArray,
+  MAX_STRING_LENGTH,
+  NULL,
+  SCRATCH,
+  Shapes,
+  UNDEFINED,
+  type Value,
+} from "@flatplane/layout";
 import {
   charge,
   initialize,
@@ -18,14 +28,16 @@ import {
 import {
   charactersOf,
   copyCharacters,
+  createObjectFrom,
   type FlatString,
   substring,
   widthOf,
   writeString,
 } from "@flatplane/objects/kernel";
+import { arrayLength, elementsOf } from "../arrays/elements.ts";
 import { claimInBuilder, reserveInBuilder } from "../string/builder.ts";
 import { matchEnd, matching, matchStart } from "./match.ts";
-import { Matching, RESULT_GROUPS, RESULT_INDEX, RESULT_INPUT } from "./records.ts";
+import { Matching, Pattern, RESULT_GROUPS, RESULT_INDEX, RESULT_INPUT } from "./records.ts";
 
 /** The parts of a replacement that are neither text nor a capture's number. */
 export const Part = { Before: -1, After: -2 } as const;
@@ -34,6 +46,18 @@ export const Part = { Before: -1, After: -2 } as const;
 export function capturedText(subject: FlatString, capture: i32): Value {
   const start = matchStart(capture);
   return start < 0 ? UNDEFINED : substring(subject, start, matchEnd(capture));
+}
+
+/** The `groups` of a result, for a pattern that has a `groupsShape`. */
+export function createGroups(pattern: Value, result: Value): Value {
+  const names = load(pattern, Pattern.names);
+  let end = SCRATCH;
+  for (let capture = 1; capture < arrayLength(names); capture++) {
+    if (loadItem(elementsOf(names), capture) === NULL) continue;
+    store32(end, 0, loadItem(elementsOf(result), capture));
+    end += 4;
+  }
+  return createObjectFrom(load(pattern, Pattern.groupsShape), SCRATCH);
 }
 
 /** What `exec` returns, without `groups` and `indices`. */

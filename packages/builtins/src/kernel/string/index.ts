@@ -2,4 +2,4 @@ export { appendRange, appendString, createBuilder, finishBuilder } from "./build
 export { findLoneSurrogate, stringCodePointAt, stringFromCodePoints } from "./code-points.ts";
 export { isAsciiAlphanumeric, percentDecode, percentEncode } from "./percent.ts";
 export { hasStringAt, stringIndexOf, stringLastIndexOf } from "./search.ts";
-export { changeLatinCase, cycleString, splitSome, trimString } from "./transform.ts";
+export { changeLatinCase, cycleString, isShortAscii, splitSome, trimString } from "./transform.ts";

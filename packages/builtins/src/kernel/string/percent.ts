@@ -1,15 +1,25 @@
 /**
- * Percent-encoding, as UTF-8 for the URI functions and as code units for Annex B's `escape`. Each direction runs twice:
- * with no buffer, to measure, and then to write. https://tc39.es/ecma262/#sec-uri-handling-functions
+ * Percent-encoding, as UTF-8 for the URI functions and as code units for Annex B's `escape`. A short text goes through
+ * the scratch area. A long one is passed over twice: with no buffer, to measure, and then to write.
+ * https://tc39.es/ecma262/#sec-uri-handling-functions
  */
 
-import { fill16, type i32, lessUnsigned, loadU8, store8 } from "@flatplane/kernel-compiler/machine";
-import { EXCEPTION, Latin1String, MAX_STRING_LENGTH, SCRATCH, UNDEFINED, type Value } from "@flatplane/layout";
+import { fill16, type i32, lessUnsigned, loadU8, store8, store16 } from "@flatplane/kernel-compiler/machine";
+import {
+  EXCEPTION,
+  Latin1String,
+  MAX_STRING_LENGTH,
+  SCRATCH,
+  SCRATCH_BYTES,
+  UNDEFINED,
+  type Value,
+} from "@flatplane/layout";
 import { charge, isSentinel, lengthOf } from "@flatplane/layout/kernel";
 import {
   charactersOf,
   codeUnitAt,
   type FlatString,
+  stringFromCharacters,
   tryAllocateString,
   unitAt,
   widthOf,
@@ -23,16 +33,19 @@ const MALFORMED = -1;
 const TERMINATED = -2;
 /** Set in a measured length when the text needs UTF-16. */
 const WIDE = 1 << 30;
+const TABLE_BYTES = 128;
+const SHORT_RESULT = SCRATCH + TABLE_BYTES;
+const MAX_BYTES_PER_UNIT = 9;
 
 /** Makes the scratch area a table of the ASCII characters in `listed`. */
 function listInScratch(listed: FlatString): void {
-  for (let at = 0; at < 128; at += 16) fill16(SCRATCH + at, 0);
+  for (let at = 0; at < TABLE_BYTES; at += 16) fill16(SCRATCH + at, 0);
   for (let index = 0; index < lengthOf(listed); index++) store8(codeUnitAt(listed, index), SCRATCH, 1);
 }
 
 /** @inline */
 function isListed(unit: i32): boolean {
-  return unit < 128 && loadU8(unit, SCRATCH) !== 0;
+  return unit < TABLE_BYTES && loadU8(unit, SCRATCH) !== 0;
 }
 
 /** @inline */
@@ -40,17 +53,24 @@ export function isAsciiAlphanumeric(unit: i32): boolean {
   return lessUnsigned((unit | 0x20) - 0x61, 26) || lessUnsigned(unit - 0x30, 10);
 }
 
+/** Both digits of a byte at once. Adding six carries out of a digit that needs a letter. @inline */
+function writeHexadecimal(to: i32, byte: i32): void {
+  const digits = (byte >> 4) | ((byte & 15) << 8);
+  store16(to, 0, digits + 0x3030 + 7 * (((digits + 0x0606) >> 4) & 0x0101));
+}
+
 /** Writes %XX, or %uXXXX for more than a byte, unless `to` is 0. Gives the offset after it. */
 function writeEscape(to: i32, offset: i32, value: i32): i32 {
-  const size = value > 0xff ? 6 : 3;
-  if (to === 0) return offset + size;
-  store8(to + offset, 0, PERCENT);
-  store8(to + offset, 1, LETTER_U);
-  for (let place = 0; place < (value > 0xff ? 4 : 2); place++) {
-    const digit = (value >> (place << 2)) & 15;
-    store8(to + offset + size - 1 - place, 0, digit + (digit < 10 ? 0x30 : 0x37));
+  if (to === 0) return offset + (value > 0xff ? 6 : 3);
+  let at = offset;
+  store8(to + at, 0, PERCENT);
+  if (value > 0xff) {
+    store8(to + at, 1, LETTER_U);
+    writeHexadecimal(to + at + 2, value >> 8);
+    at += 3;
   }
-  return offset + size;
+  writeHexadecimal(to + at + 1, value & 0xff);
+  return at + 3;
 }
 
 function encodeInto(to: i32, string: FlatString, utf8: boolean): i32 {
@@ -82,9 +102,11 @@ function encodeInto(to: i32, string: FlatString, utf8: boolean): i32 {
 export function percentEncode(string: FlatString, kept: FlatString, utf8: boolean): Value {
   listInScratch(kept);
   charge(lengthOf(string) >> 2);
-  const size = encodeInto(0, string, utf8);
+  const isShort = lengthOf(string) <= (((SCRATCH_BYTES - TABLE_BYTES) / MAX_BYTES_PER_UNIT) | 0);
+  const size = encodeInto(isShort ? SHORT_RESULT : 0, string, utf8);
   if (size < 0) return size === MALFORMED ? UNDEFINED : EXCEPTION;
   if (size === lengthOf(string)) return string;
+  if (isShort) return stringFromCharacters(SHORT_RESULT, 0, size);
   const result = tryAllocateString(size, 0);
   if (isSentinel(result)) return result;
   return encodeInto(result + Latin1String.TAIL, string, utf8) < 0 ? EXCEPTION : result;
@@ -154,11 +176,13 @@ function decodeInto(to: i32, toWidth: i32, string: FlatString, utf8: boolean): i
 export function percentDecode(string: FlatString, kept: FlatString, utf8: boolean): Value {
   listInScratch(kept);
   charge(lengthOf(string) >> 2);
-  const measured = decodeInto(0, 0, string, utf8);
+  const isShort = lengthOf(string) <= SCRATCH_BYTES - TABLE_BYTES;
+  const measured = decodeInto(isShort ? SHORT_RESULT : 0, 0, string, utf8);
   if (measured < 0) return measured === MALFORMED ? UNDEFINED : EXCEPTION;
   const size = measured & ~WIDE;
   if (size === lengthOf(string)) return string;
   const width = size === measured ? 0 : 1;
+  if (isShort && width === 0) return stringFromCharacters(SHORT_RESULT, 0, size);
   const result = tryAllocateString(size, width);
   if (isSentinel(result)) return result;
   return decodeInto(result + Latin1String.TAIL, width, string, utf8) < 0 ? EXCEPTION : result;

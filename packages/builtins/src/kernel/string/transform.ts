@@ -6,6 +6,7 @@ import { charge, isSentinel, lengthOf, load, smi, smiValue } from "@flatplane/la
 import {
   append,
   charactersOf,
+  codeUnitAt,
   copyShort,
   type FlatString,
   latin1CharacterString,
@@ -15,7 +16,7 @@ import {
   widthOf,
 } from "@flatplane/objects/kernel";
 import { isWhiteSpace } from "../white-space.ts";
-import { isTerminatedAt } from "./polling.ts";
+import { isTerminatedAt, STRIDE } from "./polling.ts";
 import { findString } from "./search.ts";
 import { TERMINATED } from "./two-way.ts";
 
@@ -97,4 +98,12 @@ export function changeLatinCase(string: FlatString, upper: boolean): Value {
     store8(result + index, Latin1String.TAIL, isLatinLetter(unit, first) ? unit ^ 0x20 : unit);
   }
   return result;
+}
+
+/** Looks only at short text. Anything longer counts as not ASCII. */
+export function isShortAscii(string: FlatString): boolean {
+  if (lengthOf(string) > STRIDE) return false;
+  charge(lengthOf(string) >> 3);
+  for (let index = 0; index < lengthOf(string); index++) if (codeUnitAt(string, index) > 0x7f) return false;
+  return true;
 }

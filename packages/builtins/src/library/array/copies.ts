@@ -75,8 +75,11 @@ function concat(this: unknown, ...items: unknown[]): unknown {
 /** Adds one value, or its elements while `depth` lasts, and gives the next index. */
 export function flattenInto(result: object, start: number, value: unknown, depth: number): number {
   if (depth > 0 && IsObject(value) && (hasType(value, Type.JSArray) || IsArray(value))) {
-    if (kernel.appendLeaves(result, start, value, depth > 1)) return (result as unknown[]).length;
-    return FlattenIntoArray(result, value, LengthOfArrayLike(value), start, depth - 1);
+    const inner = depth - 1;
+    return (
+      kernel.appendLeaves(result, start, value, inner) ??
+      FlattenIntoArray(result, value, LengthOfArrayLike(value), start, inner)
+    );
   }
   defineElement(result, start, value);
   return start + 1;

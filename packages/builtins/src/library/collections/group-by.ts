@@ -6,7 +6,6 @@ import { RequireObjectCoercible, ToPropertyKey } from "../operations/conversions
 import { defineMethods } from "../operations/define.ts";
 import { requireCallable } from "../operations/functions.ts";
 import { iterate } from "../operations/iterators.ts";
-import { append } from "../operations/lists.ts";
 import { MapConstructor, MapPrototype } from "./map.ts";
 import { createCollection, forEachEntry } from "./operations.ts";
 
@@ -16,11 +15,8 @@ function GroupBy(items: unknown, callback: unknown, byProperty: boolean): GuestV
   requireCallable(callback);
   const groups = createCollection(MapPrototype, Type.JSMap);
   iterate(items, (value, index) => {
-    const given = Call(callback, undefined, value, index);
-    const key = byProperty ? ToPropertyKey(given) : given;
-    const group = kernel.collectionGet(groups, key, undefined);
-    if (group === undefined) kernel.mapSet(groups, key, [value]);
-    else append(group, value);
+    const key = Call(callback, undefined, value, index);
+    return kernel.addToGroup(groups, typeof key !== "string" && byProperty ? ToPropertyKey(key) : key, value);
   });
   return groups;
 }

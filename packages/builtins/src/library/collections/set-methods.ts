@@ -1,13 +1,19 @@
 /** The methods that combine or compare a Set with anything like one. */
 
-import { IterationKind } from "@flatplane/layout";
-import { Call, type GuestValue, hole, IsObject, kernel } from "../macros.ts";
+import { IterationKind, Type } from "@flatplane/layout";
+import { KeyAction } from "../../kernel/collections/set-methods.ts";
+import { Call, type GuestValue, hasType, hole, IsObject, kernel } from "../macros.ts";
 import { ToIntegerOrInfinity } from "../operations/conversions.ts";
 import { defineMethods } from "../operations/define.ts";
 import { rangeError, typeError } from "../operations/errors.ts";
 import { requireCallable } from "../operations/functions.ts";
-import { findInRecord, GetIteratorFromMethod, type IteratorRecord, iterateRecord } from "../operations/iterators.ts";
-import { createSet, requireSet, SetPrototype } from "./set.ts";
+import {
+  GetIteratorFromMethod,
+  IteratorClose,
+  type IteratorRecord,
+  IteratorStepValue,
+} from "../operations/iterators.ts";
+import { createSet, requireSet, SetIteratorNext, SetPrototype, setHas } from "./set.ts";
 
 interface SetRecord {
   readonly set: object;
@@ -39,21 +45,49 @@ function keysOf(other: SetRecord): IteratorRecord {
   return GetIteratorFromMethod(other.set, other.keys);
 }
 
-/** Whether `test` holds of some key, in a Set that may change meanwhile. */
-function someOwnKey(set: unknown, test: (key: unknown) => unknown): boolean {
+/** Acts on each key of a Set, which may change meanwhile, by whether `other` has it. Says whether it came to the end. */
+function scanOwnKeys(result: unknown, set: unknown, other: SetRecord, ifPresent: number, ifAbsent: number): boolean {
   const iterator = kernel.createCollectionIterator(set, IterationKind.Keys);
+  const isBuiltIn = other.has === setHas && hasType(other.set, Type.JSSet);
   for (;;) {
-    const key = kernel.stepCollectionIterator(iterator);
-    if (key === hole()) return false;
-    if (test(key)) return true;
+    const key = isBuiltIn
+      ? kernel.actOnKeys(result, iterator, other.set, ifPresent, ifAbsent)
+      : kernel.stepCollectionIterator(iterator);
+    if (key === hole()) return true;
+    const action = Call(other.has, other.set, key) ? ifPresent : ifAbsent;
+    if (action === KeyAction.Stop) return false;
+    kernel.actOnKey(result, key, action);
   }
+}
+
+/** The same for the other's keys, by whether `set` has each. */
+function scanOtherKeys(
+  result: unknown,
+  set: unknown,
+  keys: IteratorRecord,
+  ifPresent: number,
+  ifAbsent: number,
+): boolean {
+  const { iterator, next } = keys;
+  const isBuiltIn = next === SetIteratorNext && hasType(iterator, Type.JSSetIterator);
+  for (;;) {
+    const key = isBuiltIn
+      ? kernel.actOnKeys(result, iterator, set, ifPresent, ifAbsent)
+      : IteratorStepValue(iterator, next);
+    if (key === hole()) return true;
+    const action = kernel.collectionHas(set, key) ? ifPresent : ifAbsent;
+    if (action === KeyAction.Stop) break;
+    kernel.actOnKey(result, key, action);
+  }
+  IteratorClose(iterator);
+  return false;
 }
 
 /** https://tc39.es/ecma262/#sec-set.prototype.union */
 function union(this: unknown, argument: unknown): unknown {
   const keys = keysOf(GetSetRecord(this, "union", argument));
   const result = copySet(this);
-  iterateRecord(keys, (key) => kernel.setAdd(result, key));
+  scanOtherKeys(result, this, keys, KeyAction.Add, KeyAction.Add);
   return result;
 }
 
@@ -61,15 +95,8 @@ function union(this: unknown, argument: unknown): unknown {
 function intersection(this: unknown, argument: unknown): unknown {
   const other = GetSetRecord(this, "intersection", argument);
   const result = createSet();
-  if (kernel.collectionSize(this) <= other.size) {
-    someOwnKey(this, (key) => {
-      if (Call(other.has, other.set, key)) kernel.setAdd(result, key);
-    });
-  } else {
-    iterateRecord(keysOf(other), (key) => {
-      if (kernel.collectionHas(this, key)) kernel.setAdd(result, key);
-    });
-  }
+  if (kernel.collectionSize(this) <= other.size) scanOwnKeys(result, this, other, KeyAction.Add, KeyAction.Skip);
+  else scanOtherKeys(result, this, keysOf(other), KeyAction.Add, KeyAction.Skip);
   return result;
 }
 
@@ -77,13 +104,8 @@ function intersection(this: unknown, argument: unknown): unknown {
 function difference(this: unknown, argument: unknown): unknown {
   const other = GetSetRecord(this, "difference", argument);
   const result = copySet(this);
-  if (kernel.collectionSize(this) <= other.size) {
-    someOwnKey(result, (key) => {
-      if (Call(other.has, other.set, key)) kernel.collectionDelete(result, key);
-    });
-  } else {
-    iterateRecord(keysOf(other), (key) => kernel.collectionDelete(result, key));
-  }
+  if (kernel.collectionSize(this) <= other.size) scanOwnKeys(result, result, other, KeyAction.Delete, KeyAction.Skip);
+  else scanOtherKeys(result, this, keysOf(other), KeyAction.Delete, KeyAction.Delete);
   return result;
 }
 
@@ -91,31 +113,31 @@ function difference(this: unknown, argument: unknown): unknown {
 function symmetricDifference(this: unknown, argument: unknown): unknown {
   const keys = keysOf(GetSetRecord(this, "symmetricDifference", argument));
   const result = copySet(this);
-  iterateRecord(keys, (key) => {
-    if (kernel.collectionHas(this, key)) kernel.collectionDelete(result, key);
-    else kernel.setAdd(result, key);
-  });
+  scanOtherKeys(result, this, keys, KeyAction.Delete, KeyAction.Add);
   return result;
 }
 
 /** https://tc39.es/ecma262/#sec-set.prototype.issubsetof */
 function isSubsetOf(this: unknown, argument: unknown): boolean {
   const other = GetSetRecord(this, "isSubsetOf", argument);
-  return kernel.collectionSize(this) <= other.size && !someOwnKey(this, (key) => !Call(other.has, other.set, key));
+  return (
+    kernel.collectionSize(this) <= other.size && scanOwnKeys(undefined, this, other, KeyAction.Skip, KeyAction.Stop)
+  );
 }
 
 /** https://tc39.es/ecma262/#sec-set.prototype.issupersetof */
 function isSupersetOf(this: unknown, argument: unknown): boolean {
   const other = GetSetRecord(this, "isSupersetOf", argument);
   if (kernel.collectionSize(this) < other.size) return false;
-  return findInRecord(keysOf(other), (key) => !kernel.collectionHas(this, key)) === hole();
+  return scanOtherKeys(undefined, this, keysOf(other), KeyAction.Skip, KeyAction.Stop);
 }
 
 /** https://tc39.es/ecma262/#sec-set.prototype.isdisjointfrom */
 function isDisjointFrom(this: unknown, argument: unknown): boolean {
   const other = GetSetRecord(this, "isDisjointFrom", argument);
-  if (kernel.collectionSize(this) <= other.size) return !someOwnKey(this, (key) => Call(other.has, other.set, key));
-  return findInRecord(keysOf(other), (key) => kernel.collectionHas(this, key)) === hole();
+  if (kernel.collectionSize(this) <= other.size)
+    return scanOwnKeys(undefined, this, other, KeyAction.Stop, KeyAction.Skip);
+  return scanOtherKeys(undefined, this, keysOf(other), KeyAction.Stop, KeyAction.Skip);
 }
 
 defineMethods(SetPrototype, {

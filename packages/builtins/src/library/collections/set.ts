@@ -48,7 +48,7 @@ function add(this: unknown, value: unknown): unknown {
 }
 
 /** https://tc39.es/ecma262/#sec-set.prototype.has */
-function has(this: unknown, key: unknown): boolean {
+export function setHas(this: unknown, key: unknown): boolean {
   fastEntry(setHasEntry);
   requireSet(this, "has");
   return kernel.collectionHas(this, key);
@@ -101,7 +101,7 @@ export function SetIteratorNext(this: unknown): unknown {
 
 defineClass(SetConstructor, "Set", SetPrototype);
 defineSpecies(SetConstructor);
-defineMethods(SetPrototype, { has, add, delete: remove, clear, entries, forEach, values });
+defineMethods(SetPrototype, { has: setHas, add, delete: remove, clear, entries, forEach, values });
 defineHidden(SetPrototype, "keys", values);
 defineHidden(SetPrototype, Symbols.iterator, values);
 defineGetters(SetPrototype, { size });

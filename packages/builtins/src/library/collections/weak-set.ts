@@ -1,5 +1,5 @@
 import { Type } from "@flatplane/layout";
-import { weakSetHasEntry } from "../../kernel/collections/entries.ts";
+import { weakSetAddEntry, weakSetHasEntry } from "../../kernel/collections/entries.ts";
 import { ObjectPrototype, OrdinaryObjectCreate } from "../intrinsics.ts";
 import { fastEntry, hasType, hole, kernel } from "../macros.ts";
 import { defineClass, defineMethods } from "../operations/define.ts";
@@ -22,6 +22,7 @@ function requireWeakSet(value: unknown, method: string): void {
 
 /** https://tc39.es/ecma262/#sec-weakset.prototype.add */
 function add(this: unknown, value: unknown): unknown {
+  fastEntry(weakSetAddEntry);
   requireWeakSet(this, "add");
   if (!kernel.canBeHeldWeakly(value)) throw typeError("Invalid value used in weak set");
   return kernel.weakSet(this, value, true);

@@ -1,14 +1,17 @@
 /** https://tc39.es/ecma262/#sec-bound-function-exotic-objects */
 
-import { JSBoundFunction, JSFunction, ShapeFlag, Type } from "@flatplane/layout";
-import { CallWithArray, ConstructWithArray, callee, type GuestValue, getField, kernel, setField } from "../macros.ts";
+import { JSBoundFunction } from "@flatplane/layout";
+import { bindEntry } from "../../kernel/functions.ts";
+import { CallWithArray, ConstructWithArray, callee, fastEntry, type GuestValue, getField, kernel } from "../macros.ts";
 import { defineReadOnly } from "../operations/define.ts";
 import { typeError } from "../operations/errors.ts";
 import { GetPrototypeOf, HasOwnProperty } from "../operations/internal-methods.ts";
 import { appendAll, sliceList } from "../operations/lists.ts";
 
+export const boundNamePrefix = "bound ";
+
 /** The code of every bound function. */
-function callBound(...given: unknown[]): unknown {
+export function callBound(...given: unknown[]): unknown {
   const target = getField(callee(), JSBoundFunction.target);
   let values = getField<unknown[]>(callee(), JSBoundFunction.boundArguments);
   if (values.length === 0) values = given;
@@ -22,18 +25,13 @@ function callBound(...given: unknown[]): unknown {
 
 /** https://tc39.es/ecma262/#sec-function.prototype.bind */
 export function bind(this: GuestValue, receiver: unknown, ...values: unknown[]): unknown {
+  fastEntry(bindEntry);
   if (typeof this !== "function") throw typeError("Bind must be called on a function");
-  const flags = kernel.isConstructor(this) ? ShapeFlag.Callable | ShapeFlag.Constructor : ShapeFlag.Callable;
-  const bound = kernel.createObjectOfType(GetPrototypeOf(this), Type.JSBoundFunction, flags);
-  setField(bound, JSBoundFunction.executable, getField(callBound, JSFunction.executable));
-  setField(bound, JSBoundFunction.environment, getField(callBound, JSFunction.environment));
-  setField(bound, JSBoundFunction.target, this);
-  setField(bound, JSBoundFunction.boundThis, receiver);
-  setField(bound, JSBoundFunction.boundArguments, values);
+  const bound = kernel.createBoundFunction(this, GetPrototypeOf(this), receiver, values);
   const length = HasOwnProperty(this, "length") ? this.length : 0;
   const left = typeof length === "number" ? kernel.integerOrInfinity(length) - values.length : 0;
   defineReadOnly(bound, "length", left > 0 ? left : 0);
   const name = this.name;
-  defineReadOnly(bound, "name", typeof name === "string" ? `bound ${name}` : "bound ");
+  defineReadOnly(bound, "name", typeof name === "string" ? boundNamePrefix + name : boundNamePrefix);
   return bound;
 }

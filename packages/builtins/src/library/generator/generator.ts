@@ -138,12 +138,11 @@ function resumeInnermost(outermost: unknown, sent: unknown): unknown {
  * https://tc39.es/ecma262/#sec-iteratorstepvalue
  */
 export function stepGenerator(generator: unknown): unknown {
-  const point = hasType(generator, Type.JSGenerator) ? getField(generator, JSGenerator.resumePoint) : Point.Finished;
-  if (point >= Point.Start && getField(generator, JSGenerator.pending) === undefined) {
-    let value: unknown;
-    setField(generator, JSGenerator.resumePoint, getField(runningMark, Cell.value));
+  const point = kernel.beginStep(generator);
+  if (point !== undefined) {
     try {
-      value = Call(getField(generator, JSGenerator.function), hole(), generator, point, undefined, NEXT);
+      const value = Call(getField(generator, JSGenerator.function), hole(), generator, point);
+      if (kernel.isAtYield(generator)) return value;
     } catch (error) {
       finishActivation(generator);
       throw error;
@@ -152,7 +151,6 @@ export function stepGenerator(generator: unknown): unknown {
       finishActivation(generator);
       return hole();
     }
-    if (getField(generator, JSGenerator.pending) === undefined) return value;
   }
   const result: GuestValue = resumeInnermost(generator, undefined);
   return result.done ? hole() : result.value;

@@ -14,46 +14,67 @@ import {
   resultOfStep,
 } from "../operations/iterators.ts";
 
-const HelperState = { Fresh: 0, Suspended: 1, Running: 2, Done: 3 } as const;
-
 const HelperPrototype = OrdinaryObjectCreate(IteratorPrototype);
 
-/** `step` gives the next value, or the hole. `close` closes the iterators that it reads. */
-export function createHelper(step: () => unknown, close: () => void): unknown {
+/** Gives the next value, or the hole. */
+export type Step = () => unknown;
+
+function alreadyRunning(): unknown {
+  return typeError("Generator is already running");
+}
+
+/** `close` closes the iterators that `step` reads. */
+export function createHelper(step: Step, close: () => void): unknown {
+  let isIdle = true;
+  let isDone = false;
+  let hasStarted = false;
   const helper = kernel.createObjectOfType(HelperPrototype, Type.JSIteratorHelper, 0);
-  setField(helper, JSIteratorHelper.state, HelperState.Fresh);
-  setField(helper, JSIteratorHelper.step, step);
-  setField(helper, JSIteratorHelper.close, close);
+  setField(helper, JSIteratorHelper.step, (): unknown => {
+    if (!isIdle) {
+      if (isDone) return hole();
+      throw alreadyRunning();
+    }
+    isIdle = false;
+    try {
+      const value = step();
+      if (value === hole()) isDone = true;
+      else isIdle = hasStarted = true;
+      return value;
+    } catch (error) {
+      isDone = true;
+      throw error;
+    }
+  });
+  setField(helper, JSIteratorHelper.close, (): void => {
+    if (isDone) return;
+    if (!isIdle) throw alreadyRunning();
+    isIdle = false;
+    isDone = !hasStarted;
+    try {
+      close();
+    } finally {
+      isDone = true;
+    }
+  });
   return helper;
 }
 
-/** Of a helper that is not running. */
-function idleStateOf(helper: unknown, method: string): number {
-  if (!hasType(helper, Type.JSIteratorHelper))
-    throw incompatibleReceiver(`Iterator Helper.prototype.${method}`, helper);
-  const state = getField<number>(helper, JSIteratorHelper.state);
-  if (state === HelperState.Running) throw typeError("Generator is already running");
-  return state;
+function requireHelper(value: unknown, method: string): void {
+  if (!hasType(value, Type.JSIteratorHelper)) throw incompatibleReceiver(`Iterator Helper.prototype.${method}`, value);
 }
 
 /** `next` without its result object: the value, or the hole at the end. */
 export function stepHelper(helper: unknown): unknown {
-  if (
-    !hasType(helper, Type.JSIteratorHelper) ||
-    getField<number>(helper, JSIteratorHelper.state) >= HelperState.Running
-  ) {
-    idleStateOf(helper, "next");
-    return hole();
-  }
-  setField(helper, JSIteratorHelper.state, HelperState.Running);
-  try {
-    const value = Call(getField(helper, JSIteratorHelper.step), undefined);
-    setField(helper, JSIteratorHelper.state, value === hole() ? HelperState.Done : HelperState.Suspended);
-    return value;
-  } catch (error) {
-    setField(helper, JSIteratorHelper.state, HelperState.Done);
-    throw error;
-  }
+  requireHelper(helper, "next");
+  return Call(getField(helper, JSIteratorHelper.step), undefined);
+}
+
+/** IteratorStepValue for one record. A helper over a helper calls straight into it. */
+export function stepOf({ iterator, next }: IteratorRecord): Step {
+  if (next === IteratorHelperNext && hasType(iterator, Type.JSIteratorHelper))
+    return getField(iterator, JSIteratorHelper.step);
+  const stepper = kernel.stepperFor(next);
+  return () => Call(stepper, undefined, iterator, next);
 }
 
 /** https://tc39.es/ecma262/#sec-%iteratorhelperprototype%.next */
@@ -63,15 +84,8 @@ export function IteratorHelperNext(this: unknown): unknown {
 
 /** https://tc39.es/ecma262/#sec-%iteratorhelperprototype%.return */
 function finish(this: unknown): unknown {
-  const state = idleStateOf(this, "return");
-  if (state !== HelperState.Done) {
-    setField(this, JSIteratorHelper.state, state === HelperState.Fresh ? HelperState.Done : HelperState.Running);
-    try {
-      Call(getField(this, JSIteratorHelper.close), undefined);
-    } finally {
-      setField(this, JSIteratorHelper.state, HelperState.Done);
-    }
-  }
+  requireHelper(this, "return");
+  Call(getField(this, JSIteratorHelper.close), undefined);
   return CreateIteratorResultObject(undefined, true);
 }
 

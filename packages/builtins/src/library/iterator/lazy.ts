@@ -1,7 +1,7 @@
 /** The methods of Iterator.prototype that give another iterator. */
 
 import { IteratorPrototype } from "../intrinsics.ts";
-import { Call, hole, kernel } from "../macros.ts";
+import { Call, hole } from "../macros.ts";
 import { IsIntegralNumber, MAX_SAFE_INTEGER, ToIntegerOrInfinity } from "../operations/conversions.ts";
 import { defineMethods } from "../operations/define.ts";
 import { describeQuoted, rangeError, typeError } from "../operations/errors.ts";
@@ -14,43 +14,43 @@ import {
   IteratorStepValue,
 } from "../operations/iterators.ts";
 import { append, sliceList } from "../operations/lists.ts";
-import { createHelper, openReceiver, openWithCallback } from "./helper.ts";
+import { createHelper, openReceiver, openWithCallback, type Step, stepOf } from "./helper.ts";
 import { GetIteratorFlattenable } from "./iterator.ts";
 
 const MAX_GROUP_SIZE = 4294967295;
 
-function helperOver(iterator: unknown, step: () => unknown): unknown {
-  return createHelper(step, () => IteratorClose(iterator));
+function helperOver(record: IteratorRecord, step: Step): unknown {
+  return createHelper(step, () => IteratorClose(record.iterator));
 }
 
 /** https://tc39.es/ecma262/#sec-iterator.prototype.map */
 function map(this: unknown, mapper: unknown): unknown {
-  const { iterator, next } = openWithCallback(this, "map", mapper);
-  const step = kernel.stepperFor(next);
+  const record = openWithCallback(this, "map", mapper);
+  const step = stepOf(record);
   let index = 0;
-  return helperOver(iterator, () => {
-    const value = Call(step, undefined, iterator, next);
+  return helperOver(record, () => {
+    const value = step();
     if (value === hole()) return value;
     try {
       return Call(mapper, undefined, value, index++);
     } catch (error) {
-      throw closeOnThrow(iterator, error);
+      throw closeOnThrow(record.iterator, error);
     }
   });
 }
 
 /** https://tc39.es/ecma262/#sec-iterator.prototype.filter */
 function filter(this: unknown, predicate: unknown): unknown {
-  const { iterator, next } = openWithCallback(this, "filter", predicate);
-  const step = kernel.stepperFor(next);
+  const record = openWithCallback(this, "filter", predicate);
+  const step = stepOf(record);
   let index = 0;
-  return helperOver(iterator, () => {
+  return helperOver(record, () => {
     for (;;) {
-      const value = Call(step, undefined, iterator, next);
+      const value = step();
       try {
         if (value === hole() || Call(predicate, undefined, value, index++)) return value;
       } catch (error) {
-        throw closeOnThrow(iterator, error);
+        throw closeOnThrow(record.iterator, error);
       }
     }
   });
@@ -66,13 +66,13 @@ function toLimit(limit: unknown): number {
 /** https://tc39.es/ecma262/#sec-iterator.prototype.take */
 function take(this: unknown, limit: unknown): unknown {
   let remaining = 0;
-  const { iterator, next } = openReceiver(this, "take", () => {
+  const record = openReceiver(this, "take", () => {
     remaining = toLimit(limit);
   });
-  const step = kernel.stepperFor(next);
-  return helperOver(iterator, () => {
-    if (remaining-- > 0) return Call(step, undefined, iterator, next);
-    IteratorClose(iterator);
+  const step = stepOf(record);
+  return helperOver(record, () => {
+    if (--remaining >= 0) return step();
+    IteratorClose(record.iterator);
     return hole();
   });
 }
@@ -80,13 +80,13 @@ function take(this: unknown, limit: unknown): unknown {
 /** https://tc39.es/ecma262/#sec-iterator.prototype.drop */
 function drop(this: unknown, limit: unknown): unknown {
   let remaining = 0;
-  const { iterator, next } = openReceiver(this, "drop", () => {
+  const record = openReceiver(this, "drop", () => {
     remaining = toLimit(limit);
   });
-  const step = kernel.stepperFor(next);
-  return helperOver(iterator, () => {
-    for (; remaining > 0; remaining--) if (!IteratorSkip(iterator, next)) return hole();
-    return Call(step, undefined, iterator, next);
+  const step = stepOf(record);
+  return helperOver(record, () => {
+    for (; remaining > 0; remaining--) if (!IteratorSkip(record.iterator, record.next)) return hole();
+    return step();
   });
 }
 

@@ -51,9 +51,9 @@ function supply(writer: unknown, holder: GuestValue, key: string | number, repla
     if (typeof toJSON === "function") value = Call(toJSON, value, `${key}`);
   }
   if (replacer !== undefined) value = Call(replacer, holder, `${key}`, value);
-  value = unwrap(value);
+  if (hasType(value, Type.JSStringWrapper, Type.JSWrapper)) value = unwrap(value);
   if (typeof value === "bigint") throw typeError("Do not know how to serialize a BigInt");
-  if (isExotic(value) && typeof value !== "function") {
+  if (typeof value === "object" && isExotic(value)) {
     const isListed = IsObject(getField(writer, JsonWriter.filter));
     if (IsArray(value)) setField(writer, JsonWriter.members, LengthOfArrayLike(value));
     else setField(writer, JsonWriter.members, isListed ? undefined : EnumerableOwnKeys(value));

@@ -49,16 +49,17 @@ import { sumPrecise } from "./sum-precise.ts";
 
 function max(...values: number[]): number {
   fastEntry(mathMaxEntry);
-  let largest = -Infinity;
-  for (let index = 0; index < values.length; index++) largest = kernel.mathMax(largest, +values[index]);
-  return largest;
+  return kernel.extremeOf(values, true) ?? kernel.extremeOf(toNumbers(values), true);
 }
 
 function min(...values: number[]): number {
   fastEntry(mathMinEntry);
-  let smallest = Infinity;
-  for (let index = 0; index < values.length; index++) smallest = kernel.mathMin(smallest, +values[index]);
-  return smallest;
+  return kernel.extremeOf(values, false) ?? kernel.extremeOf(toNumbers(values), false);
+}
+
+function toNumbers(values: number[]): number[] {
+  for (let index = 0; index < values.length; index++) values[index] = +values[index];
+  return values;
 }
 
 /** Scales by the largest so that no square overflows, and compensates the sum, which gives V8's digits. */

@@ -2,9 +2,11 @@
 
 import { Attribute, KeyFilter } from "@flatplane/layout";
 import {
+  assignFromEntry,
   definePropertyEntry,
   getOwnPropertyDescriptorEntry,
   getPrototypeOfEntry,
+  objectAssignEntry,
   objectCreateEntry,
   objectHasOwnEntry,
   objectKeysEntry,
@@ -53,6 +55,7 @@ export function requirePrototype(prototype: unknown): object | null {
 
 /** https://tc39.es/ecma262/#sec-object.assign */
 function assign(target: unknown, first: unknown, ...others: unknown[]): object {
+  fastEntry(objectAssignEntry);
   const object = ToObject(target);
   assignFrom(object, first);
   for (let index = 0; index < others.length; index++) assignFrom(object, others[index]);
@@ -60,7 +63,8 @@ function assign(target: unknown, first: unknown, ...others: unknown[]): object {
 }
 
 function assignFrom(target: GuestValue, source: unknown): void {
-  if (source === undefined || source === null || kernel.copyFields(target, source, true, undefined)) return;
+  fastEntry(assignFromEntry);
+  if (source === undefined || source === null) return;
   const from = ToObject(source);
   const names = allKeysOf(from);
   for (let index = 0; index < names.length; index++) {

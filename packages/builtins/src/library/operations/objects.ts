@@ -1,7 +1,8 @@
 /** Operations on all of an object's properties. https://tc39.es/ecma262/#sec-operations-on-objects */
 
 import { Attribute, FIRST_TYPED_ARRAY_TYPE, KeyFilter, LAST_TYPED_ARRAY_TYPE, Type } from "@flatplane/layout";
-import { type GuestValue, hasType, kernel } from "../macros.ts";
+import { copyDataPropertiesEntry, ownKeysEntry } from "../../kernel/objects.ts";
+import { fastEntry, type GuestValue, hasType, kernel } from "../macros.ts";
 import { ToObject } from "./conversions.ts";
 import { partialDescriptor } from "./descriptors.ts";
 import { typeError } from "./errors.ts";
@@ -21,6 +22,7 @@ export type IntegrityLevel = "sealed" | "frozen";
 
 /** The own keys of the kinds that a KeyFilter names. Indices may come as numbers if it says so. */
 export function ownKeysOf(object: object, filter: number): GuestValue[] {
+  fastEntry(ownKeysEntry);
   if (!isExotic(object)) return kernel.ownKeys(object, filter);
   const all = OwnPropertyKeys(object);
   const keys: PropertyKey[] = [];
@@ -44,8 +46,8 @@ export function allKeysOf(object: object): PropertyKey[] {
 
 /** https://tc39.es/ecma262/#sec-copydataproperties `excluded` holds primitives. */
 export function CopyDataProperties(target: object, source: unknown, excluded: unknown[] | undefined = undefined): void {
+  fastEntry(copyDataPropertiesEntry);
   if (source === undefined || source === null) return;
-  if (kernel.copyFields(target, source, false, excluded)) return;
   const from = ToObject(source);
   const keys = allKeysOf(from);
   const skipped = excluded === undefined ? undefined : createKeySet();

@@ -1,6 +1,6 @@
 /** https://tc39.es/ecma262/#sec-abstract-operations-for-regexp-matching */
 
-import { Attribute, JSRegExp, Type } from "@flatplane/layout";
+import { Attribute, JSRegExp, ShapeFlag, Type } from "@flatplane/layout";
 import { Flag, MatchStatus } from "@flatplane/regexp";
 import { matchFromEntry, regExpExecEntry } from "../../kernel/regexp/entries.ts";
 import { Matching, Pattern } from "../../kernel/regexp/records.ts";
@@ -12,12 +12,26 @@ import { append } from "../operations/lists.ts";
 import { RegExpMatching } from "./create.ts";
 
 const MAX_BACKTRACK_BYTES = 2 ** 28;
+const MAX_SHAPED_CAPTURES = 32;
+
+function shapeOfGroups(names: readonly (string | null)[]): unknown {
+  if (names.length > MAX_SHAPED_CAPTURES) return undefined;
+  const sample = kernel.createObject(kernel.createShape(null, Type.JSObject, 0, names.length - 1));
+  for (let capture = 1; capture < names.length; capture++) {
+    const name = names[capture];
+    if (name === null) continue;
+    if (name in sample) return undefined;
+    kernel.defineOwn(sample, name, undefined, Attribute.Default);
+  }
+  return kernel.hasShapeFlag(kernel.shapeOf(sample), ShapeFlag.Dictionary) ? undefined : kernel.shapeOf(sample);
+}
 
 function compileProgram(pattern: unknown): void {
   const source = getField<string>(pattern, Pattern.source);
   kernel.charge(1000 + 50 * source.length);
   const compiled = host.compilePattern(source, getField(pattern, Pattern.letters));
   setField(pattern, Pattern.names, compiled[1] ?? 0);
+  if (compiled[1] !== undefined) setField(pattern, Pattern.groupsShape, shapeOfGroups(compiled[1]) ?? 0);
   setField(pattern, Pattern.program, compiled[0]);
   kernel.weighPatternCache(kernel.lengthOf(compiled[0]));
 }

@@ -89,6 +89,11 @@ function replacementForLastMatch(pattern: unknown, replacer: unknown, subject: s
     if (count === 1) return `${Call(replacer, undefined, matched, position, subject)}`;
     return `${Call(replacer, undefined, matched, kernel.capturedText(subject, 1), position, subject)}`;
   }
+  if (typeof replacer === "string" && getField(pattern, Pattern.names) === 0) {
+    const builder = kernel.createBuilder(0);
+    kernel.appendReplaced(builder, subject, position, parseReplacement(replacer, count - 1, false));
+    return kernel.finishBuilder(builder, "", 0);
+  }
   const captures = kernel.createMatchResult(subject);
   return replacementFor(replacer, captures, subject, position, groupsOf(pattern, captures));
 }

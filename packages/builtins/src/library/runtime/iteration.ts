@@ -1,9 +1,10 @@
 /** The steps of `for…of`, `for await`, spread and array patterns, for all but fast arrays. */
 
 import { Symbols } from "@flatplane/layout";
+import { appendSpreadEntry, collectRemainingEntry } from "../../kernel/arrays/copies.ts";
 import { arrayIteratorAt } from "../array/iterator.ts";
 import { CreateAsyncFromSyncIterator } from "../generator/async-from-sync.ts";
-import { Call, type GuestValue, hole, host, IsObject, kernel } from "../macros.ts";
+import { Call, fastEntry, type GuestValue, hole, host, IsObject, kernel } from "../macros.ts";
 import { describeCulprit } from "../operations/calls.ts";
 import { shorten, typeError } from "../operations/errors.ts";
 import { GetMethod } from "../operations/functions.ts";
@@ -77,6 +78,7 @@ export function ValueOfIteratorResult(result: GuestValue): unknown {
 
 /** A rest element. For a fast array, `iterator` is an index and `next` is the array. */
 export function CollectRemaining(iterator: unknown, next: GuestValue, isDone: boolean): unknown[] {
+  fastEntry(collectRemainingEntry);
   const rest: unknown[] = [];
   if (isDone) return rest;
   if (typeof iterator !== "number") appendRest(rest, { iterator, next });
@@ -85,6 +87,7 @@ export function CollectRemaining(iterator: unknown, next: GuestValue, isDone: bo
 }
 
 export function AppendSpread(array: unknown[], iterable: unknown): unknown[] {
+  fastEntry(appendSpreadEntry);
   if (!kernel.appendIterableArray(array, iterable)) appendRest(array, GetIteratorDirect(OpenIterator(iterable)));
   return array;
 }

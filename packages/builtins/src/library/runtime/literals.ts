@@ -2,7 +2,8 @@
 
 import { MemberKind } from "@flatplane/bytecode";
 import { Attribute } from "@flatplane/layout";
-import { type GuestValue, host, IsObject, kernel } from "../macros.ts";
+import { appendChunkEntry } from "../../kernel/arrays/copies.ts";
+import { fastEntry, type GuestValue, host, IsObject, kernel } from "../macros.ts";
 import { ToPropertyKey } from "../operations/conversions.ts";
 import { defineConstant } from "../operations/define.ts";
 import { Has, partialDescriptor } from "../operations/descriptors.ts";
@@ -14,6 +15,7 @@ import { CopyDataProperties, SetIntegrityLevel } from "../operations/objects.ts"
 
 /** Joins a piece of a long array literal to the rest, holes and all. */
 export function AppendChunk(array: unknown[], chunk: unknown[]): unknown[] {
+  fastEntry(appendChunkEntry);
   for (let index = 0; index < chunk.length; index++) {
     if (kernel.ownAttributes(chunk, index) >= 0) append(array, chunk[index]);
     else array.length++;

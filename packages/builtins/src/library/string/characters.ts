@@ -12,6 +12,7 @@ import {
   stringSubstringEntry,
   stringTrimEntry,
 } from "../../kernel/string/entries.ts";
+import { stringPadEndEntry, stringPadStartEntry, stringRepeatEntry } from "../../kernel/string/rewrite.ts";
 import { StringPrototype } from "../intrinsics.ts";
 import { fastEntry, kernel } from "../macros.ts";
 import { ThrowInvalidStringLength } from "../operations/calls.ts";
@@ -91,6 +92,7 @@ function concat(this: unknown, ...values: unknown[]): string {
 
 /** https://tc39.es/ecma262/#sec-string.prototype.repeat */
 function repeat(this: unknown, count: unknown): string {
+  fastEntry(stringRepeatEntry);
   const text = thisText(this, "repeat");
   const times = ToIntegerOrInfinity(count);
   if (times < 0 || times === Infinity) throw rangeError(`Invalid count value: ${describe(count)}`);
@@ -109,11 +111,13 @@ function paddingFor(text: string, maxLength: unknown, fillString: unknown): stri
 }
 
 function padStart(this: unknown, maxLength: unknown, fillString: unknown = undefined): string {
+  fastEntry(stringPadStartEntry);
   const text = thisText(this, "padStart");
   return paddingFor(text, maxLength, fillString) + text;
 }
 
 function padEnd(this: unknown, maxLength: unknown, fillString: unknown = undefined): string {
+  fastEntry(stringPadEndEntry);
   const text = thisText(this, "padEnd");
   return text + paddingFor(text, maxLength, fillString);
 }

@@ -2,6 +2,7 @@
 
 import { Symbols } from "@flatplane/layout";
 import { stringMatchEntry } from "../../kernel/regexp/entries.ts";
+import { stringReplaceAllEntry, stringReplaceEntry } from "../../kernel/string/rewrite.ts";
 import { StringPrototype } from "../intrinsics.ts";
 import { Call, fastEntry, type GuestValue, IsObject, kernel } from "../macros.ts";
 import { RequireObjectCoercible } from "../operations/conversions.ts";
@@ -78,6 +79,7 @@ export function replaceText(text: string, needle: string, replaceValue: unknown,
 
 /** https://tc39.es/ecma262/#sec-string.prototype.replace */
 function replace(this: unknown, pattern: unknown, replaceValue: unknown): unknown {
+  fastEntry(stringReplaceEntry);
   if (typeof this === "string") {
     if (typeof pattern === "string") return replaceText(this, pattern, replaceValue, false);
     const isReady = typeof replaceValue === "string" || typeof replaceValue === "function";
@@ -90,6 +92,7 @@ function replace(this: unknown, pattern: unknown, replaceValue: unknown): unknow
 
 /** https://tc39.es/ecma262/#sec-string.prototype.replaceall */
 function replaceAll(this: unknown, pattern: unknown, replaceValue: unknown): unknown {
+  fastEntry(stringReplaceAllEntry);
   if (typeof this === "string" && typeof pattern === "string") return replaceText(this, pattern, replaceValue, true);
   requireGlobal(this, "replaceAll", pattern);
   const delegate = delegateOf(this, "replaceAll", pattern, Symbols.replace);

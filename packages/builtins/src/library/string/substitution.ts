@@ -12,8 +12,19 @@ function digitAt(template: string, index: number): number {
   return digit <= 9 ? digit : -1;
 }
 
-/** `groupCount` does not count the whole match. */
+const MAX_KEPT_TEMPLATE = 256;
+/** The last short template, since a loop tends to use one again and again. */
+let last = { template: "", groupCount: 0, hasNames: false, parts: [] as ReplacementPart[] };
+
+/** `groupCount` does not count the whole match. The list must not be changed. */
 export function parseReplacement(template: string, groupCount: number, hasNames: boolean): ReplacementPart[] {
+  if (last.template === template && last.groupCount === groupCount && last.hasNames === hasNames) return last.parts;
+  const parts = splitTemplate(template, groupCount, hasNames);
+  if (template.length <= MAX_KEPT_TEMPLATE) last = { template, groupCount, hasNames, parts };
+  return parts;
+}
+
+function splitTemplate(template: string, groupCount: number, hasNames: boolean): ReplacementPart[] {
   const parts: ReplacementPart[] = [];
   let copied = 0;
   let mayHaveName = hasNames;

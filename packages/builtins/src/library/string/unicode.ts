@@ -9,22 +9,21 @@ import { rangeError } from "../operations/errors.ts";
 import { localeList, localeOptions } from "../operations/locales.ts";
 import { thisText } from "./this-text.ts";
 
+const LEAF_COST = 50;
 const WINDOW = 16384;
 /** The most that the host is given at once. */
 const MAX_WINDOW = 4194304;
 
-/** `convert` gives the result for the start of a window, and how much of the window that covers. */
-function convertByWindows(text: string, convert: (window: string, isLast: boolean) => [string, number]): string {
+/** `cut` gives how much of the start of a window can be converted by itself. */
+function convertByWindows(text: string, cut: (window: string) => number, convert: (part: string) => string): string {
   let result = "";
   for (let done = 0, size = WINDOW; ; ) {
-    const isLast = done + size >= text.length;
-    const window = kernel.substring(text, done, isLast ? text.length : done + size);
-    kernel.charge(50 + window.length);
-    const converted = convert(window, isLast);
-    result += converted[0];
-    if (isLast) return result;
-    done += converted[1];
-    size = converted[1] > WINDOW / 2 ? WINDOW : size * 2;
+    if (done + size >= text.length) return result + convert(kernel.substring(text, done, text.length));
+    kernel.charge(size);
+    const length = cut(kernel.substring(text, done, done + size));
+    result += convert(kernel.substring(text, done, done + length));
+    done += length;
+    size = length > WINDOW / 2 ? WINDOW : size * 2;
     if (size > MAX_WINDOW) throw rangeError("Too long a run of characters that depend on one another");
   }
 }
@@ -33,9 +32,31 @@ function requestedLocales(locales: unknown): string[] | undefined {
   return locales === undefined ? undefined : localeList(locales);
 }
 
+function changeCaseAtOnce(text: string, upper: boolean, locales: string[] | undefined): string {
+  kernel.charge(LEAF_COST + text.length);
+  return host.changeCase(text, upper, locales);
+}
+
+function changeLongCase(text: string, upper: boolean, locales: string[] | undefined): string {
+  const cut = (window: string): number => host.cutForCase(window, upper, locales);
+  return convertByWindows(text, cut, (part) => changeCaseAtOnce(part, upper, locales));
+}
+
 function changeCase(text: string, upper: boolean, locales: string[] | undefined): string {
   const latin = locales === undefined ? kernel.changeLatinCase(text, upper) : undefined;
-  return latin ?? convertByWindows(text, (window, isLast) => host.changeCase(window, isLast, upper, locales));
+  return (
+    latin ?? (text.length > WINDOW ? changeLongCase(text, upper, locales) : changeCaseAtOnce(text, upper, locales))
+  );
+}
+
+function normalizeAtOnce(text: string, form: string): string {
+  kernel.charge(LEAF_COST + text.length);
+  return host.normalizeText(text, form);
+}
+
+function normalizeLong(text: string, form: string): string {
+  const cut = (window: string): number => host.cutForNormalizing(window, form);
+  return convertByWindows(text, cut, (part) => normalizeAtOnce(part, form));
 }
 
 /** https://tc39.es/ecma262/#sec-string.prototype.tolowercase */
@@ -65,7 +86,8 @@ function normalize(this: unknown, form: unknown = undefined): string {
   if (name !== "NFC" && name !== "NFD" && name !== "NFKC" && name !== "NFKD") {
     throw rangeError("The normalization form should be one of NFC, NFD, NFKC, NFKD.");
   }
-  return convertByWindows(text, (window, isLast) => host.normalizeText(window, isLast, name));
+  if (kernel.isShortAscii(text)) return text;
+  return text.length > WINDOW ? normalizeLong(text, name) : normalizeAtOnce(text, name);
 }
 
 /** https://tc39.es/ecma402/#sup-String.prototype.localeCompare */
@@ -81,7 +103,7 @@ function localeCompare(
   const requested = requestedLocales(locales);
   const settings = options === undefined ? undefined : localeOptions(options);
   if (left.length + right.length > MAX_WINDOW) throw rangeError("The strings are too long to compare by locale");
-  kernel.charge((settings === undefined ? 50 : 2000) + left.length + right.length);
+  kernel.charge((settings === undefined ? LEAF_COST : 2000) + left.length + right.length);
   return host.collate(left, right, requested, settings);
 }
 

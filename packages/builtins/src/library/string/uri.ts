@@ -7,18 +7,19 @@ import { uriError } from "../operations/errors.ts";
 
 const UNRESERVED = "_-.!~*'()";
 const RESERVED = ";/?:@&=+$,#";
+const KEPT_IN_URI = UNRESERVED + RESERVED;
 
-function wellFormed(result: string | undefined): string {
-  if (result === undefined) throw uriError("URI malformed");
-  return result;
+function throwMalformed(): never {
+  throw uriError("URI malformed");
 }
 
 defineMethods(globalObject, {
-  decodeURI: (uri: unknown): string => wellFormed(kernel.percentDecode(`${uri}`, RESERVED, true)),
-  decodeURIComponent: (component: unknown): string => wellFormed(kernel.percentDecode(`${component}`, "", true)),
-  encodeURI: (uri: unknown): string => wellFormed(kernel.percentEncode(`${uri}`, UNRESERVED + RESERVED, true)),
+  decodeURI: (uri: unknown): string => kernel.percentDecode(`${uri}`, RESERVED, true) ?? throwMalformed(),
+  decodeURIComponent: (component: unknown): string =>
+    kernel.percentDecode(`${component}`, "", true) ?? throwMalformed(),
+  encodeURI: (uri: unknown): string => kernel.percentEncode(`${uri}`, KEPT_IN_URI, true) ?? throwMalformed(),
   encodeURIComponent: (component: unknown): string =>
-    wellFormed(kernel.percentEncode(`${component}`, UNRESERVED, true)),
+    kernel.percentEncode(`${component}`, UNRESERVED, true) ?? throwMalformed(),
   escape: (text: unknown): string => kernel.percentEncode(`${text}`, "_@*+-./", false),
   unescape: (text: unknown): string => kernel.percentDecode(`${text}`, "", false),
 });

@@ -1,8 +1,9 @@
 /** https://tc39.es/ecma262/#sec-symbol-objects */
 
 import { JSSymbol, SymbolFlag, Symbols } from "@flatplane/layout";
+import { symbolForEntry } from "../../kernel/symbols.ts";
 import { SymbolPrototype } from "../intrinsics.ts";
-import { getField, kernel } from "../macros.ts";
+import { fastEntry, getField, kernel } from "../macros.ts";
 import { thisPrimitive } from "../operations/conversions.ts";
 import {
   defineConstants,
@@ -22,6 +23,7 @@ function SymbolConstructor(text: unknown = undefined): symbol {
 }
 
 function symbolFor(value: unknown): symbol {
+  fastEntry(symbolForEntry);
   const key = `${value}`;
   const registry = kernel.symbolRegistry();
   registry[key] ??= kernel.createSymbol(key, SymbolFlag.Registered);

@@ -12,7 +12,7 @@ const NAMES_BY_EFFECTS: readonly (readonly [areas: number, names: string])[] = [
     `currentRealm isNumericKey prototypeOf isExtensible typeOf isConstructor hasSymbolFlag shapeOf lengthOf loadItem
     hasFunctionFlag isFastIterableArray isPlainArray isPlainPromise isPristineRegExp hasDefaultSpecies hasType
     substring codeUnitAt stringToNumber integerOrInfinity sameValue sameValueZero isNaNValue typedLength elementShift
-    isPrivateName isPrivateKey collectionGet collectionHas collectionSize steppedValue forInObject loadFastElement
+    isPrivateName isPrivateKey collectionGet collectionHas collectionSize steppedValue isAtYield isShortAscii symbolForEntry forInObject loadFastElement
     stringIndexOf hasStringAt ownAttributes ownValue canBeHeldWeakly weakGet
     requireCallableEntry toStringEntry toObjectEntry toPropertyKeyEntry toIntegerEntry toIndexEntry relativeIndexEntry
     arrayLengthEntry getPrototypeOfEntry objectHasOwnEntry hasOwnPropertyEntry parseIntEntry parseFloatEntry
@@ -24,21 +24,22 @@ const NAMES_BY_EFFECTS: readonly (readonly [areas: number, names: string])[] = [
     stringSubstrEntry stringConcatEntry stringTrimEntry stringIndexOfEntry stringLastIndexOfEntry stringIncludesEntry
     localeCompareEntry toFixedEntry toPrecisionEntry toExponentialEntry toPrimitiveEntry isOwnEnumerableEntry
     toIsoStringEntry writeDateString writeUtcString parseIsoDate dateField replaceFields createDate makeDay makeDate
-    timeClip localTime universalTime stepperFor mayBindTraps skipProxies reflectHasEntry reflectOwnKeysEntry
-    stringStartsWithEntry stringEndsWithEntry stringToLowerCaseEntry stringToUpperCaseEntry
+    timeClip localTime universalTime stepperFor mayBindTraps skipProxies reflectHasEntry reflectOwnKeysEntry ownKeysEntry
+    stringStartsWithEntry stringReplaceEntry stringReplaceAllEntry stringRepeatEntry stringPadStartEntry stringPadEndEntry
+    percentEncode percentDecode stringEndsWithEntry stringToLowerCaseEntry stringToUpperCaseEntry
     isArrayEntry arrayAtEntry arrayIndexOfEntry arrayLastIndexOfEntry arrayIncludesEntry arraySliceEntry
-    arrayConcatEntry arraySpeciesCreateEntry arrayValuesEntry mapEntriesEntry setValuesEntry validateTypedArrayEntry`,
+    arrayConcatEntry collectRemainingEntry extremeOf arraySpeciesCreateEntry arrayValuesEntry mapEntriesEntry setValuesEntry validateTypedArrayEntry`,
   ],
   [
     Area.Internals,
-    `charge mathRandom mathRandomEntry stepCollectionIterator stepStringIterator iteratorStepEntry
+    `charge mathRandom mathRandomEntry beginStep stepCollectionIterator stepStringIterator iteratorStepEntry
     stepArrayIteratorEntry forInNextEntry takeForInKey`,
   ],
-  [COLLECTION_AREAS, "mapSetEntry mapDeleteEntry setAddEntry setDeleteEntry weakMapSetEntry"],
+  [COLLECTION_AREAS, "mapSetEntry mapDeleteEntry setAddEntry setDeleteEntry weakMapSetEntry weakSetAddEntry"],
   [
     ELEMENT_AREAS,
     `appendEntry defineElementEntry arrayPushEntry arrayPopEntry arrayShiftEntry arrayUnshiftEntry arraySpliceEntry
-    arrayFillEntry arrayReverseEntry appendLeaves`,
+    arrayFillEntry arrayReverseEntry appendChunkEntry appendSpreadEntry appendLeaves`,
   ],
 ];
 
