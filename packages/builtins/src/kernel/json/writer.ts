@@ -49,7 +49,31 @@ import {
   smiValue,
   typeOf,
 } from "@flatplane/layout/kernel";
-import { ABSENT, allocateFilled, copyWords, createArrayWith, fieldAt, fieldAttributes, fieldKey, foundValue, getProperty, hasIndices, hasShapeFlag, holesAreAbsent, isExoticShape, isPlainlyAbsent, isSymbol, loadFastElement, NONE, numberValue, ownAttributes, ownKeys, propertyCount, readField, stringFromCharacters, toKey } from "@flatplane/objects/kernel";
+import {
+  ABSENT,
+  allocateFilled,
+  copyWords,
+  createArrayWith,
+  fieldAt,
+  fieldAttributes,
+  fieldKey,
+  foundValue,
+  hasIndices,
+  hasShapeFlag,
+  holesAreAbsent,
+  isExoticShape,
+  isPlainlyAbsent,
+  isSymbol,
+  loadFastElement,
+  NONE,
+  numberValue,
+  ownAttributes,
+  ownKeys,
+  propertyCount,
+  readField,
+  stringFromCharacters,
+  toKey,
+} from "@flatplane/objects/kernel";
 import { Char } from "./characters.ts";
 import {
   outputLength,
