@@ -101,6 +101,9 @@ importers:
       publint:
         specifier: ~0.3.25
         version: 0.3.25
+      quickjs-emscripten:
+        specifier: ~0.32.0
+        version: 0.32.0
       tsup:
         specifier: ~8.5.1
         version: 8.5.1(postcss@8.5.35)(tsx@4.23.18)(typescript@5.9.3)

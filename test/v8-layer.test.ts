@@ -151,3 +151,20 @@ test("an interceptor sees named and indexed properties", () => {
   expect(context.evalSync(source)).toEqual([false, true, true, { 0: 2, plain: true }]);
   expect([...store]).toEqual([["0", 2]]);
 });
+
+test("a weak Persistent that is made strong again keeps its value", () => {
+  const kept = HandleScope.run(isolate, () => new Persistent(run("[3]")));
+  kept.setWeak();
+  kept.clearWeak();
+  isolate.collectGarbage();
+  expect([kept.isWeak, kept.get().copy()]).toEqual([false, [3]]);
+});
+
+test("a TryCatch tells a limit from a throw, and throws either again", () => {
+  const tryCatch = new TryCatch(isolate);
+  tryCatch.run(() => context.evalSync("for (;;);", { limits: { fuel: 1000 } }));
+  expect([tryCatch.hasTerminated, tryCatch.exception]).toEqual([true, undefined]);
+  tryCatch.run(() => run("throw new Error('again')"));
+  expect(tryCatch.hasTerminated).toBe(false);
+  expect(() => tryCatch.rethrow()).toThrow("again");
+});

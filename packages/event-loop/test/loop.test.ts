@@ -58,3 +58,12 @@ test("misuse names its cause", async () => {
   await running;
   expect(errors).toEqual(["ENOSYS: this back end has no fs"]);
 });
+
+test("again restarts a repeating timer's interval from now", async () => {
+  const loop = new EventLoop(virtualBackend());
+  const seen = [];
+  const repeating = loop.timer().start((timer) => seen.push(loop.now(), timer.stop().dueIn), 10, 30);
+  loop.timer().start(() => seen.push(repeating.dueIn, repeating.again().dueIn), 4);
+  await loop.run();
+  expect(seen).toEqual([6, 30, 34, 0]);
+});

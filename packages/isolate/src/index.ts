@@ -8,7 +8,7 @@ export type { Snapshot } from "./api/snapshot.ts";
 export { cachedSnapshot, type SnapshotCacheOptions } from "./api/snapshot-cache.ts";
 export { exposeTest262 } from "./api/test262.ts";
 export { blocking, borrowing, type HostFunction } from "./boundary/host-functions.ts";
-export type { CallOptions } from "./boundary/runner.ts";
+export type { CallOptions } from "./boundary/job.ts";
 export { type Interpreter, type Precompiled, wasmInterpreter } from "./engine/build.ts";
 export { kernelBytes } from "./engine/default-build.ts";
 export { DEFAULT_LIMITS, type LimitName, type Limits, type Usage } from "./engine/limits.ts";

@@ -3,7 +3,7 @@ import type { Boundary } from "../boundary/boundary.ts";
 import { copyAllIn } from "../boundary/copy-in.ts";
 import { copyOut } from "../boundary/copy-out.ts";
 import { callJob } from "../boundary/guest-functions.ts";
-import type { CallOptions, GuestCall, Job } from "../boundary/runner.ts";
+import type { CallOptions, GuestCall, Job } from "../boundary/job.ts";
 import type { CompileOptions } from "../engine/front-end.ts";
 import { createInternals } from "./internals.ts";
 import type { Isolate } from "./isolate.ts";
@@ -106,7 +106,7 @@ export class Context {
       const values = [boundary.engine.write(specifier)];
       return { callee: boundary.operation("importModule"), receiver: UNDEFINED, values };
     };
-    return boundary.runner.runAsync({ realm: this.realm, prepare, finish: this.#copy }, options);
+    return boundary.scheduler.run({ realm: this.realm, prepare, finish: this.#copy }, options);
   }
 
   /** Runs a script, and gives a copy of its completion value. */
@@ -116,7 +116,7 @@ export class Context {
 
   /** As `evalSync`, but it lets the host's event loop run meanwhile, and awaits a promise result. */
   async eval(source: string, options?: EvalOptions): Promise<Copied> {
-    return this.boundary.runner.runAsync(this.#scriptJob(source, options, this.#copy), options);
+    return this.boundary.scheduler.run(this.#scriptJob(source, options, this.#copy), options);
   }
 
   /** As `evalSync`, but the value stays in the guest. */
@@ -150,7 +150,7 @@ export class Context {
 
   /** Calls a guest's function, or a reference to one, as `eval` runs a script. */
   async call(callee: object, values: readonly unknown[] = [], options?: CallOptions): Promise<Copied> {
-    return this.boundary.runner.runAsync(callJob(this.boundary, callee, values), options);
+    return this.boundary.scheduler.run(callJob(this.boundary, callee, values), options);
   }
 
   /** Makes this the isolate's current context while `action` runs. */

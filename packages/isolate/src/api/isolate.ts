@@ -18,7 +18,7 @@ import { requireOptions } from "./options.ts";
 import { adoptSnapshot, requireReadable, type Snapshot, takeSnapshot } from "./snapshot.ts";
 
 /** @internal */
-export const RESTORING = Symbol("restoring");
+const RESTORING = Symbol("restoring");
 
 export interface IsolateOptions extends EngineOptions {
   /** @internal */

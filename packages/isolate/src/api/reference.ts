@@ -3,7 +3,7 @@ import type { Boundary, Held } from "../boundary/boundary.ts";
 import { copyAllIn } from "../boundary/copy-in.ts";
 import { copyOut } from "../boundary/copy-out.ts";
 import { callJob } from "../boundary/guest-functions.ts";
-import type { CallOptions } from "../boundary/runner.ts";
+import type { CallOptions } from "../boundary/job.ts";
 
 export type TypeName = "undefined" | "boolean" | "number" | "bigint" | "string" | "symbol" | "function" | "object";
 

@@ -8,6 +8,7 @@ import { GuestFunctions } from "./guest-functions.ts";
 import { HostFunctions } from "./host-functions.ts";
 import { Rejections } from "./rejections.ts";
 import { Runner } from "./runner.ts";
+import { Scheduler } from "./scheduler.ts";
 
 /** A guest value that a host object stands for. */
 export class Held {
@@ -42,6 +43,7 @@ function disposed(): never {
 /** All that one isolate and its host know of one another. Both layers of the API are written on it. */
 export class Boundary {
   readonly runner: Runner;
+  readonly scheduler: Scheduler;
   readonly hostFunctions: HostFunctions;
   readonly guestFunctions: GuestFunctions;
   readonly rejections: Rejections;
@@ -59,6 +61,7 @@ export class Boundary {
     const persistents = new SlotTable(engine, Roots.persistentHandles, false);
     this.parts = { engine, persistents, attachments: new Attachments(engine) };
     this.runner = new Runner(this);
+    this.scheduler = new Scheduler(this.runner, engine.events);
     this.hostFunctions = new HostFunctions(this);
     this.guestFunctions = new GuestFunctions(this);
     this.rejections = new Rejections(this);

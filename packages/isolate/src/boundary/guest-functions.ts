@@ -3,7 +3,7 @@ import { type Boundary, type Held, heldValues } from "./boundary.ts";
 import { copyAllIn } from "./copy-in.ts";
 import { copyOut } from "./copy-out.ts";
 import type { HostFunction } from "./host-functions.ts";
-import type { Job } from "./runner.ts";
+import type { Job } from "./job.ts";
 import type { Task } from "./task.ts";
 
 interface Wrapped {

@@ -3,7 +3,7 @@ import type { Boundary } from "./boundary.ts";
 import { copyIn } from "./copy-in.ts";
 import { copyOut } from "./copy-out.ts";
 import type { Callback } from "./host-functions.ts";
-import type { Job } from "./runner.ts";
+import type { Job } from "./job.ts";
 
 /** What a pending host promise is charged to the guest's memory, so that a guest cannot start them without end. */
 const BALLAST = new Uint8Array(1024);
@@ -36,7 +36,7 @@ export function promiseIn(boundary: Boundary, promise: PromiseLike<unknown>): Va
       },
       finish() {},
     };
-    void runner.continueTask(job, task).finally(() => runner.isDisposed || persistents.remove(slot));
+    void boundary.scheduler.continueTask(job, task).finally(() => runner.isDisposed || persistents.remove(slot));
   }
 
   promise.then(

@@ -1,57 +1,20 @@
 import { EXCEPTION, Library, PAUSED, RETRY, Roots, State, UNDEFINED, type Value } from "@flatplane/layout";
 import { LimitError } from "../api/errors.ts";
-import { requireOptions } from "../api/options.ts";
-import { type Allowance, type Limits, limitsOfCall, UNTIMED } from "../engine/limits.ts";
+import { type Allowance, limitsOfCall, UNTIMED } from "../engine/limits.ts";
 import { Refusal } from "../engine/values.ts";
 import type { Boundary } from "./boundary.ts";
+import { type CallOptions, type Job, requireReady } from "./job.ts";
 import { Task, type TaskKind } from "./task.ts";
 import { ThrownValues } from "./thrown.ts";
-import { Line, nextTurn } from "./turns.ts";
-
-/** A call whose parts are ready. Nothing may move between making one and making the call. */
-export interface GuestCall {
-  readonly callee: Value;
-  readonly receiver: Value;
-  readonly values: readonly Value[];
-  readonly newTarget?: Value;
-}
-
-/** One entry into the isolate. */
-export interface Job<Result> {
-  readonly realm: Value;
-  /** The host's stand-in for the guest function that it calls, if there is one. */
-  readonly wrapper?: object;
-  /** Gives the call to make, which can be paused; or a value, if there is nothing more to run. */
-  prepare(): GuestCall | Value;
-  /** Runs after the guest's queued jobs. */
-  finish(result: Value): Result;
-}
-
-export interface CallOptions {
-  /** Stops the guest, and rejects with its reason. */
-  readonly signal?: AbortSignal;
-  /** For this call, in place of the isolate's. */
-  readonly limits?: Partial<Pick<Limits, "cpuMs" | "wallMs" | "fuel">>;
-}
+import { SLICE_MS } from "./turns.ts";
 
 /** What a paused guest waits for. It gives a function that makes the value to go on with. */
 export type Wait = Promise<() => Value>;
 
-const SLICE_MS = 4;
 /** A deterministic isolate pauses by this count instead of the clock, since a pause changes which tier runs. */
 const SLICE_SAFEPOINTS = 50;
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
-function requireReady({ realm }: Job<unknown>, options: CallOptions | undefined): void {
-  if (typeof realm !== "number") throw new TypeError("A Context is needed here");
-  if (options === undefined) return;
-  requireOptions(options, "a call");
-  const { signal } = options;
-  if (signal && typeof signal.throwIfAborted !== "function") throw new TypeError("The signal must be an AbortSignal");
-  signal?.throwIfAborted();
-}
-
-/** Admits one caller at a time, counts its limits, runs the jobs that it queues, and pauses it when it may be. */
+/** Runs one call into the guest, with the jobs that it queues, under its limits. */
 export class Runner {
   isDisposed = false;
   /** The task that is running or paused. */
@@ -60,16 +23,10 @@ export class Runner {
   lastAllowance: Allowance | undefined;
   readonly thrown: ThrownValues;
   private readonly boundary: Boundary;
-  private isPaused = false;
+  isPaused = false;
   private wait: Wait | undefined;
   /** The guest functions that a blocking host function was given, and so may call while the guest waits for it. */
-  private lent: ReadonlySet<object> | undefined;
-  private readonly line = new Line();
-  /** The asynchronous calls that have not settled, oldest first. */
-  private readonly openTasks = new Set<Task>();
-  /** How long asynchronous work has run since the host's loop was last given a turn. */
-  private busyMs = 0;
-
+  lent: ReadonlySet<object> | undefined;
   constructor(boundary: Boundary) {
     this.boundary = boundary;
     this.thrown = new ThrownValues(boundary);
@@ -98,8 +55,9 @@ export class Runner {
     this.isDisposed = true;
     if (this.task) this.boundary.engine.limits.terminate("interrupt");
     const reason = new Error("The isolate has been disposed");
-    for (const task of [...this.openTasks, ...(this.task ? [this.task] : [])]) task.fail(reason);
-    if (!this.task) this.boundary.free();
+    this.boundary.scheduler.failAll(reason);
+    if (this.task) this.task.fail(reason);
+    else this.boundary.free();
   }
 
   /** Stops the running guest as a limit would, with this for its caller to catch. */
@@ -135,83 +93,7 @@ export class Runner {
     return this.steps(job, task ?? this.createTask("synchronous", options), false).next().value as Result;
   }
 
-  /** As `run`, but it waits its turn, yields to the host's loop, and awaits a promise that the job gives. */
-  async runAsync<Result>(job: Job<Result>, options?: CallOptions): Promise<Awaited<Result>> {
-    this.requireUsable();
-    requireReady(job, options);
-    const signal = options?.signal;
-    const task = this.createTask("asynchronous", options);
-    const abort = (): void => (this.task === task ? this.interrupt(signal!.reason) : task.fail(signal!.reason));
-    const wallMs = task.allowance.wallDeadline - performance.now();
-    const timer = wallMs <= MAX_TIMER_MS ? setTimeout(() => task.fail(new LimitError("wall")), wallMs) : undefined;
-    signal?.addEventListener("abort", abort);
-    this.openTasks.add(task);
-    try {
-      // Wrapped, so that the isolate is free again before a promise result is awaited.
-      const { result } = await this.takeTurn(
-        { ...job, finish: (value) => ({ result: job.finish(value) }) },
-        task,
-        true,
-      );
-      return await task.unlessFailed(result);
-    } finally {
-      clearTimeout(timer);
-      signal?.removeEventListener("abort", abort);
-      this.openTasks.delete(task);
-    }
-  }
-
-  /** Runs what a host promise leads to. `starter` is the task that gave the guest that promise. */
-  async continueTask(job: Job<void>, starter: Task): Promise<void> {
-    if (starter.failure || this.isDisposed) return;
-    const task = this.payerFor(starter);
-    try {
-      await this.takeTurn(job, task, false);
-    } catch (error) {
-      const isHeard = this.isDisposed || this.openTasks.has(task) || task.awaited > 0;
-      task.fail(error);
-      if (!isHeard) this.boundary.engine.events.emit("error", error as Error);
-    }
-  }
-
-  /** A call that has returned leaves its promises to the newest open one, which may be waiting for them. */
-  private payerFor(starter: Task): Task {
-    if (this.openTasks.has(starter) || starter.awaited > 0) return starter;
-    return [...this.openTasks].at(-1) ?? (starter.kind === "set-up" ? this.createTask("synchronous") : starter);
-  }
-
-  private async takeTurn<Result>(job: Job<Result>, task: Task, isFirst: boolean): Promise<Result> {
-    const place = this.line.join();
-    try {
-      // A synchronous call that is running now will have returned by the next microtask.
-      if (place.ready || this.task) await (isFirst ? task.unlessFailed(place.ready) : place.ready);
-      // Promises that are settled already would otherwise keep the host in its microtasks.
-      if (!isFirst && this.busyMs >= SLICE_MS) await this.yieldToHost();
-      if (task.failure) throw task.failure.reason;
-      this.requireUsable();
-      const steps = this.steps(job, task, task.kind === "asynchronous");
-      for (let proceed: (() => Value) | undefined; ; ) {
-        const start = performance.now();
-        const step = steps.next(proceed);
-        this.busyMs += performance.now() - start;
-        if (step.done) return step.value;
-        this.isPaused = true;
-        proceed = step.value && (await task.unlessFailed(step.value).catch(() => undefined));
-        this.lent = undefined;
-        if (!task.failure && (!step.value || this.busyMs >= SLICE_MS)) await this.yieldToHost();
-        this.isPaused = false;
-      }
-    } finally {
-      place.leave();
-    }
-  }
-
-  private yieldToHost(): Promise<void> {
-    this.busyMs = 0;
-    return nextTurn();
-  }
-
-  private createTask(kind: TaskKind, options?: CallOptions): Task {
+  createTask(kind: TaskKind, options?: CallOptions): Task {
     return new Task(kind, limitsOfCall(options, this.boundary.engine.limits.limits));
   }
 
@@ -261,7 +143,8 @@ export class Runner {
     return engine.call(call.callee, call.receiver, call.values, call.newTarget);
   }
 
-  private *steps<Result>(job: Job<Result>, task: Task, pauses: boolean): Steps<Result> {
+  /** Yields at each pause, with what the guest waits for, if anything. */
+  *steps<Result>(job: Job<Result>, task: Task, pauses: boolean): Steps<Result> {
     const { engine } = this.boundary;
     const mark = engine.handles.mark;
     const bottom = engine.view.load32(State.frame);

@@ -1,5 +1,8 @@
 /** How asynchronous calls share an isolate with one another, and the thread with the host's event loop. */
 
+/** How long a guest may keep the host's loop waiting. */
+export const SLICE_MS = 4;
+
 /** Lets timers and I/O run, without a timer's least delay. */
 export function nextTurn(): Promise<void> {
   const { port1, port2 } = new MessageChannel();

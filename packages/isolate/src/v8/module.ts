@@ -3,7 +3,7 @@ import { type Context, DEFAULT_FILENAME, requireSource } from "../api/context.ts
 import type { Held } from "../boundary/boundary.ts";
 import { copyAllIn } from "../boundary/copy-in.ts";
 import { copyOut } from "../boundary/copy-out.ts";
-import type { GuestCall } from "../boundary/runner.ts";
+import type { GuestCall } from "../boundary/job.ts";
 import { type ObjectValue, type PromiseValue, runForLocal } from "./values.ts";
 
 const STATUSES = ["uninstantiated", "instantiated", "evaluating", "evaluating", "evaluated", "errored"] as const;

@@ -18,7 +18,7 @@ import type { Context } from "../api/context.ts";
 import type { Boundary } from "../boundary/boundary.ts";
 import { copyAllIn, copyIn } from "../boundary/copy-in.ts";
 import { copyOut } from "../boundary/copy-out.ts";
-import type { GuestCall } from "../boundary/runner.ts";
+import type { GuestCall } from "../boundary/job.ts";
 import { innermostScope, Local } from "./handle-scope.ts";
 
 export interface PropertyAttributes {

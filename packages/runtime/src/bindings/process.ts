@@ -1,4 +1,5 @@
 import type { Request } from "@flatplane/event-loop";
+import { version } from "../../package.json";
 import { answer, attempt, codedError, type Host } from "../binding.ts";
 import { refusal } from "../permissions.ts";
 import { Channel } from "../protocol.ts";
@@ -49,7 +50,7 @@ export function processBinding(host: Host, options: ProcessOptions) {
     describe: () => ({
       title: "flatplane",
       version: `v${NODE_VERSION}`,
-      versions: { node: NODE_VERSION, flatplane: "0" },
+      versions: { node: NODE_VERSION, flatplane: version },
       argv: [...argv],
       argv0: argv[0],
       execPath: argv[0],
