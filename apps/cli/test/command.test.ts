@@ -88,6 +88,7 @@ test.each([
   ["--timeout=200", 'vm.runInNewContext("for (;;);")', 124],
   ["--memory-limit=8", "for (const kept = []; ; ) kept.push(vm.createContext())", 125],
   ["--memory-limit=8", 'for (let n = 0; n < 100; n++) vm.runInNewContext("var list = [1]")', 0],
+  ["--memory-limit=8", 'for (let n = 0; n < 200; n++) vm.runInThisContext(n + " ".repeat(1e5))', 0],
 ])("%s holds for %s", async (flag, program, status) => {
   expect(await flatplane([flag, "-e", program])).toMatchObject({ status });
 });

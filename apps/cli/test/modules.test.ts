@@ -46,7 +46,7 @@ const cwd = folderWith({
     console.log(bump(), live, data, createRequire(import.meta.url)("dual"), import.meta.filename, import.meta.resolve("dual"));
     for (const name of ["./lib/own.cjs", "./lib/again.cjs", "./lib/waits.mjs", "./lib/100%25%20%231.mjs", "./lib/100%25%20%231.mjs?a",
       "./lib", "./lib/cycle-a", "./lib/throws.js", "dual", "dual/parts/one", "dual/a.cjs", "self/own", "#inner", "none", "ftp://a/b"])
-      await attempt(async () => ({ ...(await import(name)) }));`,
+      await attempt(async () => { const { "module.exports": sinceNode23, ...names } = await import(name); return names; });`,
   "typed.ts":
     'import { twice, type Count } from "./lib/twice.mts"; const n: Count = twice<number>(2); console.log(n satisfies Count);',
   "lib/twice.mts": "export type Count = number; export function twice<T>(n: T): Count { return 2 * (n as Count); }",

@@ -56,16 +56,20 @@ const PATCHES: Record<string, Patch[]> = {
       if (!Buffer.isBuffer(buf)) buf = require("guest:node/buffer").requireBytes("buf", buf);`,
     ],
   ],
-  // As Node 20 compares errors and URLs, and reports the wrong one.
+  // As Node 20 compares errors, URLs, patterns and NaN, and reports the wrong one.
   "assert/build/internal/util/comparisons.js": [
     [
       /function objEquiv\(a, b, strict, keys, memos, iterationType\) \{/,
       '$& if (a instanceof Error) keys = [...keys, "cause", "errors"]; else if (isUrl(a)) keys = [...keys, "href"];',
     ],
+    ["a.flags === b.flags", "$& && a.lastIndex === b.lastIndex"],
+    ["return val1 == val2;", "return val1 == val2 || Object.is(val1, val2);"],
     ["if (aKeys.length === 0 && (", "if (aKeys.length === 0 && !(val1 instanceof Error) && !isUrl(val1) && ("],
     [/$/, '\nfunction isUrl(value) { return value[Symbol.toStringTag] === "URL"; }'],
   ],
   "assert/build/assert.js": [
+    ["if (actual != expected)", "if (actual != expected && !Object.is(actual, expected))"],
+    ["if (actual == expected)", "if (actual == expected || Object.is(actual, expected))"],
     [
       /(!expectedException\(actual, error, message, stackStartFn\)\) \{\s+)throw actual;/,
       `$1innerFail({ actual, expected: error, operator: stackStartFn.name, stackStartFn,

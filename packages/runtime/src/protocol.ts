@@ -40,6 +40,8 @@ export enum HttpEvent {
   Connection,
   ConnectionClosed,
   Request,
+  /** A request whose client waits for leave to send its body. */
+  CheckContinue,
   Upgrade,
   Continue,
   Response,

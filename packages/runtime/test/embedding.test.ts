@@ -142,6 +142,18 @@ test("open files and queued bytes are bounded", async () => {
   expect(readdirSync(folder)).toHaveLength(3);
 });
 
+test("responses that are never read give their handles back", async () => {
+  const options = { permissions: { net: ["127.0.0.1"] }, bounds: { handles: 16 } };
+  const { runtime, lines } = open(createNodeRuntime, options);
+  await runtime.run(
+    evaluate(`const server = http.createServer((_, response) => response.end("unread"));
+      const poll = (left) => http.get({ host: "127.0.0.1", port: server.address().port }, ({ statusCode }) =>
+        left > 0 && statusCode === 200 ? setTimeout(poll, 1, left - 1) : server.close(() => console.log(left)));
+      server.listen(0, "127.0.0.1", () => poll(40));`),
+  );
+  expect(lines).toEqual(["0"]);
+});
+
 test.each(["net", "http"])("disposing of the isolate closes a server of node:%s and its connections", async (name) => {
   const { isolate, context, runtime } = open(createNodeRuntime, { permissions: { net: ["127.0.0.1"] } });
   const events = new EventTarget();

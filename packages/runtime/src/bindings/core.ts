@@ -1,7 +1,8 @@
 import type { Backend } from "@flatplane/event-loop";
-import { type Context, GuestError, type SourceLocation } from "@flatplane/isolate";
+import { GuestError, type SourceLocation } from "@flatplane/isolate";
 import { BUILT_INS } from "../../generated/guest.ts";
 import { codedError, type Host, requireBytes } from "../binding.ts";
+import { type Compiled, compile } from "../compile.ts";
 
 /** Standard output and standard error, by their numbers. */
 export interface Output {
@@ -20,15 +21,6 @@ export interface Report {
   location: SourceLocation | undefined;
 }
 
-export interface CompileFailure {
-  name: string;
-  message: string;
-  location: SourceLocation | undefined;
-}
-
-/** As the guest gets it: the host gives a reference to the function. */
-export type Compiled = ((...values: unknown[]) => unknown) | CompileFailure;
-
 export interface Ending {
   exit(status: number): void;
   fail(error: GuestError, status: number): void;
@@ -39,15 +31,6 @@ interface CoreOptions {
   output: Output;
   ending: Ending;
   ignoresRejections: boolean;
-}
-
-export function compile(context: Context, ...values: Parameters<Context["compileFunction"]>): Compiled {
-  try {
-    return context.compileFunction(...values) as unknown as Compiled;
-  } catch (error) {
-    if (!(error instanceof GuestError)) throw error;
-    return { name: error.guestName, message: error.message, location: error.location };
-  }
 }
 
 function requireName(name: unknown): string {

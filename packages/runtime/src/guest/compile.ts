@@ -1,5 +1,5 @@
 import type { SourceLocation } from "@flatplane/isolate";
-import type { Compiled } from "../bindings/core.ts";
+import type { Compiled } from "../compile.ts";
 import type { Callback } from "./tasks.ts";
 
 let newest: { error: Error; location: SourceLocation | undefined } | undefined;

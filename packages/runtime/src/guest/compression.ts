@@ -15,6 +15,7 @@ export interface Options extends Omit<TransformOptions, "flush"> {
   strategy?: number;
   windowBits?: number;
   dictionary?: unknown;
+  info?: boolean;
   flush?: number;
   finishFlush?: number;
   maxOutputLength?: number;
@@ -94,9 +95,11 @@ class Coder {
 const ownBytes = (bytes: Uint8Array): Uint8Array =>
   2 * bytes.length < bytes.buffer.byteLength ? bytes.slice() : bytes;
 
-export function convertWhole(format: Format, data: unknown, options: Options = {}): Buffer {
+export function convertWhole(format: Format, data: unknown, given: Options | undefined): Buffer | object {
+  const options = given ?? {};
   const bytes = typeof data === "string" ? Buffer.from(data) : requireBytes("buffer", data);
-  return new Coder(format, options).convert(bytes, options.finishFlush ?? FINISH);
+  const buffer = new Coder(format, options).convert(bytes, options.finishFlush ?? FINISH);
+  return options.info ? { buffer, engine: { bytesWritten: bytes.length } } : buffer;
 }
 
 /** The empty chunks that stand for flushes in a stream's queue, with the kind of each. */

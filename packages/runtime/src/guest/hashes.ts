@@ -67,8 +67,8 @@ class Hash extends Transform {
 }
 
 export const createHash = (name: string): Hash => new Hash(algorithmOf(name).create());
-export const createHmac = (name: string, key: unknown): Hash =>
-  new Hash(hmac.create(algorithmOf(name), secretOf("key", key)));
+export const createHmac = (name: string, key: unknown, options?: { encoding?: BufferEncoding }): Hash =>
+  new Hash(hmac.create(algorithmOf(name), secretOf("key", key, options?.encoding)));
 
 export function pbkdf2Sync(password: unknown, salt: unknown, iterations: number, length: number, name: string): Buffer {
   const options = { c: iterations, dkLen: length };

@@ -66,7 +66,7 @@ export function httpClient(host: Host, shared: Shared): (target: Target, headerL
       }
       exchange = new Exchange(shared, handle, request);
       request.on("finish", () => exchange.markSent());
-      request.on("close", () => exchange.incoming?.complete || exchange.fail());
+      request.on("close", () => exchange.markClosed());
       request.on("continue", () => shared.mailbox.post(HttpEvent.Continue, handle));
       for (const event of ["upgrade", "connect"] as const) {
         request.on(event, (response, socket, early) => {
@@ -76,7 +76,7 @@ export function httpClient(host: Host, shared: Shared): (target: Target, headerL
       }
       request.on("response", (response) => {
         const { statusCode, statusMessage, httpVersion, rawHeaders } = response;
-        exchange.incoming = response.on("error", (error) => exchange.fail(error));
+        exchange.setResponse(response);
         const head = {
           statusCode,
           statusMessage,

@@ -36,12 +36,15 @@ export type HandedOver = ReturnType<typeof handOver>;
 /** A last piece of up to this size counts as sent at once, which saves the guest an event for most responses. */
 const SMALL_PIECE = 16 * 1024;
 
-/** The host's two messages of one request. It keeps the loop alive until both are done, or the connection is lost. */
+/** The host's two messages of one request. It keeps the loop alive while the guest waits for either. */
 export class Exchange {
   incoming: IncomingMessage | undefined;
   private isReceived = false;
   private isSent = false;
   private isReading = false;
+  private isClosed = false;
+  private wantsData = false;
+  private holds = false;
   private isOver = false;
   private queuedBytes = 0;
 
@@ -52,18 +55,31 @@ export class Exchange {
     /** Those that are open on a server's connection. */
     private readonly siblings?: Exchange[],
   ) {
-    shared.mailbox.hold(1);
+    this.updateHold();
     siblings?.push(this);
   }
 
   markReceived(): void {
     this.isReceived = true;
     if (this.isSent) this.end();
+    else if (this.isClosed) this.fail();
   }
 
   markSent(): void {
     this.isSent = true;
     if (this.isReceived) this.end();
+    else this.updateHold();
+  }
+
+  setResponse(response: IncomingMessage): void {
+    this.incoming = response.on("error", (error) => this.fail(error));
+    this.updateHold();
+  }
+
+  /** Nothing more can be sent. A response that has come whole may still be read. */
+  markClosed(): void {
+    this.isClosed = true;
+    if (this.isReceived || !this.incoming?.complete) this.fail();
   }
 
   /** Sends the guest one chunk of the body, or null at its end. */
@@ -76,6 +92,8 @@ export class Exchange {
       incoming.on("data", (chunk) => {
         incoming.pause();
         mailbox.post(HttpEvent.Data, handle, chunk);
+        this.wantsData = false;
+        this.updateHold();
       });
       incoming.on("end", () => {
         if (incoming.rawTrailers.length > 0) mailbox.post(HttpEvent.Trailers, handle, incoming.rawTrailers);
@@ -83,6 +101,8 @@ export class Exchange {
         this.markReceived();
       });
     }
+    this.wantsData = true;
+    this.updateHold();
     incoming.resume();
   }
 
@@ -130,11 +150,18 @@ export class Exchange {
   end(): void {
     if (this.isOver) return;
     this.isOver = true;
-    const { quota, mailbox, exchanges } = this.shared;
+    const { quota, exchanges } = this.shared;
     exchanges.remove(this.handle);
     quota.releaseBytes(this.queuedBytes);
     this.siblings?.splice(this.siblings.indexOf(this), 1);
-    mailbox.hold(-1);
+    this.updateHold();
+  }
+
+  /** As in Node, a body that nobody reads does not keep a program from ending. */
+  private updateHold(): void {
+    const holds = !this.isOver && (!this.isSent || !this.incoming || this.wantsData);
+    if (holds !== this.holds) this.shared.mailbox.hold(holds ? 1 : -1);
+    this.holds = holds;
   }
 }
 

@@ -9,14 +9,15 @@ import { addressesOf, appendHeaders, Exchange, handOver, linesOf, type Shared } 
 import { loadOnHost } from "./load.ts";
 
 /** What a guest may set on a server. Its bounds, such as the size of a head, stay the host's. */
-export const SERVER_SETTINGS = [
+const SERVER_SETTINGS = [
   "timeout",
   "keepAliveTimeout",
   "headersTimeout",
   "requestTimeout",
   "maxRequestsPerSocket",
 ] as const;
-export type ServerSettings = Record<(typeof SERVER_SETTINGS)[number], number> & { upgrade: boolean; connect: boolean };
+export type ServerSettings = Record<(typeof SERVER_SETTINGS)[number], number> &
+  Record<"upgrade" | "connect" | "checkContinue", boolean>;
 
 interface Listener {
   readonly server: Server;
@@ -45,6 +46,7 @@ export function httpServers(host: Host, shared: Shared) {
   const { quota, mailbox, exchanges } = shared;
   const listeners = new HandleTable<Listener>(quota);
   const connections = new HandleTable<Connection>(quota);
+  const awaitingContinue = new WeakSet<OutgoingMessage>();
   const bySocket = new WeakMap<Socket, Connection>();
 
   host.onDispose(() => {
@@ -77,7 +79,7 @@ export function httpServers(host: Host, shared: Shared) {
     mailbox.post(HttpEvent.Connection, server, [connection.handle, addressesOf(socket)]);
   }
 
-  function onRequest(request: IncomingMessage, response: ServerResponse): void {
+  function onRequest(request: IncomingMessage, response: ServerResponse, event = HttpEvent.Request): void {
     const connection = bySocket.get(request.socket);
     if (!connection || !quota.hasFreeHandle) {
       response.writeHead(503, { connection: "close" }).end();
@@ -92,7 +94,12 @@ export function httpServers(host: Host, shared: Shared) {
     // One string crosses faster than an object. See `Server._onRequest`.
     const { method, url, httpVersion, rawHeaders } = request;
     const head = `${awaitsBody ? "+" : "-"}${httpVersion}${method} ${url} ${rawHeaders.join("\n")}`;
-    mailbox.post(HttpEvent.Request, connection.handle, head, handle);
+    mailbox.post(event, connection.handle, head, handle);
+  }
+
+  function onCheckContinue(request: IncomingMessage, response: ServerResponse): void {
+    awaitingContinue.add(response);
+    onRequest(request, response, HttpEvent.CheckContinue);
   }
 
   function onUpgrade(server: number, event: string, request: IncomingMessage, early: Uint8Array): void {
@@ -145,6 +152,8 @@ export function httpServers(host: Host, shared: Shared) {
       const server = listeners.get(handle)?.server;
       if (!server) return;
       for (const name of SERVER_SETTINGS) server[name] = Math.max(settings[name] | 0, 0);
+      server.removeAllListeners("checkContinue");
+      if (settings.checkContinue) server.on("checkContinue", onCheckContinue);
       for (const event of ["upgrade", "connect"] as const) {
         server.removeAllListeners(event);
         if (settings[event]) server.on(event, (request, _, early) => onUpgrade(handle, event, request, early));
@@ -178,6 +187,10 @@ export function httpServers(host: Host, shared: Shared) {
         appendHeaders(response, lines);
       } else response.writeHead(status, reason, lines);
       return exchange!.write(data, isLast);
+    },
+    writeContinue(handle: number): void {
+      const response = exchanges.get(handle)?.outgoing;
+      if (response instanceof http.ServerResponse && awaitingContinue.delete(response)) response.writeContinue();
     },
     omitDate(handle: number): void {
       const response = exchanges.get(handle)?.outgoing;

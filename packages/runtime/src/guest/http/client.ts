@@ -131,6 +131,7 @@ export class ClientRequest extends OutgoingMessage {
 
   _onFinished(): void {
     this._exchange.releaseIfDone();
+    if (this.res?.closed) this._close();
   }
 
   _onResponse(head: ResponseHead, addresses: Addresses): void {
@@ -138,8 +139,11 @@ export class ClientRequest extends OutgoingMessage {
     this._exchange.incoming = response;
     this.socket._onConnected(addresses);
     this.res = response;
-    response.once("close", () => this._close());
+    // A server may answer before it has the whole request.
+    response.once("close", () => (this.writableFinished || !response.complete) && this._close());
     if (!this.emit("response", response)) response.resume();
+    // Reading ahead frees the connection from a short body that the program never looks at.
+    else response.read(0);
   }
 
   private _validate(protocol: string, options: Options): void {

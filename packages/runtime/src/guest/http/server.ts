@@ -57,8 +57,11 @@ export class ServerResponse extends OutgoingMessage {
     return this;
   }
 
-  /** The host has answered an `Expect` header already. */
-  writeContinue(): void {}
+  /** Unless the server listens for `checkContinue`, the host has done this already. */
+  writeContinue(callback?: Callback): void {
+    host.writeContinue(this._exchange.handle);
+    if (callback) nextTick(callback);
+  }
 
   override removeHeader(name: string): void {
     super.removeHeader(name);
@@ -92,13 +95,20 @@ const DEFAULT_SETTINGS = {
   maxRequestsPerSocket: 0,
 };
 
+/** Node does something else about each of these when nobody listens. */
+const OPTIONAL_EVENTS = ["upgrade", "connect", "checkContinue"];
+
 export class Server extends ListeningServer {
   declare timeout: number;
   maxConnections: number | undefined;
   #connections = 0;
+  readonly #Request: typeof IncomingMessage;
+  readonly #Response: typeof ServerResponse;
 
   constructor(first?: object | Callback, second?: Callback) {
     super(host, servers);
+    this.#Request = Object(first).IncomingMessage ?? IncomingMessage;
+    this.#Response = Object(first).ServerResponse ?? ServerResponse;
     for (const [name, value] of Object.entries(DEFAULT_SETTINGS)) {
       let setting = Object(first)[name] ?? value;
       const set = (changed: number): void => {
@@ -107,8 +117,7 @@ export class Server extends ListeningServer {
       };
       Object.defineProperty(this, name, { get: () => setting, set, enumerable: true });
     }
-    const onListeners = (event: string) =>
-      (event === "upgrade" || event === "connect") && nextTick(() => this.#configure());
+    const onListeners = (event: string) => OPTIONAL_EVENTS.includes(event) && nextTick(() => this.#configure());
     this.on("newListener", onListeners).on("removeListener", onListeners);
     const listener = typeof first === "function" ? (first as Callback) : second;
     if (listener) this.on("request", listener);
@@ -161,10 +170,10 @@ export class Server extends ListeningServer {
   }
 
   /** `head` is a sign for whether a body follows, the version, the method, a space, the URL, a space and the headers. */
-  _onRequest(socket: Connection, head: string, handle: number): void {
+  _onRequest(event: string, socket: Connection, head: string, handle: number): void {
     enterContext(this._context);
     const exchange = new Exchange(socket);
-    const request = new IncomingMessage(exchange);
+    const request = new this.#Request(exchange);
     const methodEnd = head.indexOf(" ");
     const urlEnd = head.indexOf(" ", methodEnd + 1);
     exchange.incoming = request;
@@ -176,7 +185,7 @@ export class Server extends ListeningServer {
     request._headerLines = head.slice(urlEnd + 1);
     exchanges.set(handle, exchange);
     socket._idleTimer?.refresh();
-    this.emit("request", request, new ServerResponse(request));
+    this.emit(event, request, new this.#Response(request));
   }
 
   #configure(): void {
@@ -186,6 +195,7 @@ export class Server extends ListeningServer {
     );
     const has = (event: string): boolean => this.listenerCount(event) > 0;
     if (has("timeout")) settings.timeout = 0;
-    host.configure(this.handle, { ...settings, upgrade: has("upgrade"), connect: has("connect") } as ServerSettings);
+    for (const event of OPTIONAL_EVENTS) settings[event] = has(event);
+    host.configure(this.handle, settings as ServerSettings);
   }
 }

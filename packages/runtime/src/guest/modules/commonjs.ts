@@ -1,4 +1,4 @@
-import type { Compiled } from "../../bindings/core.ts";
+import type { Compiled } from "../../compile.ts";
 import type { Loaded } from "../../node/modules/binding.ts";
 import { unwrap } from "../compile.ts";
 import { defineLazy } from "../globals.ts";

@@ -3,7 +3,7 @@
 import ported from "buffer";
 import { codedError, invalidType, outOfRange } from "../errors.ts";
 import { defineLazy } from "../globals.ts";
-import { load } from "../host.ts";
+import { engine, load } from "../host.ts";
 import { restoreNames } from "../names.ts";
 import * as text from "../utf8.ts";
 
@@ -15,7 +15,8 @@ const { toString: decode, write } = prototype;
 const isUtf8 = (encoding: unknown): boolean =>
   encoding === undefined || encoding === "utf8" || encoding === "" || /^utf-?8$/i.test(`${encoding}`);
 /** The package reads both alphabets as "base64". */
-const known = <Given>(encoding: Given) => (encoding === "base64url" ? "base64" : encoding);
+const known = <Given>(encoding: Given) =>
+  typeof encoding === "string" && encoding.toLowerCase() === "base64url" ? "base64" : encoding;
 
 /** The same bytes as a Buffer. */
 export function asBuffer(bytes: ArrayBufferView): Buffer {
@@ -25,7 +26,7 @@ export function asBuffer(bytes: ArrayBufferView): Buffer {
 /** As `asBuffer`, for an argument that may be a view, an ArrayBuffer, or a mistake. */
 export function requireBytes(name: string, given: unknown): Buffer {
   if (ArrayBuffer.isView(given)) return asBuffer(given);
-  if (given instanceof ArrayBuffer || given instanceof SharedArrayBuffer) return asBuffer(new Uint8Array(given));
+  if (engine.typeName(given).endsWith("ArrayBuffer")) return asBuffer(new Uint8Array(given as ArrayBuffer));
   throw invalidType(name, "an instance of ArrayBuffer, Buffer, TypedArray, or DataView", given);
 }
 
@@ -82,6 +83,8 @@ Object.assign(Buffer, {
     const bytes = decodeStrictly(value, encoding);
     return bytes ? asBuffer(bytes) : from(value, known(encoding) as BufferEncoding);
   },
+  copyBytesFrom: (items: Uint8Array, offset = 0, length = Infinity): Buffer =>
+    Buffer.from(asBuffer(items.subarray(offset, offset + length))),
   of: (...bytes: number[]): Buffer => Buffer.from(bytes),
 
   byteLength(value: string, encoding?: BufferEncoding): number {

@@ -86,7 +86,7 @@ export default {
   },
   randomFill,
   createHash: (name: string) => hashes().createHash(name),
-  createHmac: (name: string, key: unknown) => hashes().createHmac(name, key),
+  createHmac: (name: string, key: unknown, options?: object) => hashes().createHmac(name, key, options),
   hash: (name: string, data: unknown, encoding: BufferEncoding = "hex") =>
     hashes().createHash(name).update(data).digest(encoding),
   getHashes: (): string[] => Object.keys(hashes().ALGORITHMS),

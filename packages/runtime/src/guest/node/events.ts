@@ -119,11 +119,15 @@ export default Object.assign(EventEmitter, {
   once,
   on,
   errorMonitor,
-  getEventListeners: (emitter: EventEmitter, name: string) => emitter.listeners(name),
-  getMaxListeners: (emitter: EventEmitter) => emitter.getMaxListeners(),
+  getEventListeners: (source: Source, name: string) =>
+    "listeners" in source
+      ? source.listeners(name)
+      : load<typeof import("../web/events.ts")>("web/events").handlersOf(source as never, name),
+  getMaxListeners: (source: Source): number =>
+    (source as EventEmitter).getMaxListeners?.() ?? EventEmitter.defaultMaxListeners,
   setMaxListeners(count: number, ...sources: Source[]): void {
     if (sources.length === 0) EventEmitter.defaultMaxListeners = count;
-    for (const source of sources) if (isEmitter(source)) source.setMaxListeners(count);
+    for (const source of sources) (source as EventEmitter).setMaxListeners?.(count);
   },
   addAbortListener(signal: AbortSignal, listener: Callback): Disposable {
     if (signal.aborted) queueMicrotask(listener);

@@ -45,9 +45,11 @@ function onUpgrade(handle: number, handedOver: HandedOver, event: string): void 
 
 listen(Channel.Http, (event: HttpEvent, handle: number, data: unknown, detail: unknown) => {
   switch (event) {
-    case HttpEvent.Request: {
+    case HttpEvent.Request:
+    case HttpEvent.CheckContinue: {
       const socket = connections.get(handle);
-      return socket?.server._onRequest(socket, data as string, detail as number);
+      const name = event === HttpEvent.Request ? "request" : "checkContinue";
+      return socket?.server._onRequest(name, socket, data as string, detail as number);
     }
     case HttpEvent.Connection:
       return servers.get(handle)?._onConnection(...(data as [number, Addresses]));

@@ -14,7 +14,8 @@ function promisify(original: Callback): Callback {
       original.call(this, ...values, (error: unknown, value: unknown) => (error ? reject(error) : resolve(value)));
     });
   }
-  const made = Reflect.get(original, CUSTOM) ?? Object.defineProperty(promisified, "name", { value: original.name });
+  const made =
+    Reflect.get(original, CUSTOM) ?? Object.defineProperties(promisified, Object.getOwnPropertyDescriptors(original));
   return Object.defineProperty(made, CUSTOM, { value: made, configurable: true });
 }
 promisify.custom = CUSTOM;

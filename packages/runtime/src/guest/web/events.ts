@@ -13,6 +13,7 @@ interface Listener {
 
 export type Options = boolean | { capture?: boolean; once?: boolean; signal?: EventTarget & { aborted: boolean } };
 
+const AT_TARGET = 2;
 const stopped = new WeakSet<Event>();
 const captures = (options?: Options): boolean => Boolean(typeof options === "object" ? options?.capture : options);
 
@@ -20,15 +21,26 @@ export class Event {
   readonly type: string;
   readonly bubbles: boolean;
   readonly cancelable: boolean;
+  readonly composed: boolean;
+  readonly isTrusted = false;
   defaultPrevented = false;
   target: EventTarget | null = null;
   currentTarget: EventTarget | null = null;
   readonly timeStamp = performance.now();
 
-  constructor(type: string, options?: { bubbles?: boolean; cancelable?: boolean }) {
+  constructor(type: string, options?: EventInit) {
     this.type = `${type}`;
     this.bubbles = Boolean(options?.bubbles);
     this.cancelable = Boolean(options?.cancelable);
+    this.composed = Boolean(options?.composed);
+  }
+
+  get eventPhase(): number {
+    return this.currentTarget ? AT_TARGET : 0;
+  }
+
+  composedPath(): EventTarget[] {
+    return this.currentTarget ? [this.currentTarget] : [];
   }
 
   preventDefault(): void {
@@ -42,8 +54,15 @@ export class Event {
   }
 }
 
+/** For `events.getEventListeners`. */
+export let handlersOf: (target: EventTarget, type: string) => Handler[];
+
 export class EventTarget {
   readonly #listeners = new Map<string, Set<Listener>>();
+
+  static {
+    handlersOf = (target, type) => Array.from(target.#listeners.get(type) ?? [], ({ handler }) => handler);
+  }
 
   addEventListener(type: string, handler: Handler | null, options?: Options): void {
     const { once = false, signal } = typeof options === "object" && options ? options : {};
@@ -101,7 +120,7 @@ export function defineEventHandler(Target: { prototype: EventTarget }, type: str
 export class CustomEvent extends Event {
   readonly detail: unknown;
 
-  constructor(type: string, options?: { bubbles?: boolean; cancelable?: boolean; detail?: unknown }) {
+  constructor(type: string, options?: CustomEventInit) {
     super(type, options);
     this.detail = options?.detail ?? null;
   }

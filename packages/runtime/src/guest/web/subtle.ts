@@ -51,8 +51,12 @@ export const subtle = {
     if (format !== "raw") refuse(`the format ${format}`);
     const secret = new Uint8Array(bytesOf(data));
     if (secret.length === 0) throw new DOMException("Zero-length key is not supported", "DataError");
+    const { length = 8 * secret.length } = Object(algorithm);
+    if (length !== 8 * secret.length) throw new DOMException("Invalid key length", "DataError");
+    if (usages.length === 0)
+      throw new DOMException("Usages cannot be empty when importing a secret key.", "SyntaxError");
     const hash = { name: digestName(Object(algorithm).hash) };
-    const key = new CryptoKey(extractable, { name, hash, length: 8 * secret.length }, [...usages]);
+    const key = new CryptoKey(extractable, { name, hash, length }, [...usages]);
     secrets.set(key, secret);
     return key;
   },

@@ -1,7 +1,7 @@
 import { isAbsolute, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { codedError, type Host } from "../../binding.ts";
-import { type Compiled, type CompileFailure, compile } from "../../bindings/core.ts";
+import { type Compiled, type CompileFailure, compile } from "../../compile.ts";
 import { loadOnHost, nodeModule } from "../load.ts";
 import type { ModuleLoader } from "./loader.ts";
 import { isTypeScript, stripTypes } from "./strip-types.ts";

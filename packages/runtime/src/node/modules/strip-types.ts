@@ -1,5 +1,5 @@
 import { codedError } from "../../binding.ts";
-import type { CompileFailure } from "../../bindings/core.ts";
+import type { CompileFailure } from "../../compile.ts";
 import { loadOnHost, unloadFromHost } from "../load.ts";
 
 export const isTypeScript = (path: string): boolean => /\.[cm]?ts$/.test(path);
