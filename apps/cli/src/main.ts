@@ -1,6 +1,7 @@
 import { standardOutput } from "@flatplane/runtime/node";
 import { VERSION } from "../../../src/version.ts";
 import { type Command, parseCommand } from "./command.ts";
+import { exitProcess } from "./exit.ts";
 import { describeFailure, Status } from "./failure.ts";
 import { helpPage } from "./help.ts";
 import { favourMainThread } from "./priority.ts";
@@ -29,8 +30,8 @@ function fail(error: unknown): never {
   const { text, status } = describeFailure(error, command);
   standardOutput().write(2, `${text}\n`);
   // A program's `exit` listener may change the status of its uncaught error.
-  process.exit(status === Status.Uncaught ? (session?.runtime.status ?? status) : status);
+  exitProcess(status === Status.Uncaught ? (session?.runtime.status ?? status) : status);
 }
 
 process.on("uncaughtException", fail);
-main().then(process.exit, fail);
+main().then(exitProcess, fail);

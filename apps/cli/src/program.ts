@@ -4,6 +4,7 @@ import { resolve } from "node:path";
 import type { Start } from "@flatplane/runtime";
 import { readSource, resolveMain } from "@flatplane/runtime/node";
 import type { Command } from "./command.ts";
+import { standardInput } from "./exit.ts";
 import { InputError } from "./failure.ts";
 
 export interface Program {
@@ -31,7 +32,7 @@ function opening<Result>(name: string, action: () => Result): Result {
 }
 
 async function readInput(): Promise<string> {
-  return (await import("node:stream/consumers")).text(process.stdin);
+  return (await import("node:stream/consumers")).text(standardInput());
 }
 
 export async function findProgram({ flags, operands }: Command): Promise<Program> {
@@ -45,7 +46,7 @@ export async function findProgram({ flags, operands }: Command): Promise<Program
       argv: operands,
     };
   }
-  if (name === undefined && (flags.interactive || process.stdin.isTTY))
+  if (name === undefined && (flags.interactive || standardInput().isTTY))
     return { start: undefined, path: here, argv: [] };
   if (name === undefined || name === "-") {
     const input = { source: await readInput(), name: "[stdin]" };

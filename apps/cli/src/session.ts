@@ -4,6 +4,7 @@ import type { BindingMakers, Output, ProcessOptions, Runtime } from "@flatplane/
 import { createNodeRuntime, standardOutput } from "@flatplane/runtime/node";
 import { Isolate } from "../../../src/isolate.ts";
 import type { Command } from "./command.ts";
+import { standardInput } from "./exit.ts";
 import { startProfiles } from "./profiles.ts";
 import type { Program } from "./program.ts";
 
@@ -22,7 +23,7 @@ function processOptions({ argv, start }: Program): ProcessOptions {
     cpuUsage: () => process.cpuUsage(),
     residentMemory: () => process.memoryUsage.rss(),
     // The REPL reads the input itself.
-    stdin: start && (() => process.stdin),
+    stdin: start && standardInput,
     onSignal(signal, listener) {
       process.on(signal, listener);
       return () => process.off(signal, listener);

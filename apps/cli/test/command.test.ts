@@ -69,9 +69,8 @@ test("the input is a program, or a program's data", async () => {
   expect((await flatplane(["-p", 'fs.readFileSync(0, "utf8").length'], { input })).stdout).toBe("100000\n");
 });
 
-test("a slow reader gets everything, even after process.exit", async () => {
-  const program =
-    'console.error("begun"); for (let n = 0; n < 2000; n++) console.log("é".repeat(499)); process.exit(0)';
+test.each(["", "process.exit(0)", "process.exit(3)"])("a slow reader gets everything before %j", async (ending) => {
+  const program = `console.error("begun"); for (let n = 0; n < 2000; n++) console.log("é".repeat(499)); ${ending}`;
   const child = spawn(process.execPath, [CLI, "-e", program]);
   await once(child.stderr, "data");
   await new Promise((resolve) => setTimeout(resolve, 100));

@@ -3,6 +3,7 @@ import { loadBuiltIn } from "@flatplane/event-loop/node";
 import type { Start } from "@flatplane/runtime";
 import { VERSION } from "../../../../src/version.ts";
 import type { Command } from "../command.ts";
+import { standardInput } from "../exit.ts";
 import type { Program } from "../program.ts";
 import { openSession, type Session } from "../session.ts";
 import { HISTORY_LINES, readHistory, remember } from "./history.ts";
@@ -20,7 +21,7 @@ const PATH_AT_END = /(?<![\w$.)\]])((?:[A-Za-z_$][\w$]*\.)*)([\w$]*)$/;
 class Repl {
   private readonly session: Session;
   private readonly lines: Interface;
-  private readonly isTerminal = Boolean(process.stdin.isTTY && process.stdout.isTTY);
+  private readonly isTerminal = Boolean(standardInput().isTTY && process.stdout.isTTY);
   /** The names that lines have declared, which are not all properties of the global object. */
   private readonly declared = new Set<string>();
   private typed = "";
@@ -32,7 +33,7 @@ class Repl {
   constructor(command: Command, program: Program) {
     this.session = openSession(command, program, { repl: () => ({ reply: (names) => this.reply(names) }) });
     this.lines = loadBuiltIn("node:readline").createInterface({
-      input: process.stdin,
+      input: standardInput(),
       output: process.stdout,
       terminal: this.isTerminal,
       history: this.isTerminal ? readHistory() : [],
