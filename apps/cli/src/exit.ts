@@ -26,8 +26,11 @@ export function exitProcess(status: number): never {
   // Node has no `_exit`. V8 calls it, with status 0, on being given these flags, in the version where that is tested.
   if (status === 0 && process.versions.v8.startsWith("11.") && !needsOrderlyExit())
     setFlagsFromString("--abort-on-contradictory-flags --exit-on-contradictory-flags --trace-gc --no-trace-gc");
-  // Otherwise, collect last of all, so that the threads have room for what they still allocate.
-  setFlagsFromString("--expose-gc");
-  process.on("exit", () => loadBuiltIn("node:vm").runInNewContext("gc()"));
+  // Otherwise collect, so that the threads have room for what they still allocate. It comes after the other listeners,
+  // since V8 would reject a code cache that one of them wrote under the changed flags.
+  process.on("exit", () => {
+    setFlagsFromString("--expose-gc");
+    loadBuiltIn("node:vm").runInNewContext("gc()");
+  });
   process.exit(status);
 }

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { FLAGS } from "../src/flags.ts";
-import { CLI, flatplane, folderWith } from "./run.ts";
+import { CLI, flatplane, folderWith, node } from "./run.ts";
 
 const cwd = folderWith({
   "script.js":
@@ -53,6 +53,12 @@ test.each([
   [["--memory-limit", "8", "-e", "for (;;) setTimeout(() => {}, 1e6)"], 125, /out of memory, at the limit of 8 MiB/],
 ])("%j ends with %i", async (args, status, stderr) => {
   expect(await flatplane(args, { cwd })).toEqual({ stdout: "", stderr: expect.stringMatching(stderr), status });
+});
+
+test.each(["main", "optimizer"])("V8 accepts the code cache of %s", async (part) => {
+  const program = `const [, path] = process.argv, cachedData = fs.readFileSync(path + ".cache");
+    new vm.Script(fs.readFileSync(path, "latin1"), { cachedData }).cachedDataRejected`;
+  expect((await node(["-p", program, join(CLI, `../cli/${part}.cjs`)])).stdout).toBe("false\n");
 });
 
 test("the help names every flag", async () => {
