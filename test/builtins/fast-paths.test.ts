@@ -90,6 +90,19 @@ test("two Sets combine as a Set does with something like one", () => {
   expect(run(source)).toEqual([]);
 });
 
+test("defineProperties reads every descriptor before it defines anything", () => {
+  const source = `(kinds, isTaken) => {
+    const object = isTaken ? { b: 0 } : {};
+    const all = [{ value: 1 }, { value: 2.5, writable: true, enumerable: true }, { get() { return 3; } }, { set: 4 }, { value: 5, get() {} },
+      6, object, Object.create(object), { get value() { return Reflect.ownKeys(object).length; } }];
+    let outcome = "done";
+    try { Object.defineProperties(object, { value: all[kinds[0]], b: all[kinds[1]], c: all[kinds[2]] }); } catch (error) { outcome = error.name; }
+    return [outcome, JSON.stringify(Object.getOwnPropertyDescriptors(object)), object.c];
+  }`;
+  const kind = fc.oneof(fc.nat(2), fc.nat(8));
+  agreesWithNode(source, [fc.tuple(kind, kind, kind), fc.boolean()]);
+});
+
 test("a bound function's name and length", () => {
   const source = `(which, values) => {
     const renamed = Object.defineProperty((a) => {}, "name", { value: 3 });

@@ -141,11 +141,6 @@ export function mathMaxEntry(_receiver: Value, first: Value, second: Value, thir
   return toF64Value(count > 2 ? Math.max(ofTwo, numberValue(third)) : ofTwo);
 }
 
-/** @inline */
-export function mathMin(left: f64, right: f64): f64 {
-  return Math.min(left, right);
-}
-
 export function mathMinEntry(_receiver: Value, first: Value, second: Value, third: Value, count: i32): Value {
   if (count === 2 && isSmi(first) && isSmi(second)) return first < second ? first : second;
   if (!isNumber(first) || !isNumber(second) || (count > 2 && !isNumber(third))) return MISS;

@@ -1,7 +1,7 @@
 /** https://tc39.es/ecma262/#sec-bound-function-exotic-objects */
 
 import { JSBoundFunction } from "@flatplane/layout";
-import { bindEntry } from "../../kernel/functions.ts";
+import { bindEntry } from "../../kernel/bind.ts";
 import { CallWithArray, ConstructWithArray, callee, fastEntry, type GuestValue, getField, kernel } from "../macros.ts";
 import { defineReadOnly } from "../operations/define.ts";
 import { typeError } from "../operations/errors.ts";

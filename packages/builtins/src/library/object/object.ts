@@ -1,15 +1,17 @@
 /** https://tc39.es/ecma262/#sec-object-constructor */
 
 import { Attribute, KeyFilter } from "@flatplane/layout";
+import { definePropertiesEntry, definePropertyEntry, getOwnPropertyDescriptorEntry } from "../../kernel/descriptors.ts";
 import {
   assignFromEntry,
-  definePropertyEntry,
-  getOwnPropertyDescriptorEntry,
   getPrototypeOfEntry,
   objectAssignEntry,
   objectCreateEntry,
+  objectEntriesEntry,
+  objectFreezeEntry,
   objectHasOwnEntry,
   objectKeysEntry,
+  objectValuesEntry,
 } from "../../kernel/objects.ts";
 import { ObjectPrototype, OrdinaryObjectCreate } from "../intrinsics.ts";
 import { callee, fastEntry, type GuestValue, IsObject, kernel } from "../macros.ts";
@@ -81,6 +83,7 @@ function create(prototype: unknown, properties: unknown): object {
 
 /** https://tc39.es/ecma262/#sec-object.defineproperties */
 function defineProperties(object: unknown, properties: unknown): object {
+  fastEntry(definePropertiesEntry);
   if (!IsObject(object)) throw typeError("Object.defineProperties called on non-object");
   const source = ToObject(properties);
   const all = allKeysOf(source);
@@ -106,8 +109,6 @@ function defineProperty(object: unknown, key: unknown, attributes: unknown): obj
 /** https://tc39.es/ecma262/#sec-enumerableownproperties */
 function enumerableValues(value: unknown, asEntries: boolean): unknown[] {
   const object = ToObject(value);
-  const fields = kernel.listFields(object, asEntries);
-  if (fields !== undefined) return fields;
   const names = ownKeysOf(object, asEntries ? KeyFilter.Strings : KeyFilter.Strings | KeyFilter.IndicesAsNumbers);
   const results: unknown[] = [];
   for (let index = 0; index < names.length; index++) {
@@ -119,11 +120,13 @@ function enumerableValues(value: unknown, asEntries: boolean): unknown[] {
 
 /** https://tc39.es/ecma262/#sec-object.entries */
 function entries(object: unknown): unknown[] {
+  fastEntry(objectEntriesEntry);
   return enumerableValues(object, true);
 }
 
 /** https://tc39.es/ecma262/#sec-object.values */
 function values(object: unknown): unknown[] {
+  fastEntry(objectValuesEntry);
   return enumerableValues(object, false);
 }
 
@@ -135,6 +138,7 @@ function keys(object: unknown): string[] {
 
 /** https://tc39.es/ecma262/#sec-object.freeze */
 function freeze(object: unknown): unknown {
+  fastEntry(objectFreezeEntry);
   if (IsObject(object) && !SetIntegrityLevel(object, "frozen")) throw extensionRefusal(object);
   return object;
 }

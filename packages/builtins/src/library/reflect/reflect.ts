@@ -1,12 +1,8 @@
 /** https://tc39.es/ecma262/#sec-reflect-object */
 
-import {
-  getOwnPropertyDescriptorEntry,
-  getPrototypeOfEntry,
-  reflectGetEntry,
-  reflectHasEntry,
-  reflectOwnKeysEntry,
-} from "../../kernel/objects.ts";
+import { getOwnPropertyDescriptorEntry } from "../../kernel/descriptors.ts";
+import { getPrototypeOfEntry } from "../../kernel/objects.ts";
+import { reflectGetEntry, reflectHasEntry, reflectOwnKeysEntry } from "../../kernel/reflection.ts";
 import { argumentCount, CallWithArray, ConstructWithArray, fastEntry, IsObject, kernel } from "../macros.ts";
 import { requirePrototype } from "../object/object.ts";
 import { defineGlobal, defineMethods, defineToStringTag } from "../operations/define.ts";

@@ -24,7 +24,7 @@ const NAMES_BY_EFFECTS: readonly (readonly [areas: number, names: string])[] = [
     stringSubstrEntry stringConcatEntry stringTrimEntry stringIndexOfEntry stringLastIndexOfEntry stringIncludesEntry
     localeCompareEntry toFixedEntry toPrecisionEntry toExponentialEntry toPrimitiveEntry isOwnEnumerableEntry
     toIsoStringEntry writeDateString writeUtcString parseIsoDate dateField replaceFields createDate makeDay makeDate
-    timeClip localTime universalTime stepperFor mayBindTraps skipProxies reflectHasEntry reflectOwnKeysEntry ownKeysEntry
+    timeClip localTime universalTime stepperFor mayBindTraps skipProxies reflectHasEntry reflectOwnKeysEntry ownKeysEntry objectValuesEntry objectEntriesEntry
     stringStartsWithEntry stringReplaceEntry stringReplaceAllEntry stringRepeatEntry stringPadStartEntry stringPadEndEntry
     percentEncode percentDecode stringEndsWithEntry stringToLowerCaseEntry stringToUpperCaseEntry
     isArrayEntry arrayAtEntry arrayIndexOfEntry arrayLastIndexOfEntry arrayIncludesEntry arraySliceEntry
