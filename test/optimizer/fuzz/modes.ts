@@ -1,5 +1,5 @@
 // The ways to run a program. Each gives its trace.
-import { createContext, Script } from "node:vm";
+import { constants, createContext, Script } from "node:vm";
 import { baseline } from "../../../packages/baseline/src/index.ts";
 import { eagerPolicy } from "../../../packages/interpreter/src/index.ts";
 import { State } from "../../../packages/layout/src/index.ts";
@@ -83,7 +83,8 @@ const nodeFinish = new Script("finish()");
 
 /** Null for a program that takes too long, or whose strings or arrays grow too large to compare. */
 export function runInNode(source) {
-  const context = createContext({}, { microtaskMode: "afterEvaluate" });
+  // A contextified global lets strict code assign to a property that has only a getter.
+  const context = createContext(constants.DONT_CONTEXTIFY, { microtaskMode: "afterEvaluate" });
   context.detach = (buffer) => void (buffer && structuredClone(buffer, { transfer: [buffer] }));
   nodeWorld.runInContext(context);
   try {

@@ -1,5 +1,6 @@
 // The long run: `pnpm fuzz --from 0 --count 100000`. It prints each fault, shrunk, and goes on.
 import { readFileSync } from "node:fs";
+import { setImmediate } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { differenceIn, MODES, runInFlatplane, runInNode } from "./modes.ts";
 import { generate, print, shrink } from "./programs.ts";
@@ -61,6 +62,8 @@ else {
   for (let seed = Number(values.from), end = seed + Number(values.count); seed < end; seed++) {
     if (process.uptime() > Number(values.seconds)) break;
     await check(seed, generate(seed));
+    // Rejections that Node has yet to report keep their contexts alive, and each live context slows V8.
+    await setImmediate();
     if (seed % 1000 === 999) console.log(`up to seed ${seed}: ${JSON.stringify(totals)}`);
   }
 }
