@@ -1,8 +1,9 @@
 // The long run: `pnpm fuzz --from 0 --count 100000`. It prints each fault, shrunk, and goes on.
+import { fork } from "node:child_process";
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { setImmediate } from "node:timers/promises";
 import { parseArgs } from "node:util";
-import { differenceIn, MODES, runInFlatplane, runInNode } from "./modes.ts";
+import { differenceIn, MODES, runInFlatplane } from "./modes.ts";
 import { generate, print, shrink } from "./programs.ts";
 
 const { values } = parseArgs({
@@ -25,6 +26,8 @@ const TURNS = "baseline plain pause terminate deopt baseline tiers pause interpr
 );
 const asked = values.modes === "all" ? Object.keys(MODES) : values.modes?.split(",");
 const totals = { programs: 0, skipped: 0, runs: 0, optimized: 0, faults: 0 };
+// Programs that change prototypes turn off V8's fast paths for a whole process, which would slow our compilers too.
+const oracle = fork(new URL("oracle.ts", import.meta.url), { serialization: "advanced" });
 const failures = new Set();
 const count = (isolate) => isolate.on("tier", ({ tier }) => tier === "optimizer" && totals.optimized++);
 
@@ -43,7 +46,8 @@ async function report(seed, program, failing, difference) {
 
 async function check(seed, program) {
   const source = print(program);
-  const expected = runInNode(source);
+  oracle.send(source);
+  const [{ expected }] = await once(oracle, "message");
   totals[expected === null ? "skipped" : "programs"]++;
   if (expected === null) return;
   for (const mode of asked ?? ["optimizer", TURNS[seed % TURNS.length]]) {
@@ -62,10 +66,9 @@ else {
   for (let seed = Number(values.from), end = seed + Number(values.count); seed < end; seed++) {
     if (process.uptime() > Number(values.seconds)) break;
     await check(seed, generate(seed));
-    // Rejections that Node has yet to report keep their contexts alive, and each live context slows V8.
-    await setImmediate();
     if (seed % 1000 === 999) console.log(`up to seed ${seed}: ${JSON.stringify(totals)}`);
   }
 }
+oracle.disconnect();
 console.log(JSON.stringify(totals));
 process.exitCode = totals.faults > 0 ? 1 : 0;
