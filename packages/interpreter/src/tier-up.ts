@@ -45,10 +45,10 @@ export interface TierUpPolicy {
 }
 
 export const defaultPolicy: TierUpPolicy = {
-  baseline: { base: 400_000, perByte: 8000 },
-  optimizing: { base: 4_000_000, perByte: 40_000 },
+  baseline: { base: 400_000, perByte: 6000 },
+  optimizing: { base: 3_500_000, perByte: 20_000 },
   maxOptimizations: 24,
-  patience: 3,
+  patience: 5,
 };
 
 /** Compiles as soon as there is any feedback, for testing. */
