@@ -81,3 +81,27 @@ test("a message runs no guest code and stays short", () => {
   expect(() => run(`new Promise(${hostile})`)).toThrow("Promise resolver [object Object] is not a function");
   expect(run("try { new Promise('x'.repeat(1e6)); } catch (e) { e.message.length }")).toBeLessThan(200);
 });
+
+test.each([
+  ["inner()", "[...outer()]"],
+  ["inner()", "[outer().next().value]"],
+  ["inner()", "{ const it = outer(); it.next(); [it.throw(1).value] }"],
+  ["inner()", "{ const it = outer(); it.next(); [it.return(1).value] }"],
+  ["inner().wrap()", "[...outer()]"],
+  ["inner()", "Error.stackTraceLimit = 2; [outer().next().value].map((text) => text.split('\\n', 2).join('\\n'))"],
+])("a stack has the generators that wait in yield* %s: %s", (delegate, use) => {
+  const source = `function* inner() { try { yield new Error().stack; } finally { yield new Error().stack; } }
+    inner.prototype.wrap = function () { return { [Symbol.iterator]: () => ({ next: () => this.next() }) }; };
+    function* middle() { yield* ${delegate}; }
+    function* outer() { yield* middle(); }
+    ${use}`;
+  const lines = (stacks) => stacks.map((stack) => stack.match(/at (inner|middle|outer) \(test.js:\d+/g));
+  expect(lines(run(source))).toEqual(lines(inNode(source)));
+});
+
+test("a generator that delegates to itself throws", () => {
+  const source = `function* again() { yield* inner; } function* outer() { yield* inner; }
+    const inner = again();
+    try { outer().next(); } catch (error) { error.message }`;
+  expect(run(source)).toBe("Generator is already running");
+});

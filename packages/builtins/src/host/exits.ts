@@ -34,7 +34,7 @@ export interface Exits {
   /** A closure of a module's top level. */
   compileModule(source: string, name: string): unknown;
   /** `where` is a bytecode offset, or for a function that `awaits` its resume point. */
-  describeFrame(callee: unknown, where: unknown, awaits: boolean): FramePlace;
+  describeFrame(callee: unknown, where: unknown): FramePlace;
   /** The source text of what the innermost visible frame was calling or iterating. */
   culpritText(): string | undefined;
 }

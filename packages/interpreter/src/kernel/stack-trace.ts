@@ -1,13 +1,17 @@
 import { FunctionFlag, Register } from "@flatplane/bytecode";
 import { type i32, load32 } from "@flatplane/kernel-compiler/machine";
 import {
+  Cell,
   Feedback,
   Frame,
   FunctionInfo,
   ITEMS_PER_FRAME,
+  JSGenerator,
+  Roots,
   Shapes,
   SiteFrame,
   State,
+  Type,
   UNDEFINED,
   type Value,
   WAITING_UNIT,
@@ -15,12 +19,15 @@ import {
 import {
   booleanValue,
   charge,
+  hasType,
   infoOfFunction,
   initializeItem,
   isSentinel,
+  load,
   loadAt,
   shapeOf,
   smi,
+  smiValue,
 } from "@flatplane/layout/kernel";
 import { allocateElements } from "@flatplane/objects/kernel";
 import { copyOptimizedFrame, framesOfSite, nextSiteFrame, registerAtSite, siteOf } from "./deopt/sites.ts";
@@ -64,20 +71,63 @@ function readActivation(frame: i32, index: i32, into: Activation): void {
   into.receiver = loadAt(frame, Frame.receiver);
 }
 
+/** @inline */
+function hasFlag(callee: Value, flag: i32): boolean {
+  return (load32(infoOfFunction(callee), FunctionInfo.flags) & flag) !== 0;
+}
+
 /** The library's own helpers stay out of stack traces. Those that a guest can name are marked as they are defined. */
 function isVisible(callee: Value): boolean {
-  const flags = load32(infoOfFunction(callee), FunctionInfo.flags);
-  return (
-    (flags & FunctionFlag.Native) === 0 ||
-    (flags & FunctionFlag.Exposed) !== 0 ||
-    load32(State.showsInternalFrames) !== 0
-  );
+  if (!hasFlag(callee, FunctionFlag.Native)) return true;
+  return hasFlag(callee, FunctionFlag.Exposed) || load32(State.showsInternalFrames) !== 0;
+}
+
+/** @inline */
+function writeRecord(into: Value, index: i32, callee: Value, place: i32, constructs: boolean, receiver: Value): void {
+  if (into === UNDEFINED) return;
+  const at = index * ITEMS_PER_FRAME;
+  initializeItem(into, at, callee);
+  initializeItem(into, at + 1, smi(place));
+  initializeItem(into, at + 2, booleanValue(constructs));
+  initializeItem(into, at + 3, receiver);
+}
+
+/** Whether it is a generator whose `yield*` is running. It has no frame meanwhile. */
+function isDelegator(value: Value): boolean {
+  if (!hasType(value, Type.JSGenerator) || load(value, JSGenerator.pending) === UNDEFINED) return false;
+  return load(value, JSGenerator.resumePoint) === load(loadAt(Roots.runningMark), Cell.value);
+}
+
+/** The length of the chain of `yield*`s from `outermost` to `recorded`. One that meets itself is about to throw. */
+function countDelegators(outermost: Value, recorded: Value): i32 {
+  let count = 0;
+  let landmark = UNDEFINED;
+  for (let each = outermost; each !== recorded && isDelegator(each); each = load(each, JSGenerator.pending)) {
+    if (each === landmark) return 0;
+    if ((count & (count - 1)) === 0) landmark = each;
+    count++;
+  }
+  charge(count);
+  return count;
+}
+
+/** Writes the chain innermost first, from `start`, and gives where the next record goes. */
+function writeDelegators(into: Value, start: i32, limit: i32, outermost: Value, recorded: Value): i32 {
+  const end = start + countDelegators(outermost, recorded);
+  let generator = outermost;
+  for (let index = end - 1; index >= start; index--) {
+    const point = smiValue(load(generator, JSGenerator.state));
+    if (index < limit) writeRecord(into, index, load(generator, JSGenerator.function), ~point, false, UNDEFINED);
+    generator = load(generator, JSGenerator.pending);
+  }
+  return Math.min(end, limit);
 }
 
 /** Counts the visible activations, and writes them too unless `into` is undefined. */
 function walk(limit: i32, skipThrough: Value, into: Value): i32 {
   const activation: Activation = { callee: UNDEFINED, offset: 0, constructs: false, receiver: UNDEFINED };
   let skipping = skipThrough !== UNDEFINED;
+  let lastResumed = UNDEFINED;
   let count = 0;
   for (let frame = load32(State.frame); load32(frame, Frame.caller) !== 0; frame = load32(frame, Frame.caller)) {
     charge(1);
@@ -88,23 +138,21 @@ function walk(limit: i32, skipThrough: Value, into: Value): i32 {
         skipping = activation.callee !== skipThrough;
         continue;
       }
-      if (!isVisible(activation.callee)) continue;
-      if (into !== UNDEFINED) {
-        const at = count * ITEMS_PER_FRAME;
-        initializeItem(into, at, activation.callee);
-        initializeItem(into, at + 1, smi(activation.offset));
-        initializeItem(into, at + 2, booleanValue(activation.constructs));
-        initializeItem(into, at + 3, activation.receiver);
+      if (hasFlag(activation.callee, FunctionFlag.Native) && isDelegator(activation.receiver)) {
+        count = writeDelegators(into, count, limit, activation.receiver, lastResumed);
+        lastResumed = activation.receiver;
       }
-      count++;
+      if (count < limit && isVisible(activation.callee))
+        writeRecord(into, count++, activation.callee, activation.offset, activation.constructs, activation.receiver);
     }
   }
   return count;
 }
 
 /**
- * A FixedArray of callee, bytecode offset, whether it constructs, and its receiver, for each visible call
- * from State.frame down. Calls are left out up to and including the topmost of `skipThrough`, unless that is undefined.
+ * A FixedArray of callee, place, whether it constructs, and its receiver, for each visible call from State.frame down.
+ * A place is a bytecode offset, or the complement of a resume point. Calls are left out up to and including the topmost of
+ * `skipThrough`, unless that is undefined.
  */
 export function captureFrames(limit: i32, skipThrough: Value): Value {
   const count = walk(limit, skipThrough, UNDEFINED);

@@ -28,20 +28,25 @@ export function nameOfFunction(engine: Engine, callee: Value): string {
 }
 
 /** The callee and bytecode offset of each frame that an error has captured and not yet made into text. */
-export function framesOfError({ view }: Engine, error: Value): [Value, number][] {
+export function framesOfError(engine: Engine, error: Value): [Value, number][] {
+  const { view } = engine;
   const frames = view.typeOf(error) === Type.JSError ? view.load(error, JSError.frames) : UNDEFINED;
   const places: [Value, number][] = [];
   for (let at = 0; frames !== UNDEFINED && at < view.load32(frames, FixedArray.length); at += 4) {
-    places.push([view.load(frames, FixedArray.TAIL, at), view.load(frames, FixedArray.TAIL, at + 1) >> 1]);
+    const callee = view.load(frames, FixedArray.TAIL, at);
+    places.push([callee, offsetOf(engine, callee, view.load(frames, FixedArray.TAIL, at + 1) >> 1)]);
   }
   return places;
 }
 
-/** The last instruction before a function suspends at this point. */
-function offsetOfSuspension({ view, values }: Engine, info: Value, point: number): number {
-  const code = values.readBytes(view.load(view.load(info, FunctionInfo.body), CompiledBody.code));
+/** A negative place is a resume point, and stands for the last instruction before the function suspends there. */
+function offsetOf(engine: Engine, callee: Value, place: number): number {
+  if (place >= 0) return place;
+  const { view, values } = engine;
+  const body = view.load(infoOf(engine, callee), FunctionInfo.body);
+  const code = values.readBytes(view.load(body, CompiledBody.code));
   for (const at = decode(code); !at.done; at.advance()) {
-    if (at.op === Op.SuspendGenerator && at.operand("resumePoint") === point) return at.offset - 1;
+    if (at.op === Op.SuspendGenerator && at.operand("resumePoint") === ~place) return at.offset - 1;
   }
   return 0;
 }
@@ -71,13 +76,12 @@ function evalOriginOf(engine: Engine, script: Value, depth: number): string | un
   return `eval at ${name} (${outer ?? `${place.script}:${place.line}:${place.column}`})`;
 }
 
-/** A FramePlace. `where` is a bytecode offset, or for a function that `awaits` its resume point. */
-export function describeFrame(engine: Engine, callee: Value, where: Value, awaits: Value): Value {
+/** A FramePlace. `where` is a bytecode offset, or the complement of a resume point. */
+export function describeFrame(engine: Engine, callee: Value, where: Value): Value {
   const { view, sources, values } = engine;
   const info = infoOf(engine, callee);
   const script = view.load(info, FunctionInfo.script);
-  const offset = values.read(awaits) ? offsetOfSuspension(engine, info, where >> 1) : where >> 1;
-  const place = sources.locate(info, offset);
+  const place = sources.locate(info, offsetOf(engine, callee, where >> 1));
   const start = sources.locateIn(script, view.load32(info, FunctionInfo.start));
   return values.write([
     place.script,

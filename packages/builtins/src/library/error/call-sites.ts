@@ -54,7 +54,7 @@ function typeNameOf(receiver: unknown): string {
 function createSite(target: object, where: unknown, constructs: boolean, receiver: unknown, awaits: boolean): Site {
   kernel.charge(FRAME_COST);
   const isNative = kernel.hasFunctionFlag(target, FunctionFlag.Native);
-  const place = isNative ? undefined : host.describeFrame(target, where, awaits);
+  const place = isNative ? undefined : host.describeFrame(target, where);
   const isTopLevel = kernel.hasFunctionFlag(target, FunctionFlag.TopLevel);
   let functionName = isTopLevel ? "" : peekText(target, "name") || shorten(place?.[Place.LiteralName] ?? "");
   if (place?.[Place.EvalOrigin] !== undefined && (functionName === "" || functionName === "anonymous")) {
@@ -73,7 +73,7 @@ function readSites(frames: unknown, awaiters: GuestValue[] | undefined): Site[] 
   }
   for (let at = 0; awaiters !== undefined && at < awaiters.length; at += 2) {
     if (kernel.hasFunctionFlag(awaiters[at], FunctionFlag.Native)) continue;
-    append(sites, createSite(awaiters[at], awaiters[at + 1], false, undefined, true));
+    append(sites, createSite(awaiters[at], ~awaiters[at + 1], false, undefined, true));
   }
   return sites;
 }

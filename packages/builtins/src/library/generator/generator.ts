@@ -66,6 +66,7 @@ function resume(generator: unknown, sent: unknown, how: Mode): unknown {
 
     const delegate = getField(generator, JSGenerator.pending);
     if (delegate !== undefined) {
+      setField(generator, JSGenerator.state, point);
       setField(generator, JSGenerator.resumePoint, getField(runningMark, Cell.value));
       try {
         const isGenerator = mode === NEXT && hasType(delegate, Type.JSGenerator);
@@ -102,19 +103,21 @@ function isDelegating(generator: unknown): boolean {
   return hasType(generator, Type.JSGenerator) && getField(generator, JSGenerator.pending) !== undefined;
 }
 
-/** `next` that goes straight to the innermost of nested `yield*`s, and comes back up only as far as they end. */
-function resumeInnermost(outermost: unknown, sent: unknown): unknown {
-  if (!isDelegating(outermost) || getField(outermost, JSGenerator.resumePoint) < Point.Start)
-    return resume(outermost, sent, NEXT);
-  let generator = kernel.enterDelegates(outermost);
+/**
+ * `next` that goes straight to the innermost of nested `yield*`s, and comes back up only as far as they end.
+ * A stack trace finds them through its receiver.
+ */
+function resumeInnermost(this: unknown, sent: unknown): unknown {
+  if (!isDelegating(this) || getField(this, JSGenerator.resumePoint) < Point.Start) return resume(this, sent, NEXT);
+  let generator = kernel.enterDelegates(this);
   let value = sent;
   let mode: Mode = NEXT;
   let result: GuestValue;
-  while (generator !== outermost) {
+  while (generator !== this) {
     try {
       result ??= resume(generator, value, mode);
       if (kernel.isPlainlyUnfinished(result)) {
-        kernel.leaveDelegates(outermost, generator, true);
+        kernel.leaveDelegates(this, generator, true);
         return result;
       }
       if (result.done) {
@@ -127,10 +130,10 @@ function resumeInnermost(outermost: unknown, sent: unknown): unknown {
       mode = THROW;
       result = undefined;
     }
-    generator = kernel.leaveDelegates(outermost, generator, false);
+    generator = kernel.leaveDelegates(this, generator, false);
     if (result === undefined) setField(generator, JSGenerator.pending, undefined);
   }
-  return result ?? resume(outermost, value, mode);
+  return result ?? resume(this, value, mode);
 }
 
 /**
@@ -152,12 +155,12 @@ export function stepGenerator(generator: unknown): unknown {
       return hole();
     }
   }
-  const result: GuestValue = resumeInnermost(generator, undefined);
+  const result: GuestValue = Call(resumeInnermost, generator, undefined);
   return result.done ? hole() : result.value;
 }
 
 export function GeneratorNext(this: unknown, value: unknown): unknown {
-  return isDelegating(this) ? resumeInnermost(this, value) : resume(this, value, NEXT);
+  return isDelegating(this) ? Call(resumeInnermost, this, value) : resume(this, value, NEXT);
 }
 
 function returnValue(this: unknown, value: unknown): unknown {
