@@ -2,19 +2,28 @@
 
 import { startThread, type Thread } from "./host-threads.ts";
 
-/** Asks a worker to help with one heap until that has had nothing for it for a while. Positions are word indices. */
+/** Asks a worker to help with one heap until that has had nothing for it for a while, or another heap asks. */
 export interface Invitation {
   readonly module: WebAssembly.Module;
   readonly memory: WebAssembly.Memory;
   readonly threadId: number;
+  /** This and the next two are word indices. */
   readonly bell: number;
   readonly failed: number;
   readonly invited: number;
 }
 
+/**
+ * V8 does not count a shared memory towards its next collection, so dead ones pile up on each thread that has seen
+ * them. A plain buffer that dies with the memory is counted.
+ */
+export const BALLAST_BYTES = 2 ** 21;
+
 // Text, not a function, so that no bundler's helpers get into it.
 const SERVE = `
-function serve({ module, memory, threadId, bell, failed, invited }) {
+function serve({ module, memory, threadId, bell, failed, invited, queued }) {
+  Atomics.sub(queued, 0, 1);
+  memory.ballast = new ArrayBuffer(${BALLAST_BYTES});
   const words = new Int32Array(memory.buffer);
   const host = {
     memoryGrew() {},
@@ -31,6 +40,7 @@ function serve({ module, memory, threadId, bell, failed, invited }) {
     for (let rung = 0, outcome = ""; outcome !== "timed-out" && Atomics.load(words, failed) === 0; ) {
       rung = Atomics.load(words, bell);
       help();
+      if (Atomics.load(queued, 0) > 0) break;
       outcome = Atomics.wait(words, bell, rung, 100);
     }
   } catch {
@@ -47,6 +57,15 @@ export function workerAt(index: number): Thread {
     if (workers[index] === worker) workers[index] = undefined;
   });
   return workers[index];
+}
+
+const queueLengths = new WeakMap<Thread, Int32Array>();
+
+export function inviteWorker(worker: Thread, invitation: Invitation): void {
+  const queued = queueLengths.get(worker) ?? new Int32Array(new SharedArrayBuffer(4));
+  queueLengths.set(worker, queued);
+  Atomics.add(queued, 0, 1);
+  worker.postMessage({ ...invitation, queued });
 }
 
 export function dismissWorker(worker: Thread): void {
