@@ -8,4 +8,5 @@ export { type HeapImage, initialMemoryPages } from "./image.ts";
 export { FIRST_STACK_BYTES } from "./page-table.ts";
 export { MAX_LIMIT_BYTES } from "./state.ts";
 export { Inbox, requireThreads, startThread, type Thread } from "./threads/host-threads.ts";
+export { ACCEPT_SOURCE, invite } from "./threads/invitations.ts";
 export { HeapWalker } from "./walker.ts";

@@ -3,7 +3,8 @@ import { collectorModule } from "../collectors/kernel.ts";
 import { ensureMemory } from "../page-table.ts";
 import { MAX_THREADS, Team, THREAD_STATE_BYTES, ThreadState } from "../state.ts";
 import { countProcessors, requireThreads, type Thread } from "./host-threads.ts";
-import { BALLAST_BYTES, dismissWorker, inviteWorker, workerAt } from "./workers.ts";
+import { addBallast, invite } from "./invitations.ts";
+import { dismissWorker, type Invitation, workerAt } from "./workers.ts";
 
 /** A helper that keeps the main thread waiting for this long, without a break, is taken to be dead. */
 const PATIENCE_MS = 3000;
@@ -25,7 +26,7 @@ export class Helpers {
   ) {
     requireThreads();
     if (view.memory.buffer instanceof ArrayBuffer) throw new Error("Threads cannot be used: the memory is not shared");
-    Object.assign(view.memory, { ballast: new ArrayBuffer(BALLAST_BYTES) });
+    addBallast(view.memory);
   }
 
   get areWorking(): boolean {
@@ -44,7 +45,7 @@ export class Helpers {
       const { memory } = view;
       const words = { bell: Team.bell >> 2, failed: Team.failed >> 2, invited };
       this.invited[threadId - 1] = workerAt(threadId - 1);
-      inviteWorker(this.invited[threadId - 1], { module: collectorModule(memory), memory, threadId, ...words });
+      invite<Invitation>(this.invited[threadId - 1], { module: collectorModule(memory), memory, threadId, ...words });
     }
     return true;
   }

@@ -1,6 +1,7 @@
 /** The process's helper threads. They start on first use, serve any heap, and never keep the process alive. */
 
 import { startThread, type Thread } from "./host-threads.ts";
+import { ACCEPT_SOURCE } from "./invitations.ts";
 
 /** Asks a worker to help with one heap until that has had nothing for it for a while, or another heap asks. */
 export interface Invitation {
@@ -13,17 +14,11 @@ export interface Invitation {
   readonly invited: number;
 }
 
-/**
- * V8 does not count a shared memory towards its next collection, so dead ones pile up on each thread that has seen
- * them. A plain buffer that dies with the memory is counted.
- */
-export const BALLAST_BYTES = 2 ** 21;
-
 // Text, not a function, so that no bundler's helpers get into it.
-const SERVE = `
-function serve({ module, memory, threadId, bell, failed, invited, queued }) {
-  Atomics.sub(queued, 0, 1);
-  memory.ballast = new ArrayBuffer(${BALLAST_BYTES});
+const SERVE = `${ACCEPT_SOURCE}
+function serve(invitation) {
+  const { module, memory, threadId, bell, failed, invited } = invitation;
+  const isAwaited = accept(invitation);
   const words = new Int32Array(memory.buffer);
   const host = {
     memoryGrew() {},
@@ -40,7 +35,7 @@ function serve({ module, memory, threadId, bell, failed, invited, queued }) {
     for (let rung = 0, outcome = ""; outcome !== "timed-out" && Atomics.load(words, failed) === 0; ) {
       rung = Atomics.load(words, bell);
       help();
-      if (Atomics.load(queued, 0) > 0) break;
+      if (isAwaited()) break;
       outcome = Atomics.wait(words, bell, rung, 100);
     }
   } catch {
@@ -57,15 +52,6 @@ export function workerAt(index: number): Thread {
     if (workers[index] === worker) workers[index] = undefined;
   });
   return workers[index];
-}
-
-const queueLengths = new WeakMap<Thread, Int32Array>();
-
-export function inviteWorker(worker: Thread, invitation: Invitation): void {
-  const queued = queueLengths.get(worker) ?? new Int32Array(new SharedArrayBuffer(4));
-  queueLengths.set(worker, queued);
-  Atomics.add(queued, 0, 1);
-  worker.postMessage({ ...invitation, queued });
 }
 
 export function dismissWorker(worker: Thread): void {

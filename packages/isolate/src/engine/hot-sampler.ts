@@ -3,7 +3,7 @@
  * time in the kernel. This thread looks at the guest's stack by the clock, and such a function moves up a tier at once.
  */
 
-import { startThread, type Thread } from "@flatplane/heap";
+import { ACCEPT_SOURCE, invite, startThread, type Thread } from "@flatplane/heap";
 import { Frame, type MemoryView, State, type Value } from "@flatplane/layout";
 
 const INTERVAL_MS = 1;
@@ -14,9 +14,12 @@ const MAX_UNREAD = 50;
 const Shared = { taken: 0, read: 1, invited: 2, unit: 3, COUNT: 4 } as const;
 
 // Text, not a function, so that no bundler's helpers get into it. It reads without a lock, so a sample is only a hint.
-const SERVE = `
-function serve({ memory, shared }) {
+const SERVE = `${ACCEPT_SOURCE}
+function serve(invitation) {
+  const { memory, shared } = invitation;
+  const isAwaited = accept(invitation);
   for (let words = new Int32Array(memory.buffer); shared[${Shared.taken}] - Atomics.load(shared, ${Shared.read}) < ${MAX_UNREAD}; ) {
+    if (isAwaited()) break;
     Atomics.wait(shared, ${Shared.invited}, 1, ${INTERVAL_MS});
     const frame = Atomics.load(words, ${State.frame >> 2});
     shared[${Shared.unit}] = words[(frame + ${Frame.unit}) >> 2];
@@ -61,6 +64,6 @@ export class HotSampler {
     });
     this.invited = thread;
     Atomics.store(this.shared, Shared.invited, 1);
-    thread.postMessage({ memory: this.view.memory, shared: this.shared });
+    invite(thread, { memory: this.view.memory, shared: this.shared });
   }
 }
