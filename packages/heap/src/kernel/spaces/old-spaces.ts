@@ -10,8 +10,8 @@ import { areHolesLeft, MAX_HOLE_BYTES, MIN_HOLE_BYTES, nextHole, passHole, takeP
 import { acquireObjectPage, kindAt, pageOf } from "./pages.ts";
 import { sweepNextPage } from "./sweeping.ts";
 
-/** An allocation sweeps at most this many pages before it takes a new one. */
-const MAX_PAGES_SWEPT = 8;
+/** An allocation sweeps at most this many pages before it takes a new one. A scavenge may do so several times. */
+const MAX_PAGES_SWEPT = 2;
 const MAX_HOLES_PASSED = 8;
 
 /** The address of this thread's top in the space. Its limit is the next word. @inline */
