@@ -1,6 +1,6 @@
 import { FunctionFlag } from "@flatplane/bytecode";
 import { store } from "@flatplane/heap/kernel";
-import { prepareExecutable } from "@flatplane/interpreter/kernel";
+import { hasFunctionFlag, prepareExecutable } from "@flatplane/interpreter/kernel";
 import { type i32, lessUnsigned, load32, store32 } from "@flatplane/kernel-compiler/machine";
 import {
   Executable,
@@ -38,11 +38,6 @@ import {
   ownValue,
   substring,
 } from "@flatplane/objects/kernel";
-
-/** `flag` is a FunctionFlag. A bound function or a proxy has the flags of a library function. */
-export function hasFunctionFlag(callable: Value, flag: i32): boolean {
-  return (load32(infoOfFunction(callable), FunctionInfo.flags) & flag) !== 0;
-}
 
 /** FALSE only if the callable can never see the argument at this index. It may compile it, and give a sentinel. */
 export function mayReadArgument(callable: Value, index: i32): Value {

@@ -71,15 +71,15 @@ function readActivation(frame: i32, index: i32, into: Activation): void {
   into.receiver = loadAt(frame, Frame.receiver);
 }
 
-/** @inline */
-function hasFlag(callee: Value, flag: i32): boolean {
-  return (load32(infoOfFunction(callee), FunctionInfo.flags) & flag) !== 0;
+/** `flag` is a FunctionFlag. A bound function or a proxy has the flags of a library function. @inline */
+export function hasFunctionFlag(callable: Value, flag: i32): boolean {
+  return (load32(infoOfFunction(callable), FunctionInfo.flags) & flag) !== 0;
 }
 
 /** The library's own helpers stay out of stack traces. Those that a guest can name are marked as they are defined. */
 function isVisible(callee: Value): boolean {
-  if (!hasFlag(callee, FunctionFlag.Native)) return true;
-  return hasFlag(callee, FunctionFlag.Exposed) || load32(State.showsInternalFrames) !== 0;
+  if (!hasFunctionFlag(callee, FunctionFlag.Native)) return true;
+  return hasFunctionFlag(callee, FunctionFlag.Exposed) || load32(State.showsInternalFrames) !== 0;
 }
 
 /** @inline */
@@ -138,7 +138,7 @@ function walk(limit: i32, skipThrough: Value, into: Value): i32 {
         skipping = activation.callee !== skipThrough;
         continue;
       }
-      if (hasFlag(activation.callee, FunctionFlag.Native) && isDelegator(activation.receiver)) {
+      if (hasFunctionFlag(activation.callee, FunctionFlag.Native) && isDelegator(activation.receiver)) {
         count = writeDelegators(into, count, limit, activation.receiver, lastResumed);
         lastResumed = activation.receiver;
       }
