@@ -8,8 +8,10 @@ import {
   codeUnitAt,
   type FlatString,
   numberValue,
+  POINT,
   stringFromCharacters,
   writeDigits,
+  ZERO,
 } from "@flatplane/objects/kernel";
 import { makeDate, makeDay, timeField, universalTime } from "./dates.ts";
 
@@ -22,8 +24,6 @@ const SPACE = 0x20;
 const PLUS = 0x2b;
 const COMMA = 0x2c;
 const DASH = 0x2d;
-const POINT = 0x2e;
-const ZERO = 0x30;
 const COLON = 0x3a;
 const UPPER_T = 0x54;
 const UPPER_Z = 0x5a;

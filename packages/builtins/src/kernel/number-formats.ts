@@ -13,17 +13,17 @@ import {
 import { MISS, SCRATCH, UNDEFINED, type Value } from "@flatplane/layout";
 import { isNumber, isSmi, smi, smiValue } from "@flatplane/layout/kernel";
 import {
+  MINUS,
   numberToString,
   numberValue,
+  POINT,
   stringFromCharacters,
   writeFixed,
   writeSignificant,
+  ZERO,
 } from "@flatplane/objects/kernel";
 import { MAX_RADIX } from "./number-text.ts";
 
-const MINUS = 0x2d;
-const POINT = 0x2e;
-const ZERO = 0x30;
 const LOWER_A = 0x61;
 const TWO_TO_53: f64 = 2 ** 53;
 /** A fraction that is no smaller has room in the scratch area, in any radix. */

@@ -8,16 +8,16 @@ import {
   codeUnitAt,
   type FlatString,
   flatten,
+  MINUS,
+  POINT,
   parseNumber,
   toF64Value,
   widthOf,
+  ZERO,
 } from "@flatplane/objects/kernel";
 import { isWhiteSpace } from "./white-space.ts";
 
 const PLUS = 0x2b;
-const MINUS = 0x2d;
-const POINT = 0x2e;
-const ZERO = 0x30;
 const UPPER_I = 0x49;
 const LOWER_A = 0x61;
 const LOWER_E = 0x65;

@@ -14,14 +14,12 @@ import {
 } from "@flatplane/kernel-compiler/machine";
 import { JSBigInt, SCRATCH, SCRATCH_BYTES, UNDEFINED, type Value } from "@flatplane/layout";
 import { charge, lengthOf } from "@flatplane/layout/kernel";
-import { codeUnitAt, copyWords, type FlatString, stringFromCharacters } from "@flatplane/objects/kernel";
+import { codeUnitAt, copyWords, type FlatString, MINUS, stringFromCharacters, ZERO } from "@flatplane/objects/kernel";
 import { digitCharacter } from "../number-formats.ts";
 import { allocateLimbs, finishLimbs, isNegativeBigInt, LIMB_BASE } from "./limbs.ts";
 
 const MAX_WRITTEN_LIMBS = 40;
 const MAX_READ_DIGITS = 400;
-const MINUS = 0x2d;
-const ZERO = 0x30;
 /** A remainder by this, and the next limb, are exact in a double. */
 const MAX_DIVISOR = 2 ** 20;
 const DIGITS_PER_LIMB = 9;

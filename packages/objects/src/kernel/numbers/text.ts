@@ -5,6 +5,7 @@ import { charactersOf, type FlatString, latin1CharacterString, unitAt, widthOf }
 import { copyShort } from "../strings/characters.ts";
 import { allocateShortString } from "../strings/create.ts";
 import { numberValue } from "./boxing.ts";
+import { MINUS, POINT, ZERO } from "./characters.ts";
 import { EXACT_DIGITS, powerOfTen } from "./exact.ts";
 import { writeShortest } from "./write-decimal.ts";
 
@@ -12,9 +13,6 @@ import { writeShortest } from "./write-decimal.ts";
 const hostFormatNumber = external<(value: f64, to: i32) => i32>("hostFormatNumber");
 const hostParseNumber = external<(characters: i32, width: i32, length: i32) => f64>("hostParseNumber");
 
-const MINUS = 0x2d;
-const POINT = 0x2e;
-const ZERO = 0x30;
 const MAX_ARRAY_INDEX: f64 = 2 ** 32 - 2;
 
 /** Writes a number's text, at most 32 Latin-1 characters, and gives its length. */

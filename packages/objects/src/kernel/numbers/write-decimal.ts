@@ -16,12 +16,10 @@ import {
   toF64,
   wrapToI32,
 } from "@flatplane/kernel-compiler/machine";
+import { MINUS, POINT, ZERO } from "./characters.ts";
 import { EXACT_DIGITS, powerOfTen, productError } from "./exact.ts";
 
 const PLUS = 0x2b;
-const MINUS = 0x2d;
-const POINT = 0x2e;
-const ZERO = 0x30;
 const LOWER_E = 0x65;
 const EXACT_LIMIT: f64 = 1e15;
 /** Anything smaller is written with an exponent. */
