@@ -168,3 +168,65 @@ test("a TryCatch tells a limit from a throw, and throws either again", () => {
   expect(tryCatch.hasTerminated).toBe(false);
   expect(() => tryCatch.rethrow()).toThrow("again");
 });
+
+test("a Local escapes from a scope that is nested in the escapable one", () => {
+  const scope = new EscapableHandleScope(isolate);
+  new HandleScope(isolate);
+  const kept = scope.escape(run("'kept'"));
+  scope.dispose();
+  expect(kept.value).toBe("kept");
+});
+
+test("a guest cannot change what a symbol's description is", () => {
+  run("Object.defineProperty(Symbol.prototype, 'description', { get: () => ({}) })");
+  expect([run("Symbol('a')").description, run("Symbol()").description]).toEqual(["a", undefined]);
+});
+
+test("templates do not keep a context that was disposed of", () => {
+  const template = new ObjectTemplate().set("method", new FunctionTemplate()).setInterceptor({});
+  const global = HandleScope.run(isolate, () => {
+    const other = isolate.createContext();
+    other.setGlobals({ object: template.newInstance(other) });
+    const persistent = new Persistent(ObjectValue.global(other));
+    persistent.setWeak();
+    other.dispose();
+    return persistent;
+  });
+  // The isolate keeps the context that it ran last.
+  run("0");
+  isolate.collectGarbage();
+  expect(global.isEmpty).toBe(true);
+});
+
+test("a class that could not be set up is not handed out half made", () => {
+  const template = new FunctionTemplate();
+  template.prototypeTemplate.set("table", new WeakMap());
+  expect(() => template.getFunction(context)).toThrow("cannot be copied");
+  expect(() => template.getFunction(context)).toThrow("cannot be copied");
+});
+
+test.each(["instanceTemplate", "prototypeTemplate"])("an accessor of the %s sees no other class's fields", (place) => {
+  const classOf = (data) => {
+    const template = new FunctionTemplate((info) => info.this.setInternalField(0, data));
+    template.instanceTemplate.internalFieldCount = 1;
+    return template;
+  };
+  const [Page, Secret] = [classOf("page"), classOf("secret")];
+  const Child = classOf("child").inherit(Page);
+  Page[place].setAccessor("data", {
+    get: (info) => info.this.getInternalField(0),
+    set: (value, info) => info.this.setInternalField(0, value.copy()),
+  });
+  for (const [name, template] of Object.entries({ Page, Secret, Child }))
+    context.setGlobals({ [name]: template.getFunction(context) });
+  expect(context.evalSync("[new Page().data, new Child().data]")).toEqual(["page", "child"]);
+  expect(() => context.evalSync("Reflect.get(new Page(), 'data', new Secret())")).toThrow("Illegal invocation");
+  expect(() => context.evalSync("Reflect.set(new Page(), 'data', 1, new Secret())")).toThrow("Illegal invocation");
+});
+
+test("an intercepted object cannot be frozen, and goes on working", () => {
+  const template = new ObjectTemplate().setInterceptor({ get: (key) => ({ a: 1 })[key], keys: () => ["a"] });
+  context.setGlobals({ env: template.newInstance(context) });
+  expect(() => context.evalSync("Object.freeze(env)")).toThrow("preventExtensions");
+  expect(context.evalSync("({ ...env })")).toEqual({ a: 1 });
+});

@@ -49,6 +49,8 @@ export class Context {
   readonly boundary: Boundary;
   /** @internal The persistent slot that keeps the realm. */
   readonly slot: number;
+  /** @internal What is disposed of with it. */
+  readonly owned: Disposable[] = [];
   #realm: Value | undefined;
 
   /** @internal */
@@ -168,6 +170,7 @@ export class Context {
   dispose(): void {
     if (this.#realm === undefined) return;
     this.#realm = undefined;
+    for (const each of this.owned.splice(0)) each[Symbol.dispose]();
     this.isolate.forgetContext(this);
   }
 

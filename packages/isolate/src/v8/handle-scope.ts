@@ -63,10 +63,25 @@ export class EscapableHandleScope extends HandleScope {
 
   escape<Escaping extends Local>(local: Escaping): Escaping {
     if (this.#hasEscaped) throw new Error("An EscapableHandleScope lets only one Local escape");
-    this.isolate.boundary.valueOf(local.held);
-    if (this.owned.delete(local.held)) this.#outer.owned.add(local.held);
+    const { boundary } = this.isolate;
+    const { held } = local;
+    // It throws for a Local that is closed, or another isolate's.
+    boundary.valueOf(held);
+    const scopes = scopesOf(boundary);
+    const closing = scopes.includes(this) ? scopes.slice(scopes.lastIndexOf(this)) : [];
+    if (closing.some((scope) => scope.owned.delete(held))) this.#outer.owned.add(held);
     this.#hasEscaped = true;
     return local;
+  }
+}
+
+/** Runs `make` in a scope of its own, which only the result outlives. */
+export function escaping<Made extends Local>(isolate: Isolate, make: () => Made): Made {
+  const scope = new EscapableHandleScope(isolate);
+  try {
+    return scope.escape(make());
+  } finally {
+    scope.dispose();
   }
 }
 

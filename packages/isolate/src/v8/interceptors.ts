@@ -51,5 +51,10 @@ export function createInterceptingHandler(context: Context, interceptor: Interce
   const listKeys = ({ args: [holder] }: { args: readonly Value[] }): unknown =>
     holder.derive("ownKeysAnd", [...new Set(interceptor.keys?.({ context, holder: holder as ObjectValue }))]);
   handler.set("ownKeys", createFunction(context, listKeys));
+  // The proxy of a frozen object could answer for no other key.
+  handler.set(
+    "preventExtensions",
+    createFunction(context, () => false),
+  );
   return handler;
 }

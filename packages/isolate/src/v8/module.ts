@@ -2,10 +2,10 @@ import { UNDEFINED } from "@flatplane/layout";
 import { type Context, DEFAULT_FILENAME, requireSource } from "../api/context.ts";
 import type { Held } from "../boundary/boundary.ts";
 import { copyAllIn } from "../boundary/copy-in.ts";
-import { copyOut } from "../boundary/copy-out.ts";
 import type { GuestCall } from "../boundary/job.ts";
-import { type ObjectValue, type PromiseValue, runForLocal } from "./values.ts";
+import { type ObjectValue, type PromiseValue, runForCopy, runForLocal } from "./values.ts";
 
+/** By the library's status. A module that awaits is still evaluating. */
 const STATUSES = ["uninstantiated", "instantiated", "evaluating", "evaluating", "evaluated", "errored"] as const;
 
 export type ModuleStatus = (typeof STATUSES)[number];
@@ -97,9 +97,7 @@ export class Module {
   }
 
   #ask(operation: Operation, ...values: unknown[]): unknown {
-    const { boundary, realm } = this.context;
-    const prepare = () => this.#call(operation, values);
-    return boundary.runner.run({ realm, prepare, finish: (result) => copyOut(boundary, result) });
+    return runForCopy(this.context.boundary, this.context.realm, () => this.#call(operation, values));
   }
 
   #derive(operation: Operation): ObjectValue {

@@ -6,6 +6,8 @@ import { runForLocal, type Value } from "./values.ts";
 /** Compiled source, which can be run many times, in any context of its isolate. */
 export class Script {
   readonly #context: Context;
+  /** Held by a private token, since a FunctionInfo must never cross as a guest value. */
+  readonly #token = {};
   readonly #info: Held;
 
   private constructor(context: Context, source: string, filename: string) {
@@ -14,12 +16,9 @@ export class Script {
     this.#context = context;
     this.#info = boundary.runner.with(context.realm, () => {
       const info = engine.withRoom(() => engine.frontEnd.compile(source, { kind: "script", name: filename }));
-      // Held by a private token, since a FunctionInfo must never cross as a guest value.
       return boundary.hold(this.#token, info);
     });
   }
-
-  readonly #token = {};
 
   /** Throws a GuestError for a syntax error. */
   static compile(context: Context, source: string, { filename = DEFAULT_FILENAME } = {}): Script {

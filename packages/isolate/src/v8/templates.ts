@@ -1,9 +1,9 @@
 import { Attribute } from "@flatplane/layout";
 import type { Context } from "../api/context.ts";
 import { type CallInfo, createFunction, type FunctionCallback } from "./callbacks.ts";
-import { EscapableHandleScope } from "./handle-scope.ts";
+import { escaping } from "./handle-scope.ts";
 import { createInterceptingHandler, type Interceptor } from "./interceptors.ts";
-import { Persistent } from "./persistent.ts";
+import { PerContext } from "./per-context.ts";
 import {
   attributeBits,
   type FunctionValue,
@@ -21,32 +21,12 @@ export interface Accessor {
 
 type Installer = (object: ObjectValue, context: Context) => void;
 
-/** Makes something once for each context, and keeps it. */
-class PerContext<Made extends Value> {
-  readonly #made = new WeakMap<Context, Persistent<Made>>();
-
-  /** `setUp` runs after it is remembered, and so may lead back here. */
-  get(context: Context, make: () => Made, setUp?: (made: Made) => void): Made {
-    const known = this.#made.get(context)?.get();
-    if (known) return known;
-    const made = make();
-    this.#made.set(context, new Persistent(made));
-    setUp?.(made);
-    return made;
-  }
-}
-
-function escaping<Made extends Value>(context: Context, make: () => Made): Made {
-  const scope = new EscapableHandleScope(context.isolate);
-  try {
-    return scope.escape(make());
-  } finally {
-    scope.dispose();
-  }
-}
+const illegalInvocation = (): TypeError => new TypeError("Illegal invocation");
 
 /** Properties to give an object. A template belongs to no isolate, and can be used in any context. */
 class Template {
+  /** @internal The template of the objects whose internal fields this one's accessors may be given. */
+  receivers: ObjectTemplate | undefined;
   readonly #installers: Installer[] = [];
 
   /** `value` is another template, or data that each instance gets a copy of. */
@@ -63,7 +43,7 @@ class Template {
   setAccessor(key: PropertyKey, { get, set }: Accessor, attributes: PropertyAttributes = {}): this {
     const store =
       set && ((info: CallInfo<ObjectValue>) => void set(info.args[0] ?? Value.from(info.context, undefined), info));
-    const parts = [get, store].map((callback) => callback && new FunctionTemplate(callback, { receiver: "object" }));
+    const parts = [get, store].map((callback) => callback && this.#accessorPart(callback));
     this.#installers.push((object, context) => {
       const [getter, setter] = parts.map((part) => part?.getFunction(context));
       object.ask("defineAccessor", key, getter, setter, attributeBits(attributes) & ~Attribute.Writable);
@@ -75,6 +55,16 @@ class Template {
   applyTo(object: ObjectValue, context: Context): void {
     for (const install of this.#installers) install(object, context);
   }
+
+  /** A guest can call an accessor on any object, and must not make it take another class's fields for its own. */
+  #accessorPart(callback: FunctionCallback<ObjectValue>): FunctionTemplate {
+    const guarded = (info: CallInfo<ObjectValue>): unknown => {
+      const { instance } = info.this;
+      if (instance?.fields.length && !instance.lineage.includes(this.receivers!)) throw illegalInvocation();
+      return callback(info);
+    };
+    return new FunctionTemplate(guarded, { receiver: "object" });
+  }
 }
 
 export class ObjectTemplate extends Template {
@@ -82,6 +72,8 @@ export class ObjectTemplate extends Template {
   internalFieldCount = 0;
   /** @internal The constructor whose instances this describes. */
   owner: FunctionTemplate | undefined;
+  /** @internal */
+  override receivers: ObjectTemplate = this;
   #interceptor: Interceptor | undefined;
   readonly #handlers = new PerContext<ObjectValue>();
 
@@ -91,7 +83,7 @@ export class ObjectTemplate extends Template {
   }
 
   newInstance(context: Context): ObjectValue {
-    return escaping(context, () => this.build(context, this.owner?.getFunction(context).get("prototype")));
+    return escaping(context.isolate, () => this.build(context, this.owner?.getFunction(context).get("prototype")));
   }
 
   /** @internal */
@@ -102,7 +94,7 @@ export class ObjectTemplate extends Template {
     for (const template of lineage) template.applyTo(object, context);
 
     const fieldCount = Math.max(...lineage.map((template) => template.internalFieldCount));
-    const instance: Instance = { template: this, fields: new Array(fieldCount).fill(undefined) };
+    const instance: Instance = { lineage, fields: new Array(fieldCount).fill(undefined) };
     const id = context.boundary.attachments.add(instance, object.raw);
     object.ask("setHostId", id);
     const intercepting = lineage.findLast((template) => template.#interceptor);
@@ -139,6 +131,7 @@ export class FunctionTemplate extends Template {
     this.#callback = callback;
     this.#options = options;
     this.instanceTemplate.owner = this;
+    this.prototypeTemplate.receivers = this.instanceTemplate;
   }
 
   inherit(parent: FunctionTemplate): this {
@@ -151,17 +144,14 @@ export class FunctionTemplate extends Template {
 
   /** Whether this template, or one that inherits from it, made the value. A guest cannot fake that. */
   hasInstance(value: Value): boolean {
-    const template =
-      value instanceof ObjectValue ? (value.instance?.template as ObjectTemplate | undefined) : undefined;
-    for (let owner = template?.owner; owner; owner = owner.parent) if (owner === this) return true;
-    return false;
+    return value instanceof ObjectValue && value.instance?.lineage.includes(this.instanceTemplate) === true;
   }
 
-  /** The same function each time, for one context. */
+  /** The same function each time, for one context, which keeps it. */
   getFunction(context: Context): FunctionValue {
     const { name, length, receiver } = this.#options;
     const make = () => createFunction(context, (info) => this.#invoke(info), { name, length, constructs: !receiver });
-    return escaping(context, () => this.#functions.get(context, make, (made) => this.#setUp(made, context)));
+    return escaping(context.isolate, () => this.#functions.get(context, make, (made) => this.#setUp(made, context)));
   }
 
   #setUp(made: FunctionValue, context: Context): void {
@@ -184,7 +174,7 @@ export class FunctionTemplate extends Template {
       return result instanceof ObjectValue ? result : instance;
     }
     const isAllowed = !receiver || (receiver === "object" ? info.this.isObject() : receiver.hasInstance(info.this));
-    if (!isAllowed) throw new TypeError("Illegal invocation");
+    if (!isAllowed) throw illegalInvocation();
     return this.#callback?.(info as CallInfo<ObjectValue>);
   }
 }

@@ -6,6 +6,7 @@ import {
   FALSE,
   FIRST_RECEIVER_TYPE,
   JSPromise,
+  JSSymbol,
   LAST_STRING_TYPE,
   NULL,
   PromiseState,
@@ -116,12 +117,7 @@ export class Value extends Local {
 
   /** @internal Runs an operation on it, and copies the result. */
   ask(name: HostOperation, ...values: unknown[]): unknown {
-    const { boundary, realm } = this.held;
-    return boundary.runner.run({
-      realm,
-      prepare: () => this.#operation(name, values),
-      finish: (raw) => copyOut(boundary, raw),
-    });
+    return runForCopy(this.held.boundary, this.held.realm, () => this.#operation(name, values));
   }
 
   /** @internal Runs an operation on it, and gives a handle to the result. */
@@ -149,7 +145,9 @@ export class StringValue extends PrimitiveValue<string> {}
 
 export class SymbolValue extends Value {
   get description(): string | undefined {
-    return this.ask("get", "description") as string | undefined;
+    const { boundary, realm } = this.held;
+    const read = () => boundary.engine.view.load(this.raw, JSSymbol.description);
+    return runForCopy(boundary, realm, read) as string | undefined;
   }
 }
 
@@ -157,7 +155,8 @@ export type Key = PropertyKey | StringValue | SymbolValue;
 
 /** The host's side of an object that a template made. */
 export interface Instance {
-  readonly template: object;
+  /** Its template, after those that it inherits from. */
+  readonly lineage: readonly object[];
   readonly fields: unknown[];
 }
 
@@ -284,4 +283,8 @@ export function runForLocal(boundary: Boundary, realm: RawValue, prepare: () => 
   // Before the guest runs, rather than after it has had its effects.
   innermostScope(boundary);
   return boundary.runner.run({ realm, prepare, finish: (raw) => localFor(boundary, raw) });
+}
+
+export function runForCopy(boundary: Boundary, realm: RawValue, prepare: () => GuestCall | RawValue): unknown {
+  return boundary.runner.run({ realm, prepare, finish: (raw) => copyOut(boundary, raw) });
 }
