@@ -27,7 +27,7 @@ export async function bundleKernel({ entry, sourceMap }: BundleOptions): Promise
   const main = sources.get(entry);
   const contents = `
     import * as kernel from ${JSON.stringify(main.path)};
-    import { linkJavaScriptBuild } from "@flatplane/kernel-compiler/machine";
+    import { linkJavaScriptBuild } from "@flatplane/kernel-compiler/link";
     export const link = (...values) => linkJavaScriptBuild(kernel, ...values);`;
   const { outputFiles, metafile } = await build({
     stdin: { contents, resolveDir: dirname(main.path) },

@@ -21,43 +21,12 @@ export const IS_JAVASCRIPT_BUILD = typeof JAVASCRIPT_BUILD !== "undefined";
 export function attachMachine(to: WebAssembly.Memory, functions: typeof externals): void {
   memory = to;
   externals = functions;
+  onDispatch = functions.onDispatch as typeof onDispatch;
   refreshViews();
 }
 
-type Crossing = readonly [name: string, parameters: readonly string[], result: string];
-type AnyFunction = (...values: unknown[]) => unknown;
-
-const toWasm = (value: unknown, type: string): unknown =>
-  type === "void" || type === "never" ? undefined : type === "f64" ? Number(value) : (value as number) | 0;
-const fromWasm = (value: unknown, type: string): unknown =>
-  type === "boolean" ? toWasm(value, type) !== 0 : toWasm(value, type);
-
-/** Makes the exports of the JavaScript build, converting values at the boundary as wasm does. Not kernel code. */
-export function linkJavaScriptBuild(
-  kernel: Record<string, AnyFunction>,
-  to: WebAssembly.Memory,
-  host: Record<string, AnyFunction>,
-  boundary: { exports: readonly Crossing[]; externals: readonly Crossing[] },
-): Record<string, AnyFunction> {
-  const exports: Record<string, AnyFunction> = {};
-  for (const [name, parameters, result] of boundary.exports) {
-    exports[name] = (...values) => {
-      refreshViews();
-      return toWasm(kernel[name](...parameters.map((type, index) => fromWasm(values[index], type))), result);
-    };
-  }
-  const linked: Record<string, AnyFunction> = {};
-  for (const [name, parameters, result] of boundary.externals) {
-    linked[name] = Object.hasOwn(exports, name)
-      ? kernel[name]
-      : (...values) => fromWasm(host[name](...parameters.map((type, index) => toWasm(values[index], type))), result);
-  }
-  attachMachine(to, linked);
-  onDispatch = host.onDispatch;
-  return exports;
-}
-
-function refreshViews(): void {
+/** After the host may have grown the memory. Not kernel code. */
+export function refreshViews(): void {
   if (bytes?.buffer === memory.buffer) return;
   view = new DataView(memory.buffer);
   bytes = new Uint8Array(memory.buffer);
@@ -173,7 +142,6 @@ export function setThreadId(id: i32): void {
 // `Math.imul`, `clz32`, `abs`, `min`, `max`, `sqrt`, `floor`, `ceil`, `trunc` and `fround` are instructions too.
 export const lessUnsigned = (left: i32, right: i32): boolean => left >>> 0 < right >>> 0;
 export const divideUnsigned = (left: i32, right: i32): i32 => ((left >>> 0) / (right >>> 0)) | 0;
-export const remainderUnsigned = (left: i32, right: i32): i32 => ((left >>> 0) % (right >>> 0)) | 0;
 export const rotateLeft = (word: i32, count: i32): i32 => (word << count) | (word >>> (32 - count));
 export const countTrailingZeros = (word: i32): i32 => (word === 0 ? 32 : 31 - Math.clz32(word & -word));
 
@@ -183,11 +151,6 @@ export function countOnes(word: i32): i32 {
   return count;
 }
 
-/** The upper word of the signed 64-bit product. */
-export const multiplyHigh = (left: i32, right: i32): i32 => Number((BigInt(left) * BigInt(right)) >> 32n);
-/** The upper word of the unsigned 64-bit product. */
-export const multiplyHighUnsigned = (left: i32, right: i32): i32 =>
-  Number((BigInt(left >>> 0) * BigInt(right >>> 0)) >> 32n) | 0;
 /** The upper word of `left * right + first + second`, all unsigned. */
 export const multiplyAddHigh = (left: i32, right: i32, first: i32, second: i32): i32 =>
   Number((BigInt(left >>> 0) * BigInt(right >>> 0) + BigInt(first >>> 0) + BigInt(second >>> 0)) >> 32n) | 0;

@@ -10,13 +10,16 @@ const host = { isEven: (value, loud) => (loud === 1 && value % 2 === 0 ? 1 : 0) 
 describe.each([{ checked: true }, { optimize: true }])("with %o", async (options) => {
   const { wasm, js, compiled } = await bothBuilds(entry, host, options);
 
-  test.each(["interpret", "switches", "specialized", "doubles", "unsigned", "memory", "countDown"])("%s", (name) => {
-    const outcome = (build, a, b) => build[name](a, b);
-    const agree = fc.property(fc.integer(), fc.integer(), (a, b) => {
-      expect(outcome(wasm, a, b)).toBe(outcome(js, a, b));
-    });
-    fc.assert(agree, { seed: 7, numRuns: 300 });
-  });
+  test.each(["interpret", "switches", "specialized", "doubles", "unsigned", "staysUnsigned", "memory", "countDown"])(
+    "%s",
+    (name) => {
+      const outcome = (build, a, b) => build[name](a, b);
+      const agree = fc.property(fc.integer(), fc.integer(), (a, b) => {
+        expect(outcome(wasm, a, b)).toBe(outcome(js, a, b));
+      });
+      fc.assert(agree, { seed: 7, numRuns: 300 });
+    },
+  );
 
   test("only unlinked externals are imports", () => expect(compiled.hostImports).toEqual(["isEven"]));
 

@@ -108,7 +108,8 @@ export function bitwise(operator: keyof typeof BITWISE, left: Node, right: Node)
     const value = fold(left.value, right.value);
     return constant(value > 0x7fffffff ? "u32" : "i32", value);
   }
-  if (right.kind === "constant" && (right.value | 0) === identity) {
+  const usedBits = /[<>]/.test(operator) ? 31 : -1;
+  if (right.kind === "constant" && (right.value & usedBits) === identity) {
     return toWord(left, operator === ">>>" ? "u32" : "i32");
   }
   if (operator === "&" && isZero(right) && isPure(left)) return right;

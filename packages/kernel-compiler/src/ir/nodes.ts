@@ -40,7 +40,6 @@ type Variant =
 
 /** `inputs` are a node's children, in the order of evaluation. */
 export type Node = Variant & { type: Type; inputs: Node[] };
-export type Constant = Extract<Node, { kind: "constant" }>;
 
 export const hasValue = (type: Type): boolean => type !== "void" && type !== "never";
 export const constant = (type: Type, value: number): Node => ({ kind: "constant", type, inputs: [], value });

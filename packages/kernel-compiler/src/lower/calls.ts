@@ -3,14 +3,17 @@ import * as ir from "../ir/nodes.ts";
 import { signatureOf } from "../source/annotations.ts";
 import { fail, KernelError, locationOf } from "../source/error.ts";
 import type { FunctionSymbol } from "../source/modules.ts";
+import { bindingFor } from "./declarations.ts";
 import { lowerBranch, lowerOperand, lowerValue } from "./expressions.ts";
 import { lowerIntrinsic } from "./intrinsics.ts";
 import { fromValue, member, toNode, toValue } from "./names.ts";
 import { convert } from "./operators.ts";
 import { type Binding, type Callable, type Destination, type Program, Scope } from "./scope.ts";
-import { hold, jumpToCase, lowerBody } from "./statements.ts";
+import { jumpToCase, lowerBody } from "./statements.ts";
 
 const MAX_INLINE_DEPTH = 48;
+/** How many of the calls that led to a fault its message names. */
+const MAX_REPORTED_DEPTH = 5;
 
 /** Lowers a function that has a wasm function of its own. */
 export function lowerFunction(symbol: FunctionSymbol, program: Program): { parameters: ir.Local[]; body: ir.Node } {
@@ -149,12 +152,13 @@ function inline(
     });
   const setUp: ir.Node[] = [];
   signatureOf(symbol).parameters.forEach(({ name, type }, index) => {
-    scope.bind(name, hold(operands[index], type, scope.isAssigned(name), at, setUp, isStable));
+    scope.bind(name, bindingFor(operands[index], type, scope.isAssigned(name), at, setUp, isStable));
   });
   try {
     return ir.sequence(...setUp, lowerBody(scope));
   } catch (error) {
-    if (error instanceof KernelError && inlineDepth < 6) error.message += `\n    inlined at ${locationOf(at)}`;
+    if (error instanceof KernelError && inlineDepth <= MAX_REPORTED_DEPTH)
+      error.message += `\n    inlined at ${locationOf(at)}`;
     throw error;
   }
 }

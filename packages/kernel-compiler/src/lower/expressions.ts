@@ -2,10 +2,11 @@ import ts from "typescript";
 import * as math from "../ir/arithmetic.ts";
 import * as ir from "../ir/nodes.ts";
 import { fail } from "../source/error.ts";
+import { isAssignment, isDoubleLiteral, isUpdate, unwrap } from "../source/syntax.ts";
 import { lowerCall, lowerCallInto } from "./calls.ts";
-import { isDoubleLiteral, lookUp, member, toNode, toValue } from "./names.ts";
+import { lookUp, member, toNode, toValue } from "./names.ts";
 import { binary, convert, negate, requireCondition, requireNumber } from "./operators.ts";
-import { type Binding, type Destination, isAssignment, isUpdate, type Scope, unwrap } from "./scope.ts";
+import type { Binding, Destination, Scope } from "./scope.ts";
 
 const { SyntaxKind } = ts;
 

@@ -73,10 +73,6 @@ const thirtyTwo = (): Node => special("i64", (code) => code.i64Const(32n));
 const upperHalf = (wide: Node): Node => op("i32", Instr.i32WrapI64, op("i64", Instr.i64ShrU, wide, thirtyTwo()));
 const bitsOf = (double: Node): Node => op("i64", Instr.i64ReinterpretF64, double);
 const widened = (word: Node): Node => op("i64", Instr.i64ExtendI32U, word);
-const highProduct = (extend: number): Intrinsic => [
-  "ww",
-  (a, b) => upperHalf(op("i64", Instr.i64Mul, op("i64", extend, a), op("i64", extend, b))),
-];
 
 function extreme(operator: "<" | ">", instruction: number, fold: Intrinsic[2]): Intrinsic {
   const build = (left: Node, right: Node): Node => {
@@ -88,6 +84,7 @@ function extreme(operator: "<" | ">", instruction: number, fold: Intrinsic[2]): 
 
 function absolute(value: Node): Node {
   if (value.type === "f64") return op("f64", Instr.f64Abs, value);
+  if (value.type === "u32") return value;
   return ir.sharing([value], (read) => choose("i32", compare("<", read(), ir.integer(0)), negate(read()), read()));
 }
 
@@ -131,11 +128,9 @@ const INTRINSICS: Record<string, Intrinsic> = {
   setThreadId: ["w", (id) => special("void", (code) => code.globalSet(0), id)],
   lessUnsigned: plain("ww", "boolean", Instr.i32LtU, machine.lessUnsigned),
   divideUnsigned: plain("ww", "i32", Instr.i32DivU, machine.divideUnsigned),
-  remainderUnsigned: plain("ww", "i32", Instr.i32RemU, machine.remainderUnsigned),
   rotateLeft: plain("ww", "i32", Instr.i32Rotl, machine.rotateLeft),
   countTrailingZeros: plain("w", "i32", Instr.i32Ctz, machine.countTrailingZeros),
   countOnes: plain("w", "i32", Instr.i32Popcnt, machine.countOnes),
-  multiplyHigh: highProduct(Instr.i64ExtendI32S),
   multiplyAddHigh: [
     "wwww",
     (left, right, first, second) => {
@@ -143,7 +138,6 @@ const INTRINSICS: Record<string, Intrinsic> = {
       return upperHalf(op("i64", Instr.i64Add, op("i64", Instr.i64Add, product, widened(first)), widened(second)));
     },
   ],
-  multiplyHighUnsigned: highProduct(Instr.i64ExtendI32U),
   toF64: ["d", (value) => value],
   unsignedToF64: plain("w", "f64", Instr.f64ConvertI32U, machine.unsignedToF64),
   saturateToI32: plain("d", "i32", Instr.i32TruncSatF64S, machine.saturateToI32),

@@ -1,15 +1,14 @@
 /** Resolves names and property chains, to locals or to what is known at build time. */
-import ts from "typescript";
+
+import type ts from "typescript";
 import { constant, get, type Node, numberConstant, truth } from "../ir/nodes.ts";
 import { typeOf } from "../source/annotations.ts";
 import { fail } from "../source/error.ts";
 import type { ConstantSymbol, ValueSymbol } from "../source/modules.ts";
+import { isDoubleLiteral } from "../source/syntax.ts";
 import type { Binding, Program, Scope } from "./scope.ts";
 
 const GLOBALS: Record<string, unknown> = { Math, Number, NaN: Number.NaN, Infinity: Number.POSITIVE_INFINITY };
-
-export const isDoubleLiteral = (node: ts.Node): boolean =>
-  ts.isNumericLiteral(node) && /^[\d_]*[.eE]/.test(node.getText());
 
 export function lookUp(node: ts.Identifier, scope: Scope): Binding {
   const binding = scope.find(node.text);

@@ -37,7 +37,8 @@ export function requireCondition(node: Node, at: ts.Node): Node {
 
 export function negate(node: Node): Node {
   if (node.kind === "constant") return node.type === "f64" ? constant("f64", -node.value) : numberConstant(-node.value);
-  return node.type === "f64" ? op("f64", Instr.f64Neg, node) : math.arithmetic("-", integer(0), node);
+  if (node.type === "f64" || node.type === "u32") return op("f64", Instr.f64Neg, math.toF64(node));
+  return math.arithmetic("-", integer(0), node);
 }
 
 /** `truncated` says that the result goes straight into a bitwise operator. */

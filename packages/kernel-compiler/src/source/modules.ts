@@ -1,7 +1,6 @@
 import { readFileSync, realpathSync } from "node:fs";
 import ts from "typescript";
 import { fail } from "./error.ts";
-import { resolveImport } from "./resolve.ts";
 
 interface Declared {
   readonly name: string;
@@ -47,6 +46,11 @@ interface Link {
 
 type Meaning = "values" | "types";
 type SymbolOf<M extends Meaning> = M extends "values" ? ValueSymbol : TypeSymbol;
+
+const RESOLUTION: ts.CompilerOptions = {
+  moduleResolution: ts.ModuleResolutionKind.Bundler,
+  customConditions: ["source"],
+};
 
 /** The parsed modules of one build. */
 export class Sources {
@@ -128,8 +132,9 @@ export class SourceModule {
 
   private dependency(specifier: string): SourceModule | undefined {
     if (!this.dependencies.has(specifier)) {
-      const path = resolveImport(specifier, this.path);
-      this.dependencies.set(specifier, path === undefined ? undefined : this.sources.get(path));
+      const found = ts.resolveModuleName(specifier, this.path, RESOLUTION, ts.sys).resolvedModule;
+      const isSource = found?.extension === ts.Extension.Ts;
+      this.dependencies.set(specifier, isSource ? this.sources.get(found.resolvedFileName) : undefined);
     }
     return this.dependencies.get(specifier);
   }
