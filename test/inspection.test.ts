@@ -71,6 +71,9 @@ describe("events", () => {
     const lines = [];
     const isolate = new Isolate({ flags: { "trace-maps": true, "trace-ic": true }, print: (line) => lines.push(line) });
     isolate.createContext().evalSync("const o = {}; o['a\\n[map] b'] = 1; 0");
+    const source = "for (let i = 0; i < 100; i++) ((p) => p.x)({ x: i })";
+    isolate.createContext().evalSync(source, { filename: "a\n[ic] b" });
+    expect(lines).toContainEqual(expect.stringContaining('("a\\n[ic] b":1:'));
     expect(lines.join("\n").split("\n")).toEqual(lines);
     expect(lines).toContainEqual(expect.stringMatching(/^\[map\] 0x\w+ Object .*: adds "a\\n\[map\] b" to 0x/));
   });

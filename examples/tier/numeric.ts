@@ -30,7 +30,7 @@ const FRAME = 0;
 const ROOM = 1;
 
 function sourceOf({ view }: TierHost, feedback: Value): Source {
-  const info = view.load(view.load(feedback, Feedback.executable), Executable.info);
+  const info = view.infoOfFeedback(feedback);
   const code = view.load(view.load(info, FunctionInfo.body), CompiledBody.code);
   return {
     bytecode: view.bytes.slice(code + ByteArray.TAIL, code + ByteArray.TAIL + view.load32(code, ByteArray.length)),

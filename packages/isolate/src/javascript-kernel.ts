@@ -2,17 +2,7 @@
 
 /// <reference path="./javascript-kernel-build.d.ts" />
 import { decode, type Instruction } from "@flatplane/bytecode";
-import {
-  ByteArray,
-  CompiledBody,
-  Executable,
-  Feedback,
-  FunctionInfo,
-  MemoryView,
-  Script,
-  UNDEFINED,
-  type Value,
-} from "@flatplane/layout";
+import { ByteArray, CompiledBody, FunctionInfo, MemoryView, Script, UNDEFINED, type Value } from "@flatplane/layout";
 import instantiate from "../generated/javascript-kernel.js";
 import type { HostImports, Interpreter, Kernel } from "./engine/build.ts";
 import { HeapReader } from "./inspection/heap-reader.ts";
@@ -75,7 +65,7 @@ class CurrentStep implements Step {
   }
 
   private get info(): Value {
-    return this.view.load(this.view.load(this.machine.feedback, Feedback.executable), Executable.info);
+    return this.view.infoOfFeedback(this.machine.feedback);
   }
 }
 

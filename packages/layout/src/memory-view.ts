@@ -1,4 +1,6 @@
 import { type Field, POINTER_BIAS } from "./define.ts";
+import { Executable, Feedback } from "./layouts/functions.ts";
+import { JSFunction } from "./layouts/receivers.ts";
 import { Shape } from "./layouts/shapes.ts";
 import type { Value } from "./values.ts";
 
@@ -60,5 +62,15 @@ export class MemoryView {
   /** The instance type, or -1 for a small integer. */
   typeOf(value: Value): number {
     return value & 1 ? this.bytes[this.shapeOf(value) + Shape.type] : -1;
+  }
+
+  /** The FunctionInfo of a JSFunction. */
+  infoOfFunction(callee: Value): Value {
+    return this.load(this.load(callee, JSFunction.executable), Executable.info);
+  }
+
+  /** The FunctionInfo whose feedback this is. */
+  infoOfFeedback(feedback: Value): Value {
+    return this.load(this.load(feedback, Feedback.executable), Executable.info);
   }
 }

@@ -1,7 +1,7 @@
 /** Compiles code for a guest that is running. Nothing moves here: short of memory, the exit is called again. */
 
 import { FunctionFlag } from "@flatplane/bytecode";
-import { AnyString, FixedArray, FunctionInfo, Script, UNDEFINED, type Value } from "@flatplane/layout";
+import { AnyString, FixedArray, FunctionInfo, ITEMS_PER_FRAME, Script, UNDEFINED, type Value } from "@flatplane/layout";
 import { dynamicFunctionSource } from "@flatplane/parser";
 import type { Engine } from "../engine/engine.ts";
 import { type CompileOptions, SourceError } from "../engine/front-end.ts";
@@ -10,13 +10,12 @@ import { infoOf } from "./stack.ts";
 
 /** Enough to see past `eval`, `call` and their like. */
 const FRAMES_TO_SEARCH = 4;
-const WORDS_PER_FRAME = 4;
 
 /** The FunctionInfo and bytecode offset of the innermost call that is not a built-in's. */
 function findCaller(engine: Engine): [info: Value, offset: number] | undefined {
   const { view } = engine;
   const frames = checked(engine.kernel.captureFrames(FRAMES_TO_SEARCH, UNDEFINED));
-  for (let at = 0; at < view.load32(frames, FixedArray.length); at += WORDS_PER_FRAME) {
+  for (let at = 0; at < view.load32(frames, FixedArray.length); at += ITEMS_PER_FRAME) {
     const info = infoOf(engine, view.load(frames, FixedArray.TAIL, at));
     if (view.load32(info, FunctionInfo.flags) & FunctionFlag.Native) continue;
     return [info, view.load(frames, FixedArray.TAIL, at + 1) >> 1];

@@ -1,4 +1,4 @@
-import { FixedArray, State, UNDEFINED, type Value } from "@flatplane/layout";
+import { FixedArray, ITEMS_PER_FRAME, State, UNDEFINED, type Value } from "@flatplane/layout";
 import type { Engine } from "../engine/engine.ts";
 import { isSentinel } from "../engine/values.ts";
 import { HeapReader } from "./heap-reader.ts";
@@ -35,12 +35,15 @@ export interface CpuProfile {
 const MAX_FRAMES = 255;
 /** A long wait is sampled more thinly, so that it takes little memory. */
 const MAX_REPEATS = 2000;
-const WORDS_PER_FRAME = 4;
 
 const microseconds = (): number => Math.round(performance.now() * 1000);
 
+function frameWithoutSource(functionName: string): CallFrame {
+  return { functionName, scriptId: "0", url: "", lineNumber: -1, columnNumber: -1 };
+}
+
 /**
- * Looks at the guest's stack at safepoints. Those do not come at even times, and DevTools takes samples to, so what is
+ * Looks at the guest's stack at safepoints. Those do not come at even times, as DevTools expects, so what is
  * found stands for every sample that has fallen due since the last look.
  */
 export class CpuProfiler {
@@ -49,7 +52,7 @@ export class CpuProfiler {
   private readonly children = new Map<string, ProfileNode>();
   private readonly samples: number[] = [];
   private readonly timeDeltas: number[] = [];
-  private readonly root = this.addNode(this.special("(root)"));
+  private readonly root = this.addNode(frameWithoutSource("(root)"));
   private readonly startTime = microseconds();
   private readonly stopListening: () => void;
   private lastSample = this.startTime;
@@ -123,9 +126,9 @@ export class CpuProfiler {
     if (isSentinel(frames) || view.load32(frames, FixedArray.length) === 0) return undefined;
 
     const reader = new HeapReader(view);
-    const infoAt = (index: number): Value => reader.infoOf(view.load(frames, FixedArray.TAIL, index));
+    const infoAt = (index: number): Value => view.infoOfFunction(view.load(frames, FixedArray.TAIL, index));
     let node = this.root;
-    for (let index = view.load32(frames, FixedArray.length) - WORDS_PER_FRAME; index >= 0; index -= WORDS_PER_FRAME) {
+    for (let index = view.load32(frames, FixedArray.length) - ITEMS_PER_FRAME; index >= 0; index -= ITEMS_PER_FRAME) {
       const info = infoAt(index);
       node = this.childOf(node, identityOf(engine, info), () => this.callFrameOf(info, reader.nameOf(info)));
     }
@@ -141,12 +144,8 @@ export class CpuProfiler {
     return { functionName, scriptId: `${scriptId}`, url, lineNumber: line - 1, columnNumber: column - 1 };
   }
 
-  private special(functionName: string): CallFrame {
-    return { functionName, scriptId: "0", url: "", lineNumber: -1, columnNumber: -1 };
-  }
-
   private specialNode(name: string): ProfileNode {
-    return this.childOf(this.root, name, () => this.special(name));
+    return this.childOf(this.root, name, () => frameWithoutSource(name));
   }
 
   private childOf(parent: ProfileNode, identity: string, describe: () => CallFrame): ProfileNode {

@@ -4,6 +4,7 @@ const MAX_SHOWN_PROPERTIES = 8;
 
 /** A guest picks its names, and must not be able to start a line of the trace. */
 const plain = (name: string): string => (/^[\p{ID_Continue}$#(). ]+$/u.test(name) ? name : JSON.stringify(name));
+const oneLine = (text: string): string => (/\p{Cc}/u.test(text) ? JSON.stringify(text) : text);
 const address = (id: number): string => `0x${id.toString(16)}`;
 
 /** As in `Point {x, y}`. */
@@ -34,6 +35,6 @@ export function formatShapeEvent(event: ShapeEvent): string {
 export function formatCacheEvent(event: CacheEvent): string {
   const { script, line, column, opcode, property, from, to, shape } = event;
   const cause = shape ? `${address(shape.id)} ${formatShape(shape)}` : "a second name";
-  const place = `${plain(event.function || "(anonymous)")} (${script}:${line}:${column})`;
+  const place = `${plain(event.function || "(anonymous)")} (${oneLine(script)}:${line}:${column})`;
   return `[ic] ${place} ${opcode} ${plain(property)}: ${from} -> ${to} for ${cause}`;
 }

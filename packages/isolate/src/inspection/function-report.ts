@@ -38,11 +38,10 @@ function readConstant(engine: Engine, value: Value): Constant {
 }
 
 export function tierOf({ view }: Engine, executable: Value | undefined): FunctionReport["tier"] {
-  const code = executable ? view.load32(executable, Executable.code) : 0;
-  if (code === 0) return "interpreter";
-  return code === view.load32(view.load(executable!, Executable.feedback), Feedback.baseline)
-    ? "baseline"
-    : "optimized";
+  const code = executable && view.load32(executable, Executable.code);
+  if (!code) return "interpreter";
+  const feedback = view.load(executable, Executable.feedback);
+  return code === view.load32(feedback, Feedback.baseline) ? "baseline" : "optimized";
 }
 
 /** A function literal has no Executable until a closure is made of it. */

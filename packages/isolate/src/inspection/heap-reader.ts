@@ -2,13 +2,11 @@ import {
   AnyString,
   Dictionary,
   ENTRY_WORDS,
-  Executable,
   FixedArray,
   ForwardString,
   FunctionInfo,
   HeapNumber,
   HOLE,
-  JSFunction,
   JSObject,
   JSSymbol,
   LAST_FIXED_SHAPE,
@@ -69,10 +67,6 @@ export class HeapReader {
     const description = view.load(key, JSSymbol.description);
     const text = description === UNDEFINED ? "" : this.text(description);
     return view.load32(key, JSSymbol.flags) & SymbolFlag.PrivateName ? text : `Symbol(${text})`;
-  }
-
-  infoOf(callable: Value): Value {
-    return this.view.load(this.view.load(callable, JSFunction.executable), Executable.info);
   }
 
   nameOf(info: Value): string {
@@ -148,7 +142,7 @@ export class HeapReader {
     const own = this.ownValue(callee, Names.name);
     return own !== undefined && this.view.typeOf(own) <= LAST_STRING_TYPE
       ? this.text(own)
-      : this.nameOf(this.infoOf(callee));
+      : this.nameOf(this.view.infoOfFunction(callee));
   }
 
   private constructorName(prototype: Value): string | undefined {

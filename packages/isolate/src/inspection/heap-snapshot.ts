@@ -140,7 +140,7 @@ class HeapGraph {
     if (type === Type.JSArrayBuffer) this.bufferData.add(view.load(object, JSArrayBuffer.data));
     if (type === Type.Environment) return ["object", "system / Context"];
     if (type === Type.JSFunction) {
-      const info = reader.infoOf(object);
+      const info = view.infoOfFunction(object);
       const { line, column } = placeOf(engine, info);
       if (line > 0) this.writer.location(scriptIdOf(engine, info), line - 1, column - 1);
       return ["closure", reader.functionName(object)];

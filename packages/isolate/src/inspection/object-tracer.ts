@@ -1,7 +1,6 @@
 import { decode } from "@flatplane/bytecode";
 import {
   CompiledBody,
-  Executable,
   Feedback,
   FunctionInfo,
   ObjectEvent,
@@ -14,8 +13,7 @@ import {
 import type { Engine } from "../engine/engine.ts";
 import { formatCacheEvent, formatShapeEvent } from "./format.ts";
 import { HeapReader } from "./heap-reader.ts";
-import { identityOf, placeCursor, scriptIdOf } from "./places.ts";
-import { isInternalScript } from "./printing.ts";
+import { identityOf, isInternalScript, placeCursor, scriptIdOf } from "./places.ts";
 import { cacheStateOf } from "./sites.ts";
 import type { CacheEvent, FieldRepresentation, Place, ShapeEvent } from "./types.ts";
 
@@ -68,7 +66,7 @@ export class ObjectTracer {
     const { engine, reader } = this;
     const { view } = engine;
     const from = cacheStateOf(view, before);
-    const info = view.load(view.load(feedback, Feedback.executable), Executable.info);
+    const info = view.infoOfFeedback(feedback);
     if (from === "megamorphic" || (scriptIdOf(engine, info) === 0 && !engine.flags["internal-frames"])) return;
     const site = this.sitesOf(info).get(slot);
     if (!site || isInternalScript(engine, site.script)) return;

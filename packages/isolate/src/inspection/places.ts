@@ -1,5 +1,6 @@
 import { positionCursor } from "@flatplane/bytecode";
-import { CompiledBody, Executable, Feedback, FunctionInfo, Script, UNDEFINED, type Value } from "@flatplane/layout";
+import { CompiledBody, FunctionInfo, Script, UNDEFINED, type Value } from "@flatplane/layout";
+import { RUNTIME_SCRIPT_PREFIX } from "../api/errors.ts";
 import type { Engine } from "../engine/engine.ts";
 import type { Place } from "./types.ts";
 
@@ -15,7 +16,7 @@ export function placeOf({ view, sources }: Engine, info: Value, position?: numbe
 
 export function identifyFunction(engine: Engine, feedback: Value): Place & { function: string } {
   const { view, values } = engine;
-  const info = view.load(view.load(feedback, Feedback.executable), Executable.info);
+  const info = view.infoOfFeedback(feedback);
   return { function: values.readString(view.load(info, FunctionInfo.name)), ...placeOf(engine, info) };
 }
 
@@ -37,4 +38,9 @@ export function scriptIdOf({ view }: Engine, info: Value): number {
 /** Tells functions apart for good. An address alone may be used again, but not within one script. */
 export function identityOf(engine: Engine, info: Value): string {
   return `${scriptIdOf(engine, info)}:${info}`;
+}
+
+/** The runtime's own scripts would bury the program's. */
+export function isInternalScript({ flags }: Engine, script: string): boolean {
+  return script.startsWith(RUNTIME_SCRIPT_PREFIX) && !flags["internal-frames"];
 }

@@ -2,18 +2,13 @@
 
 import { disassemble, type FunctionCode } from "@flatplane/bytecode";
 import type { Program } from "@flatplane/parser";
-import { RUNTIME_SCRIPT_PREFIX } from "../api/errors.ts";
 import type { Engine } from "../engine/engine.ts";
+import { isInternalScript } from "./places.ts";
 
 type Tree = { readonly type?: string } & { readonly [key: string]: Tree | undefined };
 
 /** Deeper levels get no more indentation, so that a long chain prints in linear space. */
 const MAX_INDENT = 40;
-
-/** The runtime's own scripts would bury the program's. */
-export function isInternalScript({ flags }: Engine, script: string): boolean {
-  return script.startsWith(RUNTIME_SCRIPT_PREFIX) && !flags["internal-frames"];
-}
 
 const isBranch = (value: unknown): value is Tree =>
   Array.isArray(value) || typeof (value as Tree | undefined)?.type === "string";

@@ -53,7 +53,7 @@ function describeCall(reader: HeapReader, word: Value): SiteReport {
   const { view } = reader;
   if ((word & 1) === 0) return { kind: "call", state: cacheStateOf(view, word), callee: undefined };
   const isShared = view.typeOf(word) === Type.Executable;
-  const info = isShared ? view.load(word, Executable.info) : reader.infoOf(word);
+  const info = isShared ? view.load(word, Executable.info) : view.infoOfFunction(word);
   return { kind: "call", state: isShared ? "polymorphic" : "monomorphic", callee: reader.nameOf(info) };
 }
 

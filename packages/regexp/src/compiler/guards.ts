@@ -8,7 +8,7 @@ export type Guard = bigint;
 
 export const HIGH_UNITS: Guard = 1n << 256n;
 export const END: Guard = 1n << 257n;
-export const LOW_UNITS: Guard = HIGH_UNITS - 1n;
+const LOW_UNITS: Guard = HIGH_UNITS - 1n;
 export const ANYTHING: Guard = LOW_UNITS | HIGH_UNITS | END;
 export const NOTHING: Guard = 0n;
 

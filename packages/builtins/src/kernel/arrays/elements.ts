@@ -134,7 +134,7 @@ export function recordRange(elements: Value, start: i32, end: i32): void {
 }
 
 /** As copyBytes for a multiple of four, without its cost on short ranges. */
-export function moveWords(to: i32, from: i32, bytes: i32): void {
+function moveWords(to: i32, from: i32, bytes: i32): void {
   if (bytes > 160) {
     copyBytes(to, from, bytes);
     charge(bytes >> 4);

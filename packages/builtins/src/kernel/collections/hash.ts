@@ -6,13 +6,13 @@ import { flatten, hashOfName, hashOfString, identityHash } from "@flatplane/obje
 const GOLDEN_RATIO = 0x9e3779b1 | 0;
 
 /** @inline */
-export function scramble(word: i32): i32 {
+function scramble(word: i32): i32 {
   const product = Math.imul(word ^ load32(State.hashSeed), GOLDEN_RATIO);
   return product ^ (product >> 16);
 }
 
 /** Runs of 64 integers keep their order, so that neighbouring keys share lines of the processor's cache. @inline */
-export function hashOfInteger(integer: i32): i32 {
+function hashOfInteger(integer: i32): i32 {
   return (integer + scramble(integer >> 6)) | 0;
 }
 

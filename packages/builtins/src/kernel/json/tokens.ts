@@ -57,7 +57,7 @@ interface Digits {
 }
 
 /** @inline */
-export function peek(cursor: Cursor, width: i32): i32 {
+function peek(cursor: Cursor, width: i32): i32 {
   return cursor.position < cursor.length ? unitAt(cursor.characters, width, cursor.position) : END;
 }
 

@@ -38,7 +38,7 @@ import { Matching, Pattern, zeroItems } from "./records.ts";
 const compileRegExpCode = external<(program: i32, wide: boolean) => i32>("compileRegExpCode");
 
 /** A status beyond the matcher's own: the Pattern has no program yet. */
-export const NOT_COMPILED = 4;
+const NOT_COMPILED = 4;
 
 const STEPS_PER_RUN = 1 << 16;
 /** Four steps of the matcher are one unit of the budget. */
@@ -69,7 +69,7 @@ function codeField(width: i32): Field {
 }
 
 /** The table index of the Pattern's machine code for this subject, or 0. @inline */
-export function regExpCodeFor(pattern: Value, subject: FlatString): i32 {
+function regExpCodeFor(pattern: Value, subject: FlatString): i32 {
   if (load(pattern, Pattern.epoch) !== smi(load32(State.regExpEpoch))) return 0;
   return smiValue(load(pattern, codeField(widthOf(subject))));
 }

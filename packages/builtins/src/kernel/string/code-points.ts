@@ -28,7 +28,7 @@ export function isSurrogate(point: i32): boolean {
 }
 
 /** @inline */
-export function writeUnit(characters: i32, width: i32, index: i32, unit: i32): void {
+function writeUnit(characters: i32, width: i32, index: i32, unit: i32): void {
   if (width === 0) store8(characters + index, 0, unit);
   else store16(characters + (index << 1), 0, unit);
 }

@@ -82,31 +82,48 @@ export function stringAtEntry(receiver: Value, index: Value): Value {
   return readAt(receiver, index < 0 ? smi(smiValue(index) + lengthOf(receiver)) : index, readCharacter, UNDEFINED);
 }
 
-export function stringSliceEntry(receiver: Value, start: Value, end: Value): Value {
-  if (!isPosition(start) || !isPosition(end)) return MISS;
+/** Gives the part that `cut` takes, by two positions that are small integers or undefined. @inline */
+function cutWith(
+  receiver: Value,
+  first: Value,
+  second: Value,
+  cut: (string: FlatString, length: i32, first: i32, second: i32) => Value,
+): Value {
+  if (!isPosition(first) || !isPosition(second)) return MISS;
   const string = flatOrMiss(receiver);
   if (isSentinel(string)) return string;
   const length = lengthOf(string);
-  return substring(string, fromEitherEnd(positionOr(start, 0), length), fromEitherEnd(positionOr(end, length), length));
+  return cut(string, length, positionOr(first, 0), positionOr(second, length));
 }
 
-export function stringSubstringEntry(receiver: Value, start: Value, end: Value): Value {
-  if (!isPosition(start) || !isPosition(end)) return MISS;
-  const string = flatOrMiss(receiver);
-  if (isSentinel(string)) return string;
-  const length = lengthOf(string);
-  const from = clamp(positionOr(start, 0), length);
-  const to = clamp(positionOr(end, length), length);
+/** @inline */
+function cutFromEitherEnd(string: FlatString, length: i32, start: i32, end: i32): Value {
+  return substring(string, fromEitherEnd(start, length), fromEitherEnd(end, length));
+}
+
+/** @inline */
+function cutBetween(string: FlatString, length: i32, start: i32, end: i32): Value {
+  const from = clamp(start, length);
+  const to = clamp(end, length);
   return substring(string, Math.min(from, to), Math.max(from, to));
 }
 
+/** @inline */
+function cutByCount(string: FlatString, length: i32, start: i32, count: i32): Value {
+  const from = fromEitherEnd(start, length);
+  return substring(string, from, from + clamp(count, length - from));
+}
+
+export function stringSliceEntry(receiver: Value, start: Value, end: Value): Value {
+  return cutWith(receiver, start, end, cutFromEitherEnd);
+}
+
+export function stringSubstringEntry(receiver: Value, start: Value, end: Value): Value {
+  return cutWith(receiver, start, end, cutBetween);
+}
+
 export function stringSubstrEntry(receiver: Value, start: Value, count: Value): Value {
-  if (!isPosition(start) || !isPosition(count)) return MISS;
-  const string = flatOrMiss(receiver);
-  if (isSentinel(string)) return string;
-  const length = lengthOf(string);
-  const from = fromEitherEnd(positionOr(start, 0), length);
-  return substring(string, from, from + clamp(positionOr(count, length), length - from));
+  return cutWith(receiver, start, count, cutByCount);
 }
 
 /** Gives what `search` finds from a position, which is the end by default if `fromEnd`. @inline */

@@ -7,6 +7,7 @@ import { defineMethods } from "../operations/define.ts";
 import { typeError } from "../operations/errors.ts";
 import { requireCallable } from "../operations/functions.ts";
 import { flattenInto } from "./copies.ts";
+import { findFromEnd, findFromStart } from "./find.ts";
 import { ArraySpeciesCreate, defineElement } from "./operations.ts";
 
 /** https://tc39.es/ecma262/#sec-array.prototype.foreach */
@@ -72,46 +73,28 @@ function some(this: unknown, predicate: unknown, thisArg: unknown = undefined): 
 function find(this: unknown, predicate: unknown, thisArg: unknown = undefined): unknown {
   const object = ToObject(this);
   const length = LengthOfArrayLike(object);
-  requireCallable(predicate);
-  for (let index = 0; index < length; index++) {
-    const value = object[index];
-    if (Call(predicate, thisArg, value, index, object)) return value;
-  }
-  return undefined;
+  return findFromStart(object, length, predicate, thisArg, false);
 }
 
 /** https://tc39.es/ecma262/#sec-array.prototype.findindex */
-function findIndex(this: unknown, predicate: unknown, thisArg: unknown = undefined): number {
+function findIndex(this: unknown, predicate: unknown, thisArg: unknown = undefined): unknown {
   const object = ToObject(this);
   const length = LengthOfArrayLike(object);
-  requireCallable(predicate);
-  for (let index = 0; index < length; index++) {
-    if (Call(predicate, thisArg, object[index], index, object)) return index;
-  }
-  return -1;
+  return findFromStart(object, length, predicate, thisArg, true);
 }
 
 /** https://tc39.es/ecma262/#sec-array.prototype.findlast */
 function findLast(this: unknown, predicate: unknown, thisArg: unknown = undefined): unknown {
   const object = ToObject(this);
   const length = LengthOfArrayLike(object);
-  requireCallable(predicate);
-  for (let index = length - 1; index >= 0; index--) {
-    const value = object[index];
-    if (Call(predicate, thisArg, value, index, object)) return value;
-  }
-  return undefined;
+  return findFromEnd(object, length, predicate, thisArg, false);
 }
 
 /** https://tc39.es/ecma262/#sec-array.prototype.findlastindex */
-function findLastIndex(this: unknown, predicate: unknown, thisArg: unknown = undefined): number {
+function findLastIndex(this: unknown, predicate: unknown, thisArg: unknown = undefined): unknown {
   const object = ToObject(this);
   const length = LengthOfArrayLike(object);
-  requireCallable(predicate);
-  for (let index = length - 1; index >= 0; index--) {
-    if (Call(predicate, thisArg, object[index], index, object)) return index;
-  }
-  return -1;
+  return findFromEnd(object, length, predicate, thisArg, true);
 }
 
 /** https://tc39.es/ecma262/#sec-array.prototype.reduce */

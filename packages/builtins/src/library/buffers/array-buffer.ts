@@ -12,7 +12,7 @@ import { OrdinaryCreateFromConstructor, requireNew, SpeciesConstructor } from ".
 /** Room is not reserved, so a buffer may promise more than it can have. */
 const MAX_PROMISED_BYTES = 8589934592;
 
-export const ArrayBufferPrototype = OrdinaryObjectCreate(ObjectPrototype);
+const ArrayBufferPrototype = OrdinaryObjectCreate(ObjectPrototype);
 const SharedArrayBufferPrototype = OrdinaryObjectCreate(ObjectPrototype);
 export const ArrayBufferShape = kernel.createShape(ArrayBufferPrototype, Type.JSArrayBuffer, 0, 0);
 

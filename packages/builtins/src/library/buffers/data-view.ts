@@ -9,7 +9,8 @@ import { elementName, elementSize, toElement } from "../typed-array/operations.t
 import { bufferLength, bufferMaximum, detachedError, isBuffer } from "./array-buffer.ts";
 
 import "../typed-array/constructors.ts";
-export const DataViewPrototype = OrdinaryObjectCreate(ObjectPrototype);
+
+const DataViewPrototype = OrdinaryObjectCreate(ObjectPrototype);
 
 /** Checks a range of a buffer, whose length guest code may have changed. */
 function requireRange(buffer: unknown, offset: number, length: number): number {

@@ -26,7 +26,7 @@ const SetIteratorPrototype = OrdinaryObjectCreate(IteratorPrototype);
 export const SetIteratorShape = kernel.createShape(SetIteratorPrototype, Type.JSSetIterator, 0, 0);
 
 /** https://tc39.es/ecma262/#sec-set-iterable */
-export function SetConstructor(iterable: unknown = undefined): unknown {
+function SetConstructor(iterable: unknown = undefined): unknown {
   requireNew(new.target, "Set");
   const collection = createCollection(GetPrototypeFromConstructor(new.target, SetPrototype), Type.JSSet);
   return addAll(collection, iterable, "add", add);

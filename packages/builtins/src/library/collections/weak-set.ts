@@ -7,7 +7,7 @@ import { incompatibleReceiver, typeError } from "../operations/errors.ts";
 import { OrdinaryCreateFromConstructor, requireNew } from "../operations/functions.ts";
 import { addAll } from "./operations.ts";
 
-export const WeakSetPrototype = OrdinaryObjectCreate(ObjectPrototype);
+const WeakSetPrototype = OrdinaryObjectCreate(ObjectPrototype);
 
 /** https://tc39.es/ecma262/#sec-weakset-iterable */
 function WeakSetConstructor(iterable: unknown = undefined): unknown {

@@ -29,7 +29,7 @@ const MAX_DATE_TEXT = 65_536;
 
 const CALENDAR_NAMES = "SunMonTueWedThuFriSatJanFebMarAprMayJunJulAugSepOctNovDec";
 
-export const DatePrototype = OrdinaryObjectCreate(ObjectPrototype);
+const DatePrototype = OrdinaryObjectCreate(ObjectPrototype);
 
 export const DateShape = kernel.createShape(DatePrototype, Type.JSDate, 0, 0);
 

@@ -46,7 +46,7 @@ export function createAggregateError(errors: unknown[], message: string): GuestV
   return error;
 }
 
-export function SuppressedError(latest: unknown, suppressed: unknown, message: unknown): unknown {
+function SuppressedError(latest: unknown, suppressed: unknown, message: unknown): unknown {
   const error = constructError(new.target ?? callee(), SuppressedErrorPrototype, message, undefined);
   defineHidden(error, "error", latest);
   defineHidden(error, "suppressed", suppressed);

@@ -3,13 +3,8 @@
  * The body suspends at each `await`, `yield` and `yield*`, having arranged for one of the continuations here to run.
  */
 
-import { Cell, JSGenerator, Symbols, Type } from "@flatplane/layout";
-import {
-  AsyncGeneratorFunctionPrototype,
-  AsyncGeneratorPrototype,
-  AsyncIteratorPrototype,
-  runningMark,
-} from "../intrinsics.ts";
+import { Cell, JSGenerator, Type } from "@flatplane/layout";
+import { AsyncGeneratorFunctionPrototype, AsyncGeneratorPrototype, runningMark } from "../intrinsics.ts";
 import { Call, callee, type GuestValue, getField, hasType, IsObject, setField } from "../macros.ts";
 import { defineMethods, defineToStringTag } from "../operations/define.ts";
 import { describe, typeError } from "../operations/errors.ts";
@@ -252,23 +247,3 @@ defineMethods(AsyncGeneratorPrototype, {
   },
 });
 defineToStringTag(AsyncGeneratorPrototype, "AsyncGenerator");
-
-/** https://tc39.es/ecma262/#sec-%asynciteratorprototype%-%symbol.asyncdispose% */
-function asyncDispose(this: unknown): object {
-  const promise = NewPromise();
-  try {
-    const close = GetMethod(this, "return");
-    if (close === undefined) ResolvePromise(promise, undefined);
-    else awaitValue(Call(close, this), (closed: object) => ResolvePromise(closed, undefined), RejectPromise, promise);
-  } catch (error) {
-    RejectPromise(promise, error);
-  }
-  return promise;
-}
-
-defineMethods(AsyncIteratorPrototype, {
-  [Symbols.asyncIterator](this: unknown): unknown {
-    return this;
-  },
-  [Symbols.asyncDispose]: asyncDispose,
-});

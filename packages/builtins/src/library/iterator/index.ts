@@ -4,3 +4,4 @@ import "./lazy.ts";
 import "./eager.ts";
 import "./combine.ts";
 import "./string-iterator.ts";
+import "./async-iterator.ts";

@@ -36,164 +36,203 @@ import {
   mathTanEntry,
   mathTanhEntry,
 } from "../../kernel/math/transcendental.ts";
+import { ObjectPrototype, OrdinaryObjectCreate } from "../intrinsics.ts";
 import { fastEntry, kernel } from "../macros.ts";
+import { defineMethods } from "../operations/define.ts";
 
-export function abs(value: number): number {
+export const MathObject = OrdinaryObjectCreate(ObjectPrototype);
+
+function abs(value: number): number {
   fastEntry(mathAbsEntry);
   return kernel.mathAbs(+value);
 }
 
-export function acos(value: number): number {
+function acos(value: number): number {
   fastEntry(mathAcosEntry);
   return kernel.mathAcos(+value);
 }
 
-export function acosh(value: number): number {
+function acosh(value: number): number {
   fastEntry(mathAcoshEntry);
   return kernel.mathAcosh(+value);
 }
 
-export function asin(value: number): number {
+function asin(value: number): number {
   fastEntry(mathAsinEntry);
   return kernel.mathAsin(+value);
 }
 
-export function asinh(value: number): number {
+function asinh(value: number): number {
   fastEntry(mathAsinhEntry);
   return kernel.mathAsinh(+value);
 }
 
-export function atan(value: number): number {
+function atan(value: number): number {
   fastEntry(mathAtanEntry);
   return kernel.mathAtan(+value);
 }
 
-export function atanh(value: number): number {
+function atanh(value: number): number {
   fastEntry(mathAtanhEntry);
   return kernel.mathAtanh(+value);
 }
 
-export function cbrt(value: number): number {
+function cbrt(value: number): number {
   fastEntry(mathCbrtEntry);
   return kernel.mathCbrt(+value);
 }
 
-export function ceil(value: number): number {
+function ceil(value: number): number {
   fastEntry(mathCeilEntry);
   return kernel.mathCeil(+value);
 }
 
-export function clz32(value: number): number {
+function clz32(value: number): number {
   fastEntry(mathClz32Entry);
   return kernel.mathClz32(+value);
 }
 
-export function cos(value: number): number {
+function cos(value: number): number {
   fastEntry(mathCosEntry);
   return kernel.mathCos(+value);
 }
 
-export function cosh(value: number): number {
+function cosh(value: number): number {
   fastEntry(mathCoshEntry);
   return kernel.mathCosh(+value);
 }
 
-export function exp(value: number): number {
+function exp(value: number): number {
   fastEntry(mathExpEntry);
   return kernel.mathExp(+value);
 }
 
-export function expm1(value: number): number {
+function expm1(value: number): number {
   fastEntry(mathExpm1Entry);
   return kernel.mathExpm1(+value);
 }
 
-export function f16round(value: number): number {
+function f16round(value: number): number {
   fastEntry(mathF16roundEntry);
   return kernel.mathF16round(+value);
 }
 
-export function floor(value: number): number {
+function floor(value: number): number {
   fastEntry(mathFloorEntry);
   return kernel.mathFloor(+value);
 }
 
-export function fround(value: number): number {
+function fround(value: number): number {
   fastEntry(mathFroundEntry);
   return kernel.mathFround(+value);
 }
 
-export function log(value: number): number {
+function log(value: number): number {
   fastEntry(mathLogEntry);
   return kernel.mathLog(+value);
 }
 
-export function log10(value: number): number {
+function log10(value: number): number {
   fastEntry(mathLog10Entry);
   return kernel.mathLog10(+value);
 }
 
-export function log1p(value: number): number {
+function log1p(value: number): number {
   fastEntry(mathLog1pEntry);
   return kernel.mathLog1p(+value);
 }
 
-export function log2(value: number): number {
+function log2(value: number): number {
   fastEntry(mathLog2Entry);
   return kernel.mathLog2(+value);
 }
 
-export function round(value: number): number {
+function round(value: number): number {
   fastEntry(mathRoundEntry);
   return kernel.mathRound(+value);
 }
 
-export function sign(value: number): number {
+function sign(value: number): number {
   fastEntry(mathSignEntry);
   return kernel.mathSign(+value);
 }
 
-export function sin(value: number): number {
+function sin(value: number): number {
   fastEntry(mathSinEntry);
   return kernel.mathSin(+value);
 }
 
-export function sinh(value: number): number {
+function sinh(value: number): number {
   fastEntry(mathSinhEntry);
   return kernel.mathSinh(+value);
 }
 
-export function sqrt(value: number): number {
+function sqrt(value: number): number {
   fastEntry(mathSqrtEntry);
   return kernel.mathSqrt(+value);
 }
 
-export function tan(value: number): number {
+function tan(value: number): number {
   fastEntry(mathTanEntry);
   return kernel.mathTan(+value);
 }
 
-export function tanh(value: number): number {
+function tanh(value: number): number {
   fastEntry(mathTanhEntry);
   return kernel.mathTanh(+value);
 }
 
-export function trunc(value: number): number {
+function trunc(value: number): number {
   fastEntry(mathTruncEntry);
   return kernel.mathTrunc(+value);
 }
 
-export function atan2(y: number, x: number): number {
+function atan2(y: number, x: number): number {
   fastEntry(mathAtan2Entry);
   return kernel.mathAtan2(+y, +x);
 }
 
-export function imul(left: number, right: number): number {
+function imul(left: number, right: number): number {
   fastEntry(mathImulEntry);
   return kernel.mathImul(+left, +right);
 }
 
-export function pow(base: number, exponent: number): number {
+function pow(base: number, exponent: number): number {
   fastEntry(mathPowEntry);
   return (+base) ** +exponent;
 }
+
+defineMethods(MathObject, {
+  abs,
+  acos,
+  acosh,
+  asin,
+  asinh,
+  atan,
+  atan2,
+  atanh,
+  cbrt,
+  ceil,
+  clz32,
+  cos,
+  cosh,
+  exp,
+  expm1,
+  f16round,
+  floor,
+  fround,
+  imul,
+  log,
+  log1p,
+  log2,
+  log10,
+  pow,
+  round,
+  sign,
+  sin,
+  sinh,
+  sqrt,
+  tan,
+  tanh,
+  trunc,
+});

@@ -2,7 +2,6 @@
 
 import { mathHypotEntry, mathMaxEntry, mathMinEntry } from "../../kernel/math/elementary.ts";
 import { mathRandomEntry } from "../../kernel/math/random.ts";
-import { ObjectPrototype, OrdinaryObjectCreate } from "../intrinsics.ts";
 import { fastEntry, host, kernel } from "../macros.ts";
 import {
   defineConstants,
@@ -11,40 +10,7 @@ import {
   defineReadOnly,
   defineToStringTag,
 } from "../operations/define.ts";
-import {
-  abs,
-  acos,
-  acosh,
-  asin,
-  asinh,
-  atan,
-  atan2,
-  atanh,
-  cbrt,
-  ceil,
-  clz32,
-  cos,
-  cosh,
-  exp,
-  expm1,
-  f16round,
-  floor,
-  fround,
-  imul,
-  log,
-  log1p,
-  log2,
-  log10,
-  pow,
-  round,
-  sign,
-  sin,
-  sinh,
-  sqrt,
-  tan,
-  tanh,
-  trunc,
-} from "./functions.ts";
+import { MathObject } from "./functions.ts";
 import { sumPrecise } from "./sum-precise.ts";
 
 function max(...values: number[]): number {
@@ -90,47 +56,7 @@ function random(): number {
   return kernel.mathRandom();
 }
 
-const MathObject = OrdinaryObjectCreate(ObjectPrototype);
-
-defineMethods(MathObject, {
-  abs,
-  acos,
-  acosh,
-  asin,
-  asinh,
-  atan,
-  atan2,
-  atanh,
-  cbrt,
-  ceil,
-  clz32,
-  cos,
-  cosh,
-  exp,
-  expm1,
-  f16round,
-  floor,
-  fround,
-  hypot,
-  imul,
-  log,
-  log10,
-  log1p,
-  log2,
-  max,
-  min,
-  pow,
-  random,
-  round,
-  sign,
-  sin,
-  sinh,
-  sqrt,
-  sumPrecise,
-  tan,
-  tanh,
-  trunc,
-});
+defineMethods(MathObject, { hypot, max, min, random, sumPrecise });
 defineReadOnly(max, "length", 2);
 defineReadOnly(min, "length", 2);
 defineReadOnly(hypot, "length", 2);

@@ -154,7 +154,7 @@ function callSetter(setter: unknown, receiver: unknown, value: unknown): boolean
 }
 
 /** How a Set ends when it has met no setter, and nothing read-only. */
-export function setOnReceiver(receiver: unknown, key: PropertyKey, value: unknown): boolean {
+function setOnReceiver(receiver: unknown, key: PropertyKey, value: unknown): boolean {
   if (!IsObject(receiver)) return false;
   const existing = GetOwnProperty(receiver, key);
   if (existing === undefined) return CreateDataProperty(receiver, key, value);

@@ -190,7 +190,7 @@ export function appendRest(list: unknown[], record: IteratorRecord): void {
 }
 
 /** What `...iterable` does in an array literal or a call. */
-export function appendIterable(list: unknown[], iterable: unknown): void {
+function appendIterable(list: unknown[], iterable: unknown): void {
   if (!kernel.appendIterableArray(list, iterable)) appendRest(list, GetIterator(iterable));
 }
 

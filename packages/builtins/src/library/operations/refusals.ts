@@ -6,7 +6,7 @@ import { type Descriptor, Has } from "./descriptors.ts";
 import { describe, typeError } from "./errors.ts";
 import { isTypedArrayKey } from "./ordinary.ts";
 
-export function trapRefusal(trap: string, detail = ""): GuestValue {
+function trapRefusal(trap: string, detail = ""): GuestValue {
   return typeError(`'${trap}' on proxy: trap returned falsish${detail}`);
 }
 

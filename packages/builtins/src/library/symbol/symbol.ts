@@ -36,7 +36,7 @@ function keyFor(symbol: unknown): string | undefined {
 }
 
 /** https://tc39.es/ecma262/#sec-symboldescriptivestring */
-export function SymbolDescriptiveString(symbol: symbol): string {
+function SymbolDescriptiveString(symbol: symbol): string {
   return `Symbol(${getField(symbol, JSSymbol.description) ?? ""})`;
 }
 

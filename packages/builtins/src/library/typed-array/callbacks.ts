@@ -1,6 +1,7 @@
 /** The methods that take a callback. Unlike Array's, they skip no index. */
 
 import { emptyReduction } from "../array/callbacks.ts";
+import { findFromEnd, findFromStart } from "../array/find.ts";
 import { argumentCount, Call, type GuestValue } from "../macros.ts";
 import { defineMethods } from "../operations/define.ts";
 import { requireCallable } from "../operations/functions.ts";
@@ -56,40 +57,25 @@ function some(this: GuestValue, predicate: unknown, thisArg: unknown = undefined
 /** https://tc39.es/ecma262/#sec-%typedarray%.prototype.find */
 function find(this: GuestValue, predicate: unknown, thisArg: unknown = undefined): unknown {
   const length = ValidateTypedArray(this, "%TypedArray%.prototype.find");
-  requireCallable(predicate);
-  for (let index = 0; index < length; index++) {
-    const value = this[index];
-    if (Call(predicate, thisArg, value, index, this)) return value;
-  }
-  return undefined;
+  return findFromStart(this, length, predicate, thisArg, false);
 }
 
 /** https://tc39.es/ecma262/#sec-%typedarray%.prototype.findindex */
-function findIndex(this: GuestValue, predicate: unknown, thisArg: unknown = undefined): number {
+function findIndex(this: GuestValue, predicate: unknown, thisArg: unknown = undefined): unknown {
   const length = ValidateTypedArray(this, "%TypedArray%.prototype.findIndex");
-  requireCallable(predicate);
-  for (let index = 0; index < length; index++) if (Call(predicate, thisArg, this[index], index, this)) return index;
-  return -1;
+  return findFromStart(this, length, predicate, thisArg, true);
 }
 
 /** https://tc39.es/ecma262/#sec-%typedarray%.prototype.findlast */
 function findLast(this: GuestValue, predicate: unknown, thisArg: unknown = undefined): unknown {
   const length = ValidateTypedArray(this, "%TypedArray%.prototype.findLast");
-  requireCallable(predicate);
-  for (let index = length - 1; index >= 0; index--) {
-    const value = this[index];
-    if (Call(predicate, thisArg, value, index, this)) return value;
-  }
-  return undefined;
+  return findFromEnd(this, length, predicate, thisArg, false);
 }
 
 /** https://tc39.es/ecma262/#sec-%typedarray%.prototype.findlastindex */
-function findLastIndex(this: GuestValue, predicate: unknown, thisArg: unknown = undefined): number {
+function findLastIndex(this: GuestValue, predicate: unknown, thisArg: unknown = undefined): unknown {
   const length = ValidateTypedArray(this, "%TypedArray%.prototype.findLastIndex");
-  requireCallable(predicate);
-  for (let index = length - 1; index >= 0; index--)
-    if (Call(predicate, thisArg, this[index], index, this)) return index;
-  return -1;
+  return findFromEnd(this, length, predicate, thisArg, true);
 }
 
 /** https://tc39.es/ecma262/#sec-%typedarray%.prototype.reduce */
