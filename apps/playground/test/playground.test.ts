@@ -141,6 +141,12 @@ describe.runIf(process.env.CHROMIUM)("the playground", () => {
     expect(await output()).toBe("42\n");
   });
 
+  test("a character that is written a byte at a time comes out whole", async () => {
+    await start("for (const byte of Buffer.from('é')) process.stdout.write(Uint8Array.of(byte))");
+    await settled();
+    expect(await output()).toBe("é");
+  });
+
   test("a shared link opens the same program in the same view", async () => {
     await start("console.log('é 😀 & + #')");
     await open("Heap");

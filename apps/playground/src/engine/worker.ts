@@ -31,9 +31,12 @@ class Run {
       parser: { parse },
     });
     this.context = this.isolate.createContext();
+    // A character may be written a byte at a time.
+    const decoder = new TextDecoder();
     this.runtime = new Runtime(this.context, {
       output: {
-        write: (fd, data) => this.print(typeof data === "string" ? data : new TextDecoder().decode(data), fd === 2),
+        write: (fd, data) =>
+          this.print(typeof data === "string" ? data : decoder.decode(data, { stream: true }), fd === 2),
       },
       trace: (event) => this.log("steps", event),
     });

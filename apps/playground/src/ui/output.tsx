@@ -1,5 +1,6 @@
 import { useEffect, useRef } from "preact/hooks";
-import { Cut, duration, type ViewProps } from "./parts.tsx";
+import { duration } from "./format.ts";
+import { Cut, type ViewProps } from "./parts.tsx";
 
 const ENDINGS = { finished: "Finished in", failed: "Failed after", stopped: "Stopped after" };
 

@@ -1,8 +1,10 @@
 import type { SiteReport } from "flatplane";
+import { Code } from "../ui/code.tsx";
+import { counted, shapeLabel } from "../ui/format.ts";
 import { lineSpan } from "../ui/links.ts";
 import { Listing, type Row } from "../ui/listing.tsx";
-import { Badge, Code, counted, Empty, type ViewProps } from "../ui/parts.tsx";
-import { formatShape, functionsOf } from "./functions.ts";
+import { Badge, Empty, type ViewProps } from "../ui/parts.tsx";
+import { functionsOf } from "./functions.ts";
 
 function Feedback({ site }: { site: SiteReport }) {
   if (site.kind === "operator")
@@ -10,7 +12,7 @@ function Feedback({ site }: { site: SiteReport }) {
   if (site.kind === "property" && site.elements.length > 0)
     return <Badge tone="types">{site.elements.join(", ")} elements</Badge>;
   if (site.state === "uninitialized") return null;
-  const single = site.kind === "call" ? `${site.callee || "anonymous"}()` : site.shapes.map(formatShape).join();
+  const single = site.kind === "call" ? `${site.callee || "anonymous"}()` : site.shapes.map(shapeLabel).join();
   return <Badge tone={site.state}>{site.state === "monomorphic" ? single : site.state}</Badge>;
 }
 

@@ -1,9 +1,10 @@
 import type { CacheState } from "flatplane";
 import type { Recording } from "../engine/recording.ts";
+import { shapeLabel } from "../ui/format.ts";
 import { lineSpan } from "../ui/links.ts";
 import { Listing } from "../ui/listing.tsx";
 import { Badge, Cut, Empty, type ViewProps } from "../ui/parts.tsx";
-import { formatShape, functionsOf } from "./functions.ts";
+import { functionsOf } from "./functions.ts";
 
 interface Site {
   readonly function: string;
@@ -31,7 +32,7 @@ function sitesOf(recording: Recording): Site[] {
       const shapes = new Map(
         [...history.flatMap(({ shape }) => shape ?? []), ...site.shapes].map((each) => [each.id, each]),
       );
-      const met = [...[...shapes.values()].map(formatShape), ...site.elements.map((kind) => `${kind} elements`)];
+      const met = [...[...shapes.values()].map(shapeLabel), ...site.elements.map((kind) => `${kind} elements`)];
       let state = site.state === "uninitialized" ? (history.at(-1)?.to ?? site.state) : site.state;
       if (state === "uninitialized" && met.length > 0) state = met.length > 1 ? "polymorphic" : "monomorphic";
       return [{ function: name, line, access: describeAccess(opcode, site.property), state, met }];

@@ -1,9 +1,10 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { CodeLine, Compilation } from "../engine/recording.ts";
+import { Code } from "../ui/code.tsx";
 import { lineSpan } from "../ui/links.ts";
 import { Listing } from "../ui/listing.tsx";
-import { Code, Empty, type ViewProps } from "../ui/parts.tsx";
+import { Empty, type ViewProps } from "../ui/parts.tsx";
 
 /** The choice holds from one of the optimizer's views to the next. */
 let lastChoice: { source: string; index: number } | undefined;

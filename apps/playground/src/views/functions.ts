@@ -1,4 +1,4 @@
-import type { FunctionReport, ShapeReport } from "flatplane";
+import type { FunctionReport } from "flatplane";
 import { labelOf, type Recording } from "../engine/recording.ts";
 
 /** The script and every function in it, in the order of the source. */
@@ -8,11 +8,4 @@ export function functionsOf({ script }: Recording): FunctionReport[] {
   if (!script) return [];
   const inner = within(script).sort((left, right) => left.line - right.line || left.column - right.column);
   return [...inner, script].map((each) => ({ ...each, name: labelOf(each.name, each) }));
-}
-
-/** An object literal's shape goes without a name. */
-export function formatShape({ className, properties, isDictionary }: ShapeReport): string {
-  if (isDictionary || (properties.length === 0 && className !== "Object")) return className;
-  const shown = properties.length > 5 ? [...properties.slice(0, 4), "…"] : properties;
-  return `${className === "Object" ? "" : `${className} `}{${shown.join(", ")}}`;
 }

@@ -1,7 +1,10 @@
+import { ticks } from "d3-array";
 import type { CollectionEvent } from "flatplane";
 import type { Recording } from "../engine/recording.ts";
+import { duration, size } from "../ui/format.ts";
 import { Listing } from "../ui/listing.tsx";
-import { Badge, Cut, duration, Empty, endTimeOf, size, ticksUpTo, useWidth, type ViewProps } from "../ui/parts.tsx";
+import { Badge, Cut, Empty, type ViewProps } from "../ui/parts.tsx";
+import { AXIS_HEIGHT, TimeAxis, useTimeScale } from "../ui/time-scale.tsx";
 
 type Sizes = CollectionEvent["after"];
 
@@ -13,15 +16,15 @@ const SPACES = [
   ["young", "new objects"],
 ] as const;
 const MIB = 2 ** 20;
-const CHART = { left: 52, top: 10, height: 190, axis: 24 };
+const CHART = { left: 52, top: 10, height: 190 };
 
 /** The bytes in the lowest `count` spaces. */
 const stacked = (sizes: Sizes, count: number = SPACES.length): number =>
   SPACES.slice(0, count).reduce((sum, [space]) => sum + sizes[space], 0);
 
 function History({ recording, last }: { recording: Recording; last: Sizes }) {
-  const { ref, width } = useWidth();
-  const endTime = endTimeOf(recording);
+  const scale = useTimeScale(recording, CHART.left);
+  const { ref, width, endTime, x } = scale;
   const points = [
     { time: 0, sizes: recording.firstHeap ?? last },
     ...recording.collections.flatMap(({ time, pauseMs, before, after }) => [
@@ -32,25 +35,20 @@ function History({ recording, last }: { recording: Recording; last: Sizes }) {
   ];
   const most = Math.max(...points.map(({ sizes }) => stacked(sizes))) * 1.05;
   const bottom = CHART.top + CHART.height;
-  const x = (time: number): number => CHART.left + (time / endTime) * Math.max(width - CHART.left - 12, 1);
   const y = (bytes: number): number => bottom - (bytes / most) * CHART.height;
   const edge = (count: number): string[] => points.map(({ time, sizes }) => `${x(time)},${y(stacked(sizes, count))}`);
   return (
     <div class="chart" ref={ref}>
-      <svg width={width} height={bottom + CHART.axis} role="img" aria-label="The size of each space over time">
-        {ticksUpTo(most / MIB, 4).map((mib) => (
-          <g key={mib} class="tick">
+      <svg width={width} height={bottom + AXIS_HEIGHT} role="img" aria-label="The size of each space over time">
+        {ticks(0, most / MIB, 4).map((mib) => (
+          <g key={mib}>
             <line x1={CHART.left} x2={x(endTime)} y1={y(mib * MIB)} y2={y(mib * MIB)} />
             <text x={CHART.left - 6} y={y(mib * MIB) + 4} text-anchor="end">
               {mib} MiB
             </text>
           </g>
         ))}
-        {ticksUpTo(endTime, (width - CHART.left) / 80).map((time) => (
-          <text key={time} class="tick" x={Math.min(x(time), width - 24)} y={bottom + 17} text-anchor="middle">
-            {time} ms
-          </text>
-        ))}
+        <TimeAxis scale={scale} top={bottom} />
         {SPACES.map(([space], index) => (
           <polygon
             key={space}

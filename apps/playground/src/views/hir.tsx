@@ -1,9 +1,10 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Block, Compilation } from "../engine/recording.ts";
+import { Code } from "../ui/code.tsx";
 import { type Arrow, type Box, CHARACTER_WIDTH, Diagram } from "../ui/diagram.tsx";
 import { lineSpan } from "../ui/links.ts";
 import { Listing, useRows } from "../ui/listing.tsx";
-import { Code, type ViewProps } from "../ui/parts.tsx";
+import type { ViewProps } from "../ui/parts.tsx";
 import { WithCompilation } from "./compiled.tsx";
 
 const ROW_HEIGHT = 19;

@@ -2,6 +2,7 @@ import type { ShapeReport } from "flatplane";
 import { useContext } from "preact/hooks";
 import type { Recording } from "../engine/recording.ts";
 import { type Arrow, type Box, CHARACTER_WIDTH, Diagram } from "../ui/diagram.tsx";
+import { shortened } from "../ui/format.ts";
 import { LinksContext, lineSpan } from "../ui/links.ts";
 import { useRows } from "../ui/listing.tsx";
 import { Cut, Empty, type ViewProps } from "../ui/parts.tsx";
@@ -53,8 +54,7 @@ function gather({ source, shapes, caches }: Recording): ShapeNode[] {
   return [...nodes.values()];
 }
 
-const shortened = (text: string): string =>
-  text.length > MAX_LABEL_LENGTH ? `${text.slice(0, MAX_LABEL_LENGTH)}…` : text;
+const short = (name: string): string => shortened(name, MAX_LABEL_LENGTH);
 
 export function ShapesView({ recording }: ViewProps) {
   const { cursor } = useContext(LinksContext);
@@ -67,7 +67,7 @@ export function ShapesView({ recording }: ViewProps) {
 
   const boxes = nodes.map(({ shape, parent, notes }, index): Box => {
     const names = shape.properties.length > 3 ? ["…", ...shape.properties.slice(-2)] : shape.properties;
-    const title = parent ? `{${names.map(shortened).join(", ")}}` : shortened(shape.className);
+    const title = parent ? `{${names.map(short).join(", ")}}` : short(shape.className);
     const columns = Math.max(title.length, ...[...notes].map((note) => note.length * 0.85));
     return {
       width: Math.ceil(columns * CHARACTER_WIDTH) + 26,
@@ -84,7 +84,7 @@ export function ShapesView({ recording }: ViewProps) {
     };
   });
   const arrows = nodes.flatMap(({ parent, shape }, to): Arrow[] =>
-    parent ? [{ from: nodes.indexOf(parent), to, label: `+${shortened(shape.properties.at(-1)!)}` }] : [],
+    parent ? [{ from: nodes.indexOf(parent), to, label: `+${short(shape.properties.at(-1)!)}` }] : [],
   );
   return (
     <div class="scroll canvas">

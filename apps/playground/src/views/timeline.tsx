@@ -1,16 +1,21 @@
 import type { CodeChange, Recording, Timed } from "../engine/recording.ts";
+import { counted, duration, shortened } from "../ui/format.ts";
 import { lineSpan } from "../ui/links.ts";
 import { Listing } from "../ui/listing.tsx";
-import { Badge, Cut, counted, duration, Empty, endTimeOf, ticksUpTo, useWidth, type ViewProps } from "../ui/parts.tsx";
+import { Badge, Cut, Empty, type ViewProps } from "../ui/parts.tsx";
+import { AXIS_HEIGHT, TimeAxis, useTimeScale } from "../ui/time-scale.tsx";
 import { functionsOf } from "./functions.ts";
 
 const MAX_LANES = 12;
 const LANE_HEIGHT = 30;
 const BAR_HEIGHT = 16;
-const AXIS_HEIGHT = 24;
+const NAMES_WIDTH = 108;
 const MAX_NAME_LENGTH = 14;
 
-/** The stretches of time that a function spent in each tier. Code survives a rare deoptimization, so one counts as a fall only if the function did not keep that code. */
+/**
+ * The stretches of time that a function spent in each tier. Code survives a rare deoptimization, so one counts as a
+ * fall only if the function did not keep that code.
+ */
 function stretchesOf(changes: readonly Timed<CodeChange>[], endTime: number, endsOptimized: boolean) {
   const lastCompiled = changes.findLastIndex(({ kind }) => kind === "optimized");
   let below = "interpreter";
@@ -24,28 +29,22 @@ function stretchesOf(changes: readonly Timed<CodeChange>[], endTime: number, end
 }
 
 function Lanes({ recording }: { recording: Recording }) {
-  const { ref, width } = useWidth();
-  const endTime = endTimeOf(recording);
+  const scale = useTimeScale(recording, NAMES_WIDTH);
+  const { ref, width, endTime, x } = scale;
   const lanes = [...Map.groupBy(recording.changes, (change) => change.function)].slice(0, MAX_LANES);
   const optimized = new Set(functionsOf(recording).flatMap(({ name, tier }) => (tier === "optimized" ? [name] : [])));
-  const left = 108;
-  const x = (time: number): number => left + (time / endTime) * Math.max(width - left - 12, 1);
   const y = (lane: number): number => lane * LANE_HEIGHT + 10;
   const bottom = y(lanes.length + 1) - 6;
   return (
     <div class="chart" ref={ref}>
       <svg width={width} height={bottom + AXIS_HEIGHT} role="img" aria-label="Each function's tier over time">
-        {ticksUpTo(endTime, (width - left) / 80).map((time) => (
-          <g key={time} class="tick">
-            <line x1={x(time)} x2={x(time)} y1={0} y2={bottom} />
-            <text x={Math.min(x(time), width - 24)} y={bottom + 15} text-anchor="middle">
-              {time} ms
-            </text>
-          </g>
+        {scale.times.map((time) => (
+          <line key={time} x1={x(time)} x2={x(time)} y1={0} y2={bottom} />
         ))}
+        <TimeAxis scale={scale} top={bottom} />
         {[...lanes.map(([name]) => name), "collector"].map((name, lane) => (
           <text key={lane} class="lane" x={0} y={y(lane) + 12}>
-            {name.length > MAX_NAME_LENGTH ? `${name.slice(0, MAX_NAME_LENGTH - 1)}…` : name}
+            {shortened(name, MAX_NAME_LENGTH)}
           </text>
         ))}
         {lanes.map(([name, changes], lane) => (
@@ -74,7 +73,7 @@ function Lanes({ recording }: { recording: Recording }) {
             class="bar collection"
             x={x(time - pauseMs)}
             y={y(lanes.length)}
-            width={Math.max(x(pauseMs) - left, 1.5)}
+            width={Math.max(x(pauseMs) - x(0), 1.5)}
             height={BAR_HEIGHT}
           />
         ))}

@@ -11,20 +11,14 @@ export function TokensView({ recording }: ViewProps) {
   if (tokens.length === 0) return <Empty recording={recording}>This program has no tokens.</Empty>;
 
   const places = new LineIndex(source);
-  const lines = new Map<number, number[]>();
-  const counts = new Map<string, number>();
-  for (const [index, { start, type }] of tokens.entries()) {
-    const { line } = places.locate(start);
-    if (!lines.has(line)) lines.set(line, []);
-    lines.get(line)!.push(index);
-    counts.set(type, (counts.get(type) ?? 0) + 1);
-  }
+  const lines = Map.groupBy(tokens.keys(), (index) => places.locate(tokens[index].start).line);
+  const kinds = Map.groupBy(tokens, ({ type }) => type);
   return (
     <>
       <div class="controls">
-        {[...counts].map(([type, count]) => (
+        {[...kinds].map(([type, { length }]) => (
           <Badge key={type} tone={`token-${type}`}>
-            {count} {type}
+            {length} {type}
           </Badge>
         ))}
       </div>
