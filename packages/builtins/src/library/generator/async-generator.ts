@@ -9,7 +9,12 @@ import { Call, callee, type GuestValue, getField, hasType, IsObject, setField } 
 import { defineMethods, defineToStringTag } from "../operations/define.ts";
 import { describe, typeError } from "../operations/errors.ts";
 import { GetMethod } from "../operations/functions.ts";
-import { GetIteratorDirect, type IteratorRecord, requireIteratorResult } from "../operations/iterators.ts";
+import {
+  GetIteratorDirect,
+  type IteratorRecord,
+  notIteratorResult,
+  requireIteratorResult,
+} from "../operations/iterators.ts";
 import { append, removeFirst } from "../operations/lists.ts";
 import { awaitValue, NewPromise, RejectPromise, ResolvePromise } from "../promise/operations.ts";
 import { CreateDynamicFunction } from "../runtime/eval.ts";
@@ -170,10 +175,7 @@ function askDelegate(driver: Driver, { iterator, next }: IteratorRecord, value: 
 }
 
 function failAfterClosing(driver: Driver, result: unknown): void {
-  resumeWithError(
-    driver,
-    IsObject(result) ? missingThrowMethod() : typeError(`Iterator result ${describe(result)} is not an object`),
-  );
+  resumeWithError(driver, IsObject(result) ? missingThrowMethod() : notIteratorResult(result));
 }
 
 function hearDelegate(driver: Driver, result: GuestValue): void {

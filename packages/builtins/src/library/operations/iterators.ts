@@ -46,8 +46,12 @@ function nextNotCallable(next: unknown): GuestValue {
   return typeError(`${describe(next)} is not a function`);
 }
 
+export function notIteratorResult(result: unknown): GuestValue {
+  return typeError(`Iterator result ${describe(result)} is not an object`);
+}
+
 export function requireIteratorResult(result: unknown): GuestValue {
-  if (!IsObject(result)) throw typeError(`Iterator result ${describe(result)} is not an object`);
+  if (!IsObject(result)) throw notIteratorResult(result);
   return result;
 }
 
