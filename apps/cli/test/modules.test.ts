@@ -1,3 +1,4 @@
+import { builtinModules } from "node:module";
 import { expect, test } from "vitest";
 import { flatplane, folderWith, node } from "./run.ts";
 
@@ -73,6 +74,27 @@ test("a package may load a module that we lack, until it uses it", async () => {
     "Flatplane does not have the module node:child_process\nFlatplane does not have watch of node:fs\n",
   );
   expect((await flatplane(["-e", 'require("tool/names")'], { cwd: folder })).stdout).toBe(":path\n");
+});
+
+test("a package may load each of Node 20's modules, and the old names are the real ones", async () => {
+  const names = [...builtinModules, "test", "test/reporters", "sea"].filter((name) => !/^node:/.test(name));
+  const program = `for (const name of ${JSON.stringify(names)}) require("node:" + name);
+    console.log(require("sys") === require("util"), require("_stream_duplex") === require("stream").Duplex);
+    const { PassThrough } = require("stream");
+    const plain = new PassThrough();
+    const secure = new (require("tls").TLSSocket)(plain);
+    secure.on("error", (error) => console.log(error.message, plain.read())).write("secret");
+    const uses = [secure._handle._parentWrap.constructor, require("node:test"), require("domain").create];
+    for (const use of uses) try { use(); } catch (error) { console.log(error.message.split(" ").pop()); }`;
+  const folder = folderWith({ "node_modules/tool/index.js": program });
+  expect((await flatplane(["-e", 'require("tool")'], { cwd: folder })).stdout).toBe(
+    "true true\nnode:_stream_wrap\nnode:test\nnode:domain\nFlatplane does not have the module node:tls null\n",
+  );
+});
+
+test("a CommonJS module's frame is a method of its exports", async () => {
+  const folder = folderWith({ "main.cjs": 'console.log(new Error().stack.split("\\n")[1]);' });
+  expect(await flatplane(["main.cjs"], { cwd: folder })).toEqual(await node(["main.cjs"], { cwd: folder }));
 });
 
 test("TypeScript that is too deep or too long is refused, and the next file loads", async () => {

@@ -70,16 +70,27 @@ function toFunctionBody(module: string): string {
   return `"use strict";${body}`;
 }
 
-/** Modules that packages load in passing and seldom use. The runtime lacks them. */
-const STAND_INS = "child_process cluster dgram http2 inspector tls v8 worker_threads".split(" ");
+/** Modules that the runtime lacks. */
+const STAND_INS = `child_process cluster dgram domain http2 inspector inspector/promises repl tls trace_events v8 wasi
+  worker_threads`.split(/\s+/);
+/** More of them, which unenv does not list, with their functions. */
+const UNLISTED_STAND_INS = {
+  _http_common: "HTTPParser freeParser",
+  _stream_wrap: "",
+  _tls_common: "SecureContext createSecureContext",
+  _tls_wrap: "Server TLSSocket connect createServer",
+  sea: "getAsset getAssetAsBlob getRawAsset isSea",
+  test: "after afterEach before beforeEach describe it only run skip suite test todo",
+  "test/reporters": "dot junit lcov spec tap",
+};
 /** Modules of which it has only a part. */
 const PARTIAL =
   `async_hooks buffer crypto dns dns/promises events fs fs/promises http https module net os perf_hooks readline
   tty util vm zlib`.split(/\s+/);
 
 /** The names of the functions that Node's modules export, as unenv lists them. */
-async function functionsOf(modules: readonly string[]): Promise<string> {
-  const table: Record<string, string> = {};
+async function functionsOf(modules: readonly string[], known = {}): Promise<string> {
+  const table: Record<string, string> = { ...known };
   for (const name of modules) {
     const exported = Object.entries(await import(`unenv/node/${name}`));
     table[name] = exported
@@ -106,7 +117,7 @@ export async function bundleGuestModules(root: string, files: readonly string[])
     define: {
       ...MARKED_GLOBALS,
       global: "globalThis",
-      STAND_IN_FUNCTIONS: await functionsOf(STAND_INS),
+      STAND_IN_FUNCTIONS: await functionsOf(STAND_INS, UNLISTED_STAND_INS),
       HTTP2_CONSTANTS: JSON.stringify(JSON.stringify(http2Constants)),
       NODE_FUNCTIONS: await functionsOf(PARTIAL),
     },

@@ -1,7 +1,7 @@
 /** Captured frames as V8's lines of text, and as the CallSite objects that `Error.prepareStackTrace` gets. */
 
 import { FunctionFlag } from "@flatplane/bytecode";
-import { ITEMS_PER_FRAME, Symbols, Type } from "@flatplane/layout";
+import { ITEMS_PER_FRAME, KeyFilter, Symbols, Type } from "@flatplane/layout";
 import type { FramePlace } from "../../host/exits.ts";
 import { isCallForwarder } from "../function/function.ts";
 import { globalObject, ObjectPrototype, OrdinaryObjectCreate } from "../intrinsics.ts";
@@ -10,6 +10,7 @@ import { ToObject } from "../operations/conversions.ts";
 import { defineMethods } from "../operations/define.ts";
 import { constructorNameOf, peekText, shorten, typeError } from "../operations/errors.ts";
 import { append } from "../operations/lists.ts";
+import { peekProperty } from "../operations/peek.ts";
 
 /** What describing a frame costs the host. */
 const FRAME_COST = 100;
@@ -30,6 +31,8 @@ interface Site {
   readonly functionName: string;
   /** Of the receiver of a method; otherwise empty. */
   readonly typeName: string;
+  /** The key under which that receiver has the function, if it is known; otherwise empty. */
+  readonly methodName: string;
   readonly constructs: boolean;
   readonly awaits: boolean;
   /** Undefined for a built-in. */
@@ -51,6 +54,32 @@ function typeNameOf(receiver: unknown): string {
   return (name === "Object" && peekText(object, Symbols.toStringTag)) || name;
 }
 
+/** What follows the last `mark` in a name, or all of it. */
+function after(mark: string, name: string): string {
+  let start = name.length;
+  while (start > 0 && name[start - 1] !== mark) start--;
+  return kernel.substring(name, start, name.length);
+}
+
+/** As V8 does, it tries the function's own name, and then looks for one enumerable key that holds it. */
+function methodNameOf(receiver: object, target: object, functionName: string): string {
+  const isAccessor = kernel.hasStringAt(functionName, "get ", 0) || kernel.hasStringAt(functionName, "set ", 0);
+  if (isAccessor) return after(" ", functionName);
+  const likely = after(".", functionName);
+  if (peekProperty(receiver, likely) === target) return likely;
+  let found = "";
+  for (let holder = receiver; holder !== null; holder = kernel.prototypeOf(holder)) {
+    if (hasType(holder, Type.JSProxy, Type.JSInterceptedObject)) break;
+    const keys = kernel.ownKeys(holder, KeyFilter.Strings | KeyFilter.OnlyEnumerable | KeyFilter.WithoutIndices);
+    for (let index = 0; index < keys.length; index++) {
+      if (peekProperty(holder, keys[index]) !== target) continue;
+      if (found !== "" && found !== keys[index]) return "";
+      found = keys[index];
+    }
+  }
+  return shorten(found);
+}
+
 function createSite(target: object, where: unknown, constructs: boolean, receiver: unknown, awaits: boolean): Site {
   kernel.charge(FRAME_COST);
   const isNative = kernel.hasFunctionFlag(target, FunctionFlag.Native);
@@ -60,7 +89,9 @@ function createSite(target: object, where: unknown, constructs: boolean, receive
   if (place?.[Place.EvalOrigin] !== undefined && (functionName === "" || functionName === "anonymous")) {
     functionName = "eval";
   }
-  return { functionName, typeName: isTopLevel ? "" : typeNameOf(receiver), constructs, awaits, place };
+  const typeName = constructs || (isTopLevel && functionName === "eval") ? "" : typeNameOf(receiver);
+  const methodName = typeName && methodNameOf(ToObject(receiver), target, functionName);
+  return { functionName, typeName, methodName, constructs, awaits, place };
 }
 
 function readSites(frames: unknown, awaiters: GuestValue[] | undefined): Site[] {
@@ -95,11 +126,12 @@ function isBareName(name: string): boolean {
   return kernel.stringIndexOf(name, ".", 0) < 0 && kernel.stringIndexOf(name, " ", 0) < 0;
 }
 
-function formatCallee({ functionName, typeName, constructs }: Site): string {
+function formatCallee({ functionName, typeName, methodName, constructs }: Site): string {
   if (constructs) return `new ${functionName || "<anonymous>"}`;
   if (typeName === "") return functionName;
-  if (functionName === "") return `${typeName}.<anonymous>`;
-  return isBareName(functionName) ? `${typeName}.${functionName}` : functionName;
+  if (functionName === "") return `${typeName}.${methodName || "<anonymous>"}`;
+  const name = isBareName(functionName) ? `${typeName}.${functionName}` : functionName;
+  return methodName === "" || methodName === after(".", functionName) ? name : `${name} [as ${methodName}]`;
 }
 
 function formatSite(site: Site): string {
@@ -136,7 +168,7 @@ function createCallSitePrototype(): object {
     getFunction: siteMethod(() => undefined),
     getFunctionName: siteMethod((site) => site.functionName || null),
     getLineNumber: siteMethod((site) => site.place?.[Place.Line] ?? null),
-    getMethodName: siteMethod((site) => (site.typeName && site.functionName) || null),
+    getMethodName: siteMethod((site) => site.methodName || null),
     getPosition: siteMethod((site) => site.place?.[Place.Position] ?? 0),
     getPromiseIndex: siteMethod(() => null),
     getScriptHash: siteMethod(() => ""),

@@ -1,30 +1,12 @@
 import { codedError } from "../errors.ts";
 import { bind, load } from "../host.ts";
 
-/** From the build, as JSON: the names of Node's functions in the modules that we have, and in some that we lack. */
+/** From the build, as JSON: the names of Node's functions in the modules of which we have a part. */
 declare const NODE_FUNCTIONS: string;
-declare const STAND_IN_FUNCTIONS: string;
-declare const HTTP2_CONSTANTS: string;
 
 export const builtInNames = bind("core").builtIns().split(" ");
 
-const standIns: Record<string, string> = JSON.parse(STAND_IN_FUNCTIONS);
-const madeStandIns = new Map<string, object>();
-/** What packages read of them as they load. */
-const STAND_IN_DATA: Record<string, () => object> = {
-  cluster: () => ({ isMaster: true, isPrimary: true, isWorker: false }),
-  http2: () => ({ constants: JSON.parse(HTTP2_CONSTANTS) }),
-  worker_threads: () => ({
-    ...load<typeof import("../web/channel.ts")>("web/channel"),
-    isMainThread: true,
-    parentPort: null,
-    threadId: 0,
-    workerData: null,
-    // Node 20 lacks it, and packages call it if it is there.
-    markAsUncloneable: undefined,
-  }),
-};
-
+const standIns = () => load<typeof import("./stand-ins.ts")>("modules/stand-ins");
 const nameOf = (specifier: string): string => specifier.replace(/^node:/, "");
 
 export function findBuiltIn(specifier: string): object | undefined {
@@ -32,33 +14,24 @@ export function findBuiltIn(specifier: string): object | undefined {
   return builtInNames.includes(name) ? load<{ default: object }>(`node/${name}`).default : undefined;
 }
 
-const lacking = (key: string): Error =>
-  codedError(Error, "ERR_UNKNOWN_BUILTIN_MODULE", `Flatplane does not have the module ${key}`);
+/** A function that throws when it is called, or when a class is derived from it and made. */
+export function refusal(refuse: () => Error): () => never {
+  return function refused(): never {
+    throw refuse();
+  };
+}
 
-/** Functions that throw when they are called, or when a class is derived from them and made. */
-function refusals(names: string, refuse: (name: string) => Error): Record<string, unknown> {
+export function refusals(names: string, refuse: (name: string) => Error): Record<string, unknown> {
   const made: Record<string, unknown> = {};
-  for (const name of names.split(" ").filter(Boolean)) {
-    made[name] = function refused(): never {
-      throw refuse(name);
-    };
-  }
+  for (const name of names.split(" ").filter(Boolean)) made[name] = refusal(() => refuse(name));
   return made;
 }
 
-/** Many packages load a module that they seldom use, so for them the error waits until they do. */
 export function requireAvailable(key: string, referrer: string): void {
-  const name = nameOf(key);
-  if (!builtInNames.includes(name) && !(Object.hasOwn(standIns, name) && referrer.includes("/node_modules/")))
-    throw lacking(key);
+  if (!builtInNames.includes(nameOf(key))) standIns().requireStandIn(nameOf(key), referrer);
 }
 
-export function loadBuiltIn(key: string): object {
-  const name = nameOf(key);
-  if (Object.hasOwn(standIns, name) && !madeStandIns.has(name))
-    madeStandIns.set(name, { ...refusals(standIns[name], () => lacking(key)), ...STAND_IN_DATA[name]?.() });
-  return madeStandIns.get(name) ?? findBuiltIn(key)!;
-}
+export const loadBuiltIn = (key: string): object => findBuiltIn(key) ?? standIns().standInFor(nameOf(key));
 
 /** Every function that Node's module has, so that an `import` of one that we lack fails only if it is called. */
 export function placeholdersFor(key: string): Record<string, unknown> {
