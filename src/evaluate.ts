@@ -1,10 +1,17 @@
-import type { ContextOptions, Copied, EvalOptions, IsolateOptions } from "@flatplane/isolate";
+import {
+  type ContextOptions,
+  type Copied,
+  type EvalOptions,
+  type IsolateOptions,
+  requireOptions,
+} from "@flatplane/isolate";
 import { Isolate } from "./isolate.ts";
 
 export type EvaluateOptions = IsolateOptions & ContextOptions & Pick<EvalOptions, "filename">;
 
 /** Runs a script in a sandbox of its own, and gives a copy of its completion value. */
 export function evaluate(source: string, options: EvaluateOptions = {}): Copied {
+  requireOptions(options, "evaluate");
   const { globals, modules, filename, ...own } = options;
   const isolate = new Isolate(own);
   try {

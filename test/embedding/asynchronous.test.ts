@@ -82,11 +82,64 @@ describe("asynchronous calls", () => {
     await first;
   });
 
+  test("include a guest's async function, when it is called during a pause", async () => {
+    const context = contextWith({ wait: blocking(() => sleep(1)) });
+    const read = context.evalSync("var state = 0; async (more) => state + more");
+    const paused = context.eval("wait(); state = 1");
+    expect(await Promise.all([read(10), paused])).toEqual([11, 1]);
+  });
+
   test("are rejected by dispose", async () => {
     const context = contextWith();
     const calls = [context.eval("new Promise(() => {})"), context.eval("for (;;);")];
     context.isolate.dispose();
     for (const call of calls) await expect(call).rejects.toThrow("disposed");
     expect(() => context.evalSync("1")).toThrow("disposed");
+  });
+});
+
+const never = () => new Promise(() => {});
+
+describe.each([
+  ["eval", (context) => context.eval("never()")],
+  ["an async function", (context) => context.evalSync("async () => await never()")()],
+  ["a promise inside a result", async (context) => (await context.eval("[never()]"))[0]],
+])("a wait for %s ends", (_, start) => {
+  test("at the wall limit", async () => {
+    await expect(start(contextWith({ never }, { limits: { wallMs: 20 } }))).rejects.toMatchObject({ limit: "wall" });
+  });
+
+  test.each(["terminate", "dispose"])("by %s", async (method) => {
+    const context = contextWith({ never });
+    const result = start(context);
+    await sleep(1);
+    context.isolate[method]();
+    await expect(result).rejects.toThrow(`${method}d`);
+  });
+});
+
+describe("after an import is stopped", () => {
+  /** Gives the imports that began before and after the stop. */
+  async function stopImport(modules) {
+    const context = contextWith({ never });
+    context.setModules(modules);
+    const controller = new AbortController();
+    const stopped = context.import("main", { signal: controller.signal });
+    const concurrent = Promise.allSettled([context.import("main")]);
+    await sleep(1);
+    controller.abort(new Error("enough"));
+    await expect(stopped).rejects.toThrow("enough");
+    const outcomes = [...(await concurrent), ...(await Promise.allSettled([context.import("main")]))];
+    return outcomes.map(({ value, reason }) => value?.default ?? reason.message);
+  }
+
+  test("a module that was loading is loaded again", async () => {
+    const answers = [never(), "export default 1"];
+    expect(await stopImport(() => answers.shift())).toEqual([1, 1]);
+  });
+
+  test("a module that was awaiting has failed", async () => {
+    const message = "The module 'main' was terminated as it ran";
+    expect(await stopImport({ main: "await never()" })).toEqual([message, message]);
   });
 });

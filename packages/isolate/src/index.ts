@@ -3,6 +3,7 @@ export { DataCloneError, GuestError, LimitError, RUNTIME_SCRIPT_PREFIX, type Sou
 export type { Internals, SyntheticModule } from "./api/internals.ts";
 export { Isolate, type IsolateEvents, type IsolateOptions, type RestoreOptions } from "./api/isolate.ts";
 export type { LoadModule, ModuleLoader, Modules } from "./api/modules.ts";
+export { requireOptions } from "./api/options.ts";
 export { Reference } from "./api/reference.ts";
 export type { Snapshot } from "./api/snapshot.ts";
 export { cachedSnapshot, type SnapshotCacheOptions } from "./api/snapshot-cache.ts";

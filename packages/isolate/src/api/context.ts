@@ -4,6 +4,7 @@ import { copyAllIn } from "../boundary/copy-in.ts";
 import { copyOut } from "../boundary/copy-out.ts";
 import { callJob } from "../boundary/guest-functions.ts";
 import type { CallOptions, GuestCall, Job } from "../boundary/job.ts";
+import { promiseOut } from "../boundary/promises.ts";
 import type { CompileOptions } from "../engine/front-end.ts";
 import { createInternals } from "./internals.ts";
 import type { Isolate } from "./isolate.ts";
@@ -37,6 +38,9 @@ export interface FunctionOptions {
 export type Copied = any;
 
 export const DEFAULT_FILENAME = "evalmachine";
+
+/** It is lax beyond ASCII, since a Unicode class would slow every start. */
+const IDENTIFIER = /^(?!\d)[\w$\x80-\uffff]+$/;
 
 export function requireSource(source: unknown): void {
   if (typeof source !== "string") throw new TypeError(`The source must be a string, not ${typeof source}`);
@@ -108,7 +112,9 @@ export class Context {
       const values = [boundary.engine.write(specifier)];
       return { callee: boundary.operation("importModule"), receiver: UNDEFINED, values };
     };
-    return boundary.scheduler.run({ realm: this.realm, prepare, finish: this.#copy }, options);
+    const finish = (promise: Value) =>
+      promiseOut(boundary, promise, (exports) => copyOut(boundary, exports, "exports"));
+    return boundary.scheduler.run({ realm: this.realm, specifier, prepare, finish }, options);
   }
 
   /** Runs a script, and gives a copy of its completion value. */
@@ -132,6 +138,8 @@ export class Context {
     requireOptions(given, "a function");
     const { filename = DEFAULT_FILENAME, parameters, awaits, codeCache } = given;
     requireSource(source);
+    if (parameters && !(Array.isArray(parameters) && parameters.every((name) => IDENTIFIER.test(name))))
+      throw new TypeError("The parameters must be an array of identifiers");
     const options = {
       kind: parameters ? "commonjs" : "script",
       name: filename,

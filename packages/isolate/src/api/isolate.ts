@@ -206,9 +206,10 @@ export class Isolate {
     return this.boundary.engine.on(event, listener);
   }
 
-  /** Stops the guest that is running or paused, as a limit would. Its caller gets `reason`. */
+  /** As a limit would, stops the call that is running or paused, or else all that wait. Their callers get `reason`. */
   terminate(reason: unknown = new Error("The guest was terminated")): void {
-    this.boundary.runner.interrupt(reason);
+    if (this.isBusy) this.boundary.runner.interrupt(reason);
+    else if (!this.isDisposed) this.boundary.runner.failWaiting(reason);
   }
 
   /** Rejects the calls in progress, and frees the memory. An isolate that is simply dropped is freed too. */

@@ -1,13 +1,16 @@
 import { DEFAULT_LIMITS } from "../engine/limits.ts";
 
+const OF_ISOLATE =
+  "limits deterministic threads precompiled flags print parser generator interpreter tiers tierUpPolicy collector".split(
+    " ",
+  );
+
 const OPTIONS = {
-  "an isolate":
-    "limits deterministic threads precompiled flags print parser generator interpreter tiers tierUpPolicy collector".split(
-      " ",
-    ),
+  "an isolate": OF_ISOLATE,
   "a context": ["globals", "modules"],
   "a function": ["filename", "parameters", "awaits", "codeCache"],
   "a call": ["limits", "signal", "filename"],
+  evaluate: ["globals", "modules", "filename", ...OF_ISOLATE],
 };
 
 /** What other sandboxes call their limits, and ours out of their place. */

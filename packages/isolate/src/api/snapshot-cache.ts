@@ -1,5 +1,5 @@
 import { BUILD_ID } from "../engine/default-build.ts";
-import type { Snapshot } from "./snapshot.ts";
+import { requireReadable, type Snapshot } from "./snapshot.ts";
 
 export interface SnapshotCacheOptions {
   /** The cache file. Whoever can write to it can put code in the isolate. */
@@ -22,6 +22,8 @@ function nodeModule<Exports>(name: string): Promise<Exports> {
  * another build or another key made, is made again.
  */
 export async function cachedSnapshot({ path, key, create }: SnapshotCacheOptions): Promise<Snapshot> {
+  // Without one, a stale file would be used for ever.
+  if (typeof key !== "string") throw new TypeError(`The key of a cached snapshot must be a string, not ${typeof key}`);
   const { mkdir, readFile, rename, rm, writeFile } = await nodeModule<typeof import("node:fs/promises")>("fs/promises");
   const { dirname } = await nodeModule<typeof import("node:path")>("path");
   const { createHash, randomUUID } = await nodeModule<typeof import("node:crypto")>("crypto");
@@ -38,6 +40,7 @@ export async function cachedSnapshot({ path, key, create }: SnapshotCacheOptions
   }
 
   const snapshot = await create();
+  requireReadable(snapshot);
   const body = serialize(snapshot);
   const draft = `${path}.${randomUUID()}.tmp`;
   await mkdir(dirname(path), { recursive: true });

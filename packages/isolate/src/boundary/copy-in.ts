@@ -13,15 +13,13 @@ import { DataCloneError, GuestError } from "../api/errors.ts";
 import type { Engine } from "../engine/engine.ts";
 import { isSentinel, type LeafValue } from "../engine/values.ts";
 import { type Boundary, heldValues } from "./boundary.ts";
+import { classOf, describeClass, type HostClass, isMap, tagOf } from "./host-classes.ts";
 import type { HostFunction } from "./host-functions.ts";
 import { promiseIn } from "./promises.ts";
 
 const CHECK_INTERVAL = 1024;
 const HIDDEN = Attribute.Writable | Attribute.Configurable;
-const UNCLONEABLE = new Set(["WeakMap", "WeakSet", "WeakRef", "FinalizationRegistry", "Generator", "AsyncGenerator"]);
-const WRAPPERS = new Set(["Boolean", "Number", "String", "BigInt"]);
 
-const tagOf = (value: object): string => Object.prototype.toString.call(value).slice(8, -1);
 const isPlainObject = (value: object): boolean =>
   typeof value === "object" && Object.getPrototypeOf(value) === Object.prototype && !heldValues.has(value);
 const isPlainPrimitive = (value: unknown): value is LeafValue =>
@@ -36,6 +34,22 @@ interface Unfilled {
   readonly names: readonly string[] | undefined;
   readonly parent: Unfilled | undefined;
   readonly key: string | undefined;
+}
+
+function kindOf(source: object): HostClass {
+  return typeof source !== "object" || heldValues.has(source) || ArrayBuffer.isView(source) ? "whole" : classOf(source);
+}
+
+function pathTo(parent: Unfilled | undefined, key: string | undefined): string[] | undefined {
+  if (key === undefined) return undefined;
+  const path = [key];
+  for (let at = parent; at?.key !== undefined; at = at.parent) path.unshift(at.key);
+  return path;
+}
+
+function uncloneable(what: string, parent: Unfilled | undefined, key: string | undefined): DataCloneError {
+  const path = pathTo(parent, key);
+  return new DataCloneError(path ? `${what}, at ${path.join(".")},` : what);
 }
 
 class Importer {
@@ -73,14 +87,18 @@ class Importer {
     const known = this.seen.get(value);
     if (known !== undefined) return engine.handles.get(known);
     const source = value as object;
-    const kind = Array.isArray(source) ? "array" : isPlainObject(source) ? "object" : this.kindOf(source);
+    const kind = Array.isArray(source) ? "array" : isPlainObject(source) ? "object" : kindOf(source);
+    if (kind === "uncloneable") throw uncloneable(describeClass(source), parent, key);
+    // As in a browser, a timer is its number. An immediate has none.
+    if (kind === "timer") return this.primitiveFor(Symbol.toPrimitive in source ? Number(source) : undefined);
     const names = kind === "object" ? Object.keys(source) : undefined;
     let made: Value;
     if (names) made = engine.kernel.createPlainObject(names.length);
-    else made = kind ? this.createEmpty(source, kind) : this.createWhole(source, parent, key);
+    else if (kind === "promise") made = promiseIn(this.boundary, source as PromiseLike<unknown>);
+    else made = kind === "whole" ? this.createWhole(source, parent, key) : this.createEmpty(source, kind);
     const handle = engine.handles.add(made);
     this.seen.set(value, handle);
-    if (kind) this.unfilled.push({ source, handle, kind, names, parent, key });
+    if (kind !== "whole" && kind !== "promise") this.unfilled.push({ source, handle, kind, names, parent, key });
     return made;
   }
 
@@ -89,20 +107,9 @@ class Importer {
     return this.engine.write(requireSize(value));
   }
 
-  /** How its contents follow, or undefined for what is made in one step. */
-  private kindOf(source: object): Unfilled["kind"] | undefined {
-    if (typeof source !== "object" || heldValues.has(source) || ArrayBuffer.isView(source)) return undefined;
-    const tag = tagOf(source);
-    if (tag === "Map" || tag === "Set") return "collection";
-    if (tag === "Error" || source instanceof Error) return "error";
-    if (UNCLONEABLE.has(tag) || tag.includes("Iterator")) throw new DataCloneError(`A ${tag}`);
-    const isWhole = WRAPPERS.has(tag) || /^(Date|RegExp|Promise|(Shared)?ArrayBuffer|Symbol)$/.test(tag);
-    return isWhole ? undefined : "object";
-  }
-
   private createEmpty(source: object, kind: Unfilled["kind"]): Value {
     if (kind === "array") return this.engine.kernel.createArray(0);
-    if (kind === "collection") return this.create(tagOf(source));
+    if (kind === "collection") return this.create(isMap(source) ? "Map" : "Set");
     const { name, message } = source as Error;
     const guestName = source instanceof GuestError ? source.guestName : name;
     return this.boundary.perform("createError", ...this.copyNow(`${guestName}`, `${message}`));
@@ -110,27 +117,27 @@ class Importer {
 
   private createWhole(source: object, parent: Unfilled | undefined, key: string | undefined): Value {
     const { boundary } = this;
-    if (typeof source === "symbol") return this.createSymbol(source);
+    if (typeof source === "symbol") return this.createSymbol(source, parent, key);
     const held = heldValues.get(source);
     if (held && (held.boundary === boundary || typeof source !== "function")) return boundary.valueOf(held);
     if (typeof source === "function") {
       const holder = parent?.kind === "object" ? parent.source : undefined;
-      return boundary.hostFunctions.wrap(source as HostFunction, holder, key ?? "", this.pathTo(parent, key));
+      const path = this.namesFunctions ? pathTo(parent, key) : undefined;
+      return boundary.hostFunctions.wrap(source as HostFunction, holder, key ?? "", path);
     }
     if (ArrayBuffer.isView(source)) return this.createView(source);
     const tag = tagOf(source);
     if (tag === "Date") return this.create(tag, (source as Date).getTime());
     if (tag === "RegExp") return this.create(tag, (source as RegExp).source, (source as RegExp).flags);
-    if (tag === "Promise") return promiseIn(boundary, source as Promise<unknown>);
     if (tag.endsWith("ArrayBuffer")) return this.createBuffer(source as ArrayBuffer);
     return boundary.perform("toObject", ...this.copyNow(source.valueOf()));
   }
 
-  private createSymbol(symbol: symbol): Value {
+  private createSymbol(symbol: symbol, parent: Unfilled | undefined, property: string | undefined): Value {
     const wellKnown = WELL_KNOWN_SYMBOLS.find((name) => Symbol[name] === symbol);
     if (wellKnown) return Symbols[wellKnown];
     const key = Symbol.keyFor(symbol);
-    if (key === undefined) throw new DataCloneError(symbol.toString());
+    if (key === undefined) throw uncloneable(symbol.toString(), parent, property);
     this.boundary.sentSymbols.set(key, symbol);
     return this.boundary.perform("symbolFor", this.engine.write(key));
   }
@@ -163,13 +170,6 @@ class Importer {
     const { handles } = this.engine;
     const made = values.map((value) => handles.add(this.valueFor(value, undefined, undefined)));
     return made.map((handle) => handles.get(handle));
-  }
-
-  private pathTo(parent: Unfilled | undefined, key: string | undefined): string[] | undefined {
-    if (!this.namesFunctions || key === undefined) return undefined;
-    const path = [key];
-    for (let at = parent; at?.key !== undefined; at = at.parent) path.unshift(at.key);
-    return path;
   }
 
   private fill(object: Unfilled): void {
@@ -212,11 +212,11 @@ class Importer {
   private fillCollection(collection: Unfilled): void {
     const { engine } = this;
     const source = collection.source as Map<unknown, unknown>;
-    const isMap = tagOf(source) === "Map";
+    const hasKeys = isMap(source);
     const list = engine.handles.add(engine.kernel.createArray(0));
     let count = 0;
     source.forEach((value, key) => {
-      if (isMap) this.append(list, this.valueFor(key, undefined, undefined));
+      if (hasKeys) this.append(list, this.valueFor(key, undefined, undefined));
       this.append(list, this.valueFor(value, undefined, undefined));
       if (++count % CHECK_INTERVAL === 0) engine.checkpoint();
     });

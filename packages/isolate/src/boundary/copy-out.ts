@@ -24,7 +24,16 @@ import { DataCloneError } from "../api/errors.ts";
 import type { Engine } from "../engine/engine.ts";
 import { nameOfFunction } from "../exits/stack.ts";
 import type { Boundary } from "./boundary.ts";
-import { hide, hostBuffer, hostError, hostRegExp, hostView, type Spend, uncloneable } from "./host-objects.ts";
+import {
+  hide,
+  hostBuffer,
+  hostError,
+  hostRegExp,
+  hostView,
+  type Spend,
+  throwOnRead,
+  uncloneable,
+} from "./host-objects.ts";
 import { Identities } from "./identities.ts";
 import { promiseOut } from "./promises.ts";
 
@@ -42,8 +51,11 @@ const MAX_TRAILING_HOLES = 1024;
 const MIN_LIVE_COPIES = 100_000;
 const NO_HOLDER = -1;
 
-/** "data" leaves out functions and promises, which would tie the copy to the isolate. */
-export type CopyMode = "live" | "data";
+/**
+ * "data" leaves out functions and promises, which would tie the copy to the isolate. With "exports", a property that
+ * cannot cross throws when it is read, so that a module is not lost for one symbol.
+ */
+export type CopyMode = "live" | "data" | "exports";
 
 /** The enumerable properties of the objects with one shape. */
 interface Fields {
@@ -127,18 +139,41 @@ class Exporter {
     const { engine, copies } = this;
     const type = engine.view.typeOf(value);
     if (type <= LAST_STRING_TYPE) return this.stringFor(value, type);
-    if (type === Type.Symbol) return this.symbolFor(value);
+    if (type === Type.Symbol) return this.attemptSymbol(value, holder);
     if (type === Type.BigInt) this.spend(8 * engine.view.load32(value, FixedArray.length));
     if (type < FIRST_RECEIVER_TYPE) return engine.values.read(value);
 
     const number = this.identities.numberOf(value);
-    if (number < copies.length) return copies[number];
+    if (number < copies.length) return copies[number] ?? this.wholeFor(number, type, holder);
     copies.push(undefined);
     this.spend(Bytes.object);
     const empty = this.createEmpty(number, type);
-    if (empty) this.unfilled.push(number);
-    copies[number] = empty ?? this.createWhole(number, type, holder);
-    return copies[number];
+    if (!empty) return this.wholeFor(number, type, holder);
+    this.unfilled.push(number);
+    copies[number] = empty;
+    return empty;
+  }
+
+  private attemptSymbol(symbol: Value, holder: number): unknown {
+    return this.attempt(holder, () => this.symbolFor(symbol));
+  }
+
+  private wholeFor(number: number, type: number, holder: number): unknown {
+    return this.attempt(holder, () => {
+      this.copies[number] = this.createWhole(number, type, holder);
+      return this.copies[number];
+    });
+  }
+
+  /** Among exports, a property that cannot be copied gives its DataCloneError to `assign`. */
+  private attempt(holder: number, copy: () => unknown): unknown {
+    try {
+      return copy();
+    } catch (error) {
+      if (this.mode !== "exports" || holder === NO_HOLDER || !(error instanceof DataCloneError)) throw error;
+      this.spend(Bytes.error);
+      return error;
+    }
   }
 
   private stringFor(string: Value, type: number): string {
@@ -225,7 +260,8 @@ class Exporter {
   private assign(target: object, key: string, value: unknown): void {
     if (key.length > LONG_KEY) this.poll();
     if (typeof value === "function" && key === "then") this.boundary.guestFunctions.noteThen(value);
-    if (key !== "__proto__") (target as Record<string, unknown>)[key] = value;
+    if (this.mode === "exports" && value instanceof DataCloneError) throwOnRead(target, key, value);
+    else if (key !== "__proto__") (target as Record<string, unknown>)[key] = value;
     else Object.defineProperty(target, key, { value, writable: true, enumerable: true, configurable: true });
   }
 

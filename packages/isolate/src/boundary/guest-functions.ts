@@ -1,4 +1,5 @@
-import { UNDEFINED, type Value } from "@flatplane/layout";
+import { FunctionFlag } from "@flatplane/bytecode";
+import { FunctionInfo, Type, UNDEFINED, type Value } from "@flatplane/layout";
 import { type Boundary, type Held, heldValues } from "./boundary.ts";
 import { copyAllIn } from "./copy-in.ts";
 import { copyOut } from "./copy-out.ts";
@@ -43,6 +44,12 @@ export function callJob(
   };
 }
 
+function isAsyncFunction({ engine: { view } }: Boundary, callee: Value): boolean {
+  if (view.typeOf(callee) !== Type.JSFunction) return false;
+  const flags = view.load32(view.infoOfFunction(callee), FunctionInfo.flags);
+  return (flags & (FunctionFlag.Async | FunctionFlag.Generator)) === FunctionFlag.Async;
+}
+
 /** The host's functions that run guest code. */
 export class GuestFunctions {
   private readonly boundary: Boundary;
@@ -85,13 +92,17 @@ export class GuestFunctions {
     if (known && existing && known.callee.slot >= 0 && boundary.valueOf(known.callee) === callee) {
       if ((known.receiver ? boundary.valueOf(known.receiver) : UNDEFINED) === receiver) return existing;
     }
+    const isAsync = isAsyncFunction(boundary, callee);
     const wrapper = (...values: unknown[]): unknown => {
       const isAwaited = values.length === 2 && typeof values[0] === "function" && typeof values[1] === "function";
-      return boundary.runner.run(
-        callJob(boundary, wrapper, values),
-        undefined,
-        isAwaited ? thenTasks.get(wrapper) : undefined,
-      );
+      const task = isAwaited ? thenTasks.get(wrapper) : undefined;
+      const job = callJob(boundary, wrapper, values);
+      const { runner, scheduler } = boundary;
+      if (!isAsync || task || !runner.isPaused || runner.lent?.has(wrapper)) return runner.run(job, undefined, task);
+      // Its caller expects a promise, so it can wait its turn.
+      const result = scheduler.run(job);
+      result.catch(() => {});
+      return result;
     };
     Object.defineProperty(wrapper, "name", { value: name });
     const heldReceiver = receiver === UNDEFINED ? undefined : boundary.hold(wrapper, receiver);

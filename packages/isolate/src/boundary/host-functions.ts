@@ -31,6 +31,8 @@ export function borrowing<Action extends HostFunction>(action: Action): Action {
 export function blocking<Values extends unknown[], Result>(
   action: (...values: Values) => Result,
 ): (...values: Values) => Result {
+  if (typeof action !== "function")
+    throw new TypeError("Only a function can be blocking. Pass it, and do not call it.");
   const wrapper = function (this: unknown, ...values: Values): Result {
     return action.apply(this, values);
   };

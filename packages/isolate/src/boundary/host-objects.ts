@@ -25,6 +25,13 @@ export function hide(target: object, key: string, value: unknown): void {
   Object.defineProperty(target, key, { value, writable: true, enumerable: false, configurable: true });
 }
 
+export function throwOnRead(target: object, key: string, error: Error): void {
+  const get = (): never => {
+    throw error;
+  };
+  Object.defineProperty(target, key, { get, configurable: true });
+}
+
 export function hostError(name: string, message: string | undefined, stack: string | undefined): Error {
   const Constructor: ErrorConstructor = ERROR_NAMES.has(name) ? Reflect.get(globalThis, name) : Error;
   const error = name === "AggregateError" ? new AggregateError([], message) : new Constructor(message);

@@ -15,6 +15,8 @@ export interface Job<Result> {
   readonly realm: Value;
   /** The host's stand-in for the guest function that it calls, if there is one. */
   readonly wrapper?: object;
+  /** The module that it imports, if it is an import. Such a job may be run again. */
+  readonly specifier?: string;
   /** Gives the call to make, which can be paused; or a value, if there is nothing more to run. */
   prepare(): GuestCall | Value;
   /** Runs after the guest's queued jobs. */

@@ -4,6 +4,7 @@ import { type Allowance, limitsOfCall, UNTIMED } from "../engine/limits.ts";
 import { Refusal } from "../engine/values.ts";
 import type { Boundary } from "./boundary.ts";
 import { type CallOptions, type Job, requireReady } from "./job.ts";
+import { PromiseWatcher } from "./promises.ts";
 import { Task, type TaskKind } from "./task.ts";
 import { ThrownValues } from "./thrown.ts";
 import { SLICE_MS } from "./turns.ts";
@@ -27,6 +28,8 @@ export class Runner {
   private wait: Wait | undefined;
   /** The guest functions that a blocking host function was given, and so may call while the guest waits for it. */
   lent: ReadonlySet<object> | undefined;
+  private hasStrandedWork = false;
+
   constructor(boundary: Boundary) {
     this.boundary = boundary;
     this.thrown = new ThrownValues(boundary);
@@ -55,10 +58,23 @@ export class Runner {
     this.isDisposed = true;
     if (this.task) this.boundary.engine.limits.terminate("interrupt");
     const reason = new Error("The isolate has been disposed");
-    this.boundary.scheduler.failAll(reason);
+    this.failWaiting(reason);
     if (this.task) this.task.fail(reason);
     else this.boundary.free();
   }
+
+  /** Rejects the asynchronous calls, and the promises that any call has given the host. */
+  failWaiting(reason: unknown): void {
+    const { scheduler, attachments } = this.boundary;
+    scheduler.failAll(reason);
+    for (const [, item] of attachments.entries()) if (item instanceof PromiseWatcher) item.abandon(reason);
+  }
+
+  /** A module that a stopped call was loading is loaded again, and one that it was evaluating fails. */
+  private readonly onStranded = (): void => {
+    if (this.task) this.hasStrandedWork = true;
+    else if (!this.isDisposed && !this.boundary.engine.poisoned) this.boundary.engine.kernel.abandonRunningWork();
+  };
 
   /** Stops the running guest as a limit would, with this for its caller to catch. */
   interrupt(reason: unknown): void {
@@ -94,7 +110,7 @@ export class Runner {
   }
 
   createTask(kind: TaskKind, options?: CallOptions): Task {
-    return new Task(kind, limitsOfCall(options, this.boundary.engine.limits.limits));
+    return new Task(kind, limitsOfCall(options, this.boundary.engine.limits.limits), this.onStranded);
   }
 
   private runWhilePaused<Result>(job: Job<Result>): Result {
@@ -182,6 +198,8 @@ export class Runner {
       engine.view.store32(Roots.accumulator, 0, UNDEFINED);
       if (task.kind !== "set-up") this.lastAllowance = task.allowance;
       this.task = undefined;
+      if (this.hasStrandedWork) this.onStranded();
+      this.hasStrandedWork = false;
       if (this.isDisposed) this.boundary.free();
     }
   }

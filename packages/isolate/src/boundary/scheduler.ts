@@ -1,18 +1,15 @@
 import type { Value } from "@flatplane/layout";
-import { LimitError } from "../api/errors.ts";
 import type { Engine } from "../engine/engine.ts";
 import { type CallOptions, type Job, requireReady } from "./job.ts";
 import type { Runner } from "./runner.ts";
 import type { Task } from "./task.ts";
 import { Line, nextTurn, SLICE_MS } from "./turns.ts";
 
-const MAX_TIMER_MS = 2 ** 31 - 1;
-
 /** Gives asynchronous calls their turns in the isolate, and the host's event loop its turns between them. */
 export class Scheduler {
   private readonly line = new Line();
   /** The asynchronous calls that have not settled, oldest first. */
-  private readonly openTasks = new Set<Task>();
+  private readonly openTasks = new Map<Task, Job<unknown>>();
   /** How long asynchronous work has run since the host's loop was last given a turn. */
   private busyMs = 0;
 
@@ -22,7 +19,7 @@ export class Scheduler {
   ) {}
 
   failAll(reason: unknown): void {
-    for (const task of this.openTasks) task.fail(reason);
+    for (const task of this.openTasks.keys()) task.fail(reason);
   }
 
   /** As `Runner.run`, but it waits its turn, yields to the host's loop, and awaits a promise that the job gives. */
@@ -33,10 +30,8 @@ export class Scheduler {
     const task = this.runner.createTask("asynchronous", options);
     const abort = (): void =>
       this.runner.task === task ? this.runner.interrupt(signal!.reason) : task.fail(signal!.reason);
-    const wallMs = task.allowance.wallDeadline - performance.now();
-    const timer = wallMs <= MAX_TIMER_MS ? setTimeout(() => task.fail(new LimitError("wall")), wallMs) : undefined;
     signal?.addEventListener("abort", abort);
-    this.openTasks.add(task);
+    this.openTasks.set(task, job);
     try {
       // Wrapped, so that the isolate is free again before a promise result is awaited.
       const { result } = await this.takeTurn(
@@ -46,14 +41,20 @@ export class Scheduler {
       );
       return await task.unlessFailed(result);
     } finally {
-      clearTimeout(timer);
       signal?.removeEventListener("abort", abort);
       this.openTasks.delete(task);
+      if (task.failure && job.specifier !== undefined) this.takeOverImport(job);
     }
   }
 
+  /** Other imports of the module were waiting on the work of one that has been stopped. Asking again starts it anew. */
+  private takeOverImport({ realm, specifier }: Job<unknown>): void {
+    for (const [task, job] of this.openTasks)
+      if (job.realm === realm && job.specifier === specifier) void this.continueTask(job, task);
+  }
+
   /** Runs what a host promise leads to. `starter` is the task that gave the guest that promise. */
-  async continueTask(job: Job<void>, starter: Task): Promise<void> {
+  async continueTask(job: Job<unknown>, starter: Task): Promise<void> {
     if (starter.failure || this.runner.isDisposed) return;
     const task = this.payerFor(starter);
     try {
@@ -68,7 +69,9 @@ export class Scheduler {
   /** A call that has returned leaves its promises to the newest open one, which may be waiting for them. */
   private payerFor(starter: Task): Task {
     if (this.openTasks.has(starter) || starter.awaited > 0) return starter;
-    return [...this.openTasks].at(-1) ?? (starter.kind === "set-up" ? this.runner.createTask("synchronous") : starter);
+    return (
+      [...this.openTasks.keys()].at(-1) ?? (starter.kind === "set-up" ? this.runner.createTask("synchronous") : starter)
+    );
   }
 
   private async takeTurn<Result>(job: Job<Result>, task: Task, isFirst: boolean): Promise<Result> {

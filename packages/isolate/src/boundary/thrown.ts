@@ -90,6 +90,9 @@ export class ThrownValues {
       return this.originalOf(error) ?? copyIn(this.boundary, error);
     } catch (further) {
       if (further instanceof Refusal || this.boundary.engine.poisoned) throw further;
+      // Its cause is what could not cross.
+      if (error instanceof Error)
+        return copyIn(this.boundary, Object.assign(new Error(error.message), { name: error.name }));
       return copyIn(this.boundary, new TypeError("A host function threw a value that cannot be copied"));
     }
   }
