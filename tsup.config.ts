@@ -3,6 +3,7 @@ import type { Plugin } from "esbuild";
 import { defineConfig, type Options } from "tsup";
 import { commandLineBundle } from "./apps/cli/build/bundle.ts";
 import { dependencies } from "./package.json";
+import { inlineTables } from "./scripts/inline-tables.ts";
 import { NOTICES_FILE, noticesOfBundle } from "./scripts/notices.ts";
 import { packageFolders } from "./scripts/workspace.ts";
 
@@ -44,7 +45,10 @@ cpSync("packages/isolate/generated/kernel.wasm", "dist/kernel.wasm");
 cpSync("packages/heap/generated/collector.wasm", "dist/collector.wasm");
 
 export default defineConfig([
-  bundle({ index: "src/index.ts" }, { platform: "browser", external: [/^node:/], onSuccess: writeNotices }),
+  bundle(
+    { index: "src/index.ts" },
+    { platform: "browser", external: [/^node:/], esbuildPlugins: [inlineTables], onSuccess: writeNotices },
+  ),
   bundle(
     { runtime: "src/runtime.ts", "runtime-node": "src/runtime-node.ts" },
     { platform: "browser", external: [/^node:/], esbuildPlugins: [sharedEngine] },

@@ -5,6 +5,7 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { build, type Plugin } from "esbuild";
 import type { Options } from "tsup";
+import { inlineTables } from "../../../scripts/inline-tables.ts";
 
 const FOLDER = "dist/cli";
 const STRING_LITERAL = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"/g;
@@ -71,7 +72,7 @@ const optimizerApart: Plugin = {
         target: "es2023",
         minifySyntax: true,
         packages: "external",
-        plugins: [embeddedData],
+        plugins: [embeddedData, inlineTables],
       });
       const { text } = outputFiles[0];
       const imports = text.match(IMPORT) ?? [];
@@ -117,11 +118,13 @@ export function commandLineBundle(): Options {
     platform: "node",
     format: "cjs",
     splitting: false,
+    // Finding it on the disk would take a millisecond.
+    noExternal: ["denque"],
     minifySyntax: true,
     define: { "import.meta.url": "__filename" },
     banner: { js: BANNER },
     footer: { js: "})" },
-    esbuildPlugins: [embeddedData, optimizerApart],
+    esbuildPlugins: [embeddedData, optimizerApart, inlineTables],
     plugins: [{ name: "ascii", renderChunk: (code) => ({ code: toAscii(code) }) }],
     onSuccess: finish,
   };

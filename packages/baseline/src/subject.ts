@@ -2,7 +2,6 @@ import type { TierHost } from "@flatplane/interpreter";
 import {
   ByteArray,
   CompiledBody,
-  Executable,
   Feedback,
   FixedArray,
   FunctionInfo,
@@ -30,7 +29,7 @@ export class Subject {
   readonly loopSlots: number[] = [];
 
   constructor({ view, readString }: TierHost, feedback: Value) {
-    const info = view.load(view.load(feedback, Feedback.executable), Executable.info);
+    const info = view.infoOfFeedback(feedback);
     const code = view.load(view.load(info, FunctionInfo.body), CompiledBody.code);
     this.view = view;
     this.name = readString(view.load(info, FunctionInfo.name));

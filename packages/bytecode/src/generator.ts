@@ -1,4 +1,4 @@
-import type { FunctionLocation, Identifier, Program } from "@flatplane/parser";
+import type { ExpressionStatement, FunctionLocation, FunctionNode, Identifier, Program } from "@flatplane/parser";
 import { type Bytecode, type FunctionCode, FunctionFlag } from "./compiled.ts";
 import { generatePlan } from "./generate/functions.ts";
 import { Limits } from "./limits.ts";
@@ -7,7 +7,7 @@ import { decodeScope, evalParseOptions } from "./scopes/encoding.ts";
 import { FunctionPlan, OuterDeclarations } from "./scopes/plan.ts";
 import { ScopeFlag } from "./scopes/scope.ts";
 import type { BytecodeGenerator, GeneratorOptions, LazyOptions, LibraryOptions, TopLevelOptions } from "./seam.ts";
-import { hasUseStrict, PrivateFlag } from "./syntax.ts";
+import { flagsOf, hasUseStrict, PrivateFlag } from "./syntax.ts";
 
 const COMMONJS_PARAMETERS = ["exports", "require", "module", "__filename", "__dirname"];
 
@@ -24,13 +24,17 @@ function compile(
   return generatePlan(
     { source: options.source, analysis: analyzer.analysis, limits, library, spine: [] },
     plan,
-    "",
+    id?.name ?? "",
     plan.range,
   );
 }
 
 function generateTopLevel(program: Program, options: TopLevelOptions): FunctionCode {
   const { kind, source, parameters = COMMONJS_PARAMETERS } = options;
+  if (kind === "function") {
+    const node = (program.body[0] as ExpressionStatement).expression as FunctionNode;
+    return compile(planFunction(node, flagsOf(node, PrivateFlag.Declaration), null), node.id, options, null);
+  }
   const outerScope = decodeScope(options.outerScope ?? null);
   const strict = kind === "module" || hasUseStrict(program.body) || ((outerScope?.flags ?? 0) & ScopeFlag.Strict) !== 0;
   let flags: number = FunctionFlag.TopLevel;

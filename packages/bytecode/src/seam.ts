@@ -23,7 +23,8 @@ export interface GeneratorOptions {
  * How the engine runs each kind of top level, as a closure:
  * - `script`: called without arguments, with the global object as `this`. It returns its completion value.
  * - `eval`: the same. For a direct eval, the closure has the environment that its call passed on.
- * - `function`: the source is one parenthesized function, for `new Function`. It runs as a script that returns it.
+ * - `function`: the source is one parenthesized function, for `new Function`. The result is that function, which does
+ *   not bind its own name.
  * - `commonjs`: the program is the body of a function with `parameters`, and is called as one.
  * - `module`: handed to the library's `CreateModule`.
  */

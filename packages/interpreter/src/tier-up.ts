@@ -6,7 +6,6 @@ import {
   Feedback,
   FixedArray,
   FunctionInfo,
-  type MemoryView,
   OptimizedCode,
   State,
   UNDEFINED,
@@ -48,7 +47,7 @@ export const defaultPolicy: TierUpPolicy = {
   baseline: { base: 400_000, perByte: 6000 },
   optimizing: { base: 3_500_000, perByte: 20_000 },
   maxOptimizations: 24,
-  patience: 5,
+  patience: 18,
 };
 
 /** Compiles as soon as there is any feedback, for testing. */
@@ -69,12 +68,6 @@ const NEVER = 0x7fff0000;
 const TRIED_BASELINE = 1;
 /** More optimizations than any policy allows. Such a function is not inlined either. */
 export const NEVER_OPTIMIZED = 1 << 30;
-
-/** What the kernel starts a function with, by the size of its bytecode. */
-export function firstWarmth(view: MemoryView, size: number): number {
-  const weighed = Math.min(size, view.load32(State.warmthMaxBytes));
-  return view.load32(State.warmthBase) + weighed * view.load32(State.warmthPerByte);
-}
 
 /** Answers a function that has run out of warmth. */
 export class TierUp {
@@ -120,7 +113,7 @@ export class TierUp {
     };
     let warmth = NEVER;
     if (this.patience > 0) {
-      warmth = firstWarmth(view, this.sizeOf(job.feedback));
+      warmth = view.load32(job.feedback, Feedback.firstWarmth);
       this.patience -= warmth;
     } else if (this.has("baseline") && !(history & TRIED_BASELINE)) {
       warmth = allows("baseline") ? this.approachBaseline(job) : postpone();
@@ -241,7 +234,7 @@ export class TierUp {
 
   private sizeOf(feedback: Value): number {
     const { view } = this.host;
-    const info = view.load(view.load(feedback, Feedback.executable), Executable.info);
+    const info = view.infoOfFeedback(feedback);
     return view.load32(view.load(view.load(info, FunctionInfo.body), CompiledBody.code), FixedArray.length);
   }
 

@@ -29,7 +29,6 @@ export interface Exits {
   callHostFunction(id: number, receiver: unknown, values: unknown[], newTarget: unknown): unknown;
   /** A closure of eval code. A direct eval passes the scope constant and the environment of its call. */
   compileEval(source: string, scope: unknown, environment: unknown): unknown;
-  /** A closure that returns the function. */
   compileDynamicFunction(keyword: string, parameters: string, body: string): unknown;
   /** A closure of a module's top level. */
   compileModule(source: string, name: string): unknown;

@@ -6,7 +6,7 @@ import { type FunctionCode, FunctionFlag } from "../compiled.ts";
 import { Op, Register } from "../opcodes.ts";
 import { Runtime } from "../runtime-functions.ts";
 import { encodeScope } from "../scopes/encoding.ts";
-import { declarationFlag, type FunctionPlan } from "../scopes/plan.ts";
+import type { FunctionPlan } from "../scopes/plan.ts";
 import { Hidden } from "../scopes/scope.ts";
 import { flagsOf, RESUMABLE } from "../syntax.ts";
 import { initializeDerivedInstance, superConstructor } from "./calls.ts";
@@ -59,7 +59,7 @@ export function emitClosure(out: Emitter, node: FunctionNode, name: string, cont
 }
 
 export function emitFunctionExpression(out: Emitter, node: FunctionNode, name: string): void {
-  emitClosure(out, node, node.id?.name ?? name, declarationFlag(out.plan), node);
+  emitClosure(out, node, node.id?.name ?? name, 0, node);
 }
 
 /** For a function that has no text of its own. */
@@ -93,7 +93,7 @@ export function generatePlan(unit: Unit, plan: FunctionPlan, name: string, text:
 
 function emitPrologue(out: Emitter): void {
   const { plan } = out;
-  if (plan.topLevel === "script" || plan.topLevel === "eval" || plan.topLevel === "function") {
+  if (plan.topLevel === "script" || plan.topLevel === "eval") {
     out.completion = out.temporary();
     // A register starts as undefined, but an async top level has used this one already.
     if (plan.flags & FunctionFlag.Async) {

@@ -12,7 +12,7 @@ import { FunctionFlag } from "../compiled.ts";
 import { isIdentifier, isMethod } from "../syntax.ts";
 import type { Analyzer } from "./analyze.ts";
 import { analyzeClass } from "./analyze-class.ts";
-import { ArgumentsUse, declarationFlag } from "./plan.ts";
+import { ArgumentsUse } from "./plan.ts";
 import { Hidden, Scope } from "./scope.ts";
 import { useDirectEval, useHidden, useSuperCall } from "./uses.ts";
 
@@ -77,7 +77,7 @@ export function analyzeExpression(analyzer: Analyzer, node: Expression): void {
       break;
     case "FunctionExpression":
     case "ArrowFunctionExpression":
-      analyzer.innerFunction(node, declarationFlag(analyzer.plan));
+      analyzer.innerFunction(node, 0);
       break;
     case "UnaryExpression":
       if (node.operator !== "delete") analyzeExpression(analyzer, node.argument);

@@ -1,6 +1,5 @@
 import type { ClassBody, Expression, Node, Pattern, Program, Range } from "@flatplane/parser";
 import type { TopLevelKind } from "../seam.ts";
-import { PrivateFlag } from "../syntax.ts";
 import { Scope, ScopeFlag } from "./scope.ts";
 
 /** How a function uses `arguments`. Each use permits those before it. */
@@ -22,7 +21,7 @@ export class FunctionPlan {
   readonly scope: Scope;
   /** The same as `scope`, unless the parameters contain expressions. */
   bodyScope: Scope;
-  topLevel: TopLevelKind | "library" | null = null;
+  topLevel: Exclude<TopLevelKind, "function"> | "library" | null = null;
   parameters: readonly Pattern[] = [];
   simpleParameters = true;
   /** A function has statements, an expression, or the members of a class to initialize; or none, by default. */
@@ -41,11 +40,6 @@ export class FunctionPlan {
     this.range = range;
     this.scope = this.bodyScope = new Scope(outerScope, this, ScopeFlag.Var);
   }
-}
-
-/** For a function expression in the plan's code. The one that `new Function` makes does not bind its name. */
-export function declarationFlag(plan: FunctionPlan): number {
-  return plan.topLevel === "function" ? PrivateFlag.Declaration : 0;
 }
 
 /** What scope analysis has found out about one tree. */

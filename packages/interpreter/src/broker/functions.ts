@@ -9,7 +9,7 @@ import {
   type MemoryView,
   type Value,
 } from "@flatplane/layout";
-import { firstWarmth, NEVER_OPTIMIZED } from "../tier-up.ts";
+import { NEVER_OPTIMIZED } from "../tier-up.ts";
 
 const WARM_CALLS = 50;
 
@@ -62,7 +62,7 @@ export class FunctionView {
   /** Whether it has run for as long as some tens of calls take. */
   get isWarm(): boolean {
     const { view, feedback, size } = this;
-    const ran = firstWarmth(view, size) - view.load32(feedback, Feedback.warmth);
+    const ran = view.load32(feedback, Feedback.firstWarmth) - view.load32(feedback, Feedback.warmth);
     return view.load32(feedback, Feedback.history) !== 0 || ran > WARM_CALLS * size;
   }
 

@@ -14,7 +14,7 @@ import { codeFrame, lineColumn } from "@flatplane/parser";
 import { GuestError, RUNTIME_SCRIPT_PREFIX, type SourceLocation } from "../api/errors.ts";
 import { SourceError } from "../engine/front-end.ts";
 import { Refusal } from "../engine/values.ts";
-import { framesOfError, infoOf } from "../exits/stack.ts";
+import { framesOfError } from "../exits/stack.ts";
 import type { Boundary } from "./boundary.ts";
 import { copyIn } from "./copy-in.ts";
 import { copyOut } from "./copy-out.ts";
@@ -120,7 +120,7 @@ export class ThrownValues {
     if (wasThrown) places.push([view.loadAt(Roots.thrower), view.loadAt(Roots.throwOffset) >> 1]);
     for (const [callee, offset] of places) {
       if (callee === UNDEFINED) continue;
-      const info = infoOf(engine, callee);
+      const info = engine.view.infoOfFunction(callee);
       if (view.load(info, FunctionInfo.script) === UNDEFINED) continue;
       const { script, source, position, line, column } = engine.sources.locate(info, offset);
       if (!script.startsWith(RUNTIME_SCRIPT_PREFIX))

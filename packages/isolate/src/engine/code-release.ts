@@ -48,7 +48,9 @@ export class CodeRelease {
   private endPeriod(): void {
     const { view, heap } = this.engine;
     const feedbacks = heap.listFixed(Shapes.Feedback);
-    const called = feedbacks.filter((feedback) => !this.hasFlag(feedback) || !this.canRelease(this.infoOf(feedback)));
+    const called = feedbacks.filter(
+      (feedback) => !this.hasFlag(feedback) || !this.canRelease(this.engine.view.infoOfFeedback(feedback)),
+    );
     const pinned = this.findPinned(new Set(called));
     const kept = new Set([...called, ...pinned]);
     const keptInfos = new Set<Value>();
@@ -57,7 +59,7 @@ export class CodeRelease {
         this.unlink(feedback);
         continue;
       }
-      const info = this.infoOf(feedback);
+      const info = this.engine.view.infoOfFeedback(feedback);
       keptInfos.add(info);
       this.setFlag(feedback, !pinned.has(feedback) && this.isOfReleasedKind(info));
     }
@@ -126,11 +128,6 @@ export class CodeRelease {
     if (!this.isOfReleasedKind(info)) return false;
     const { text } = sources.of(view.load(info, FunctionInfo.script));
     return !text.slice(view.load32(info, FunctionInfo.start), view.load32(info, FunctionInfo.end)).includes("`");
-  }
-
-  private infoOf(feedback: Value): Value {
-    const { view } = this.engine;
-    return view.load(view.load(feedback, Feedback.executable), Executable.info);
   }
 
   private flagsAddress(feedback: Value): number {

@@ -13,6 +13,7 @@ import { validateRegExp } from "@flatplane/regexp";
 import { printBytecode, printTree } from "../inspection/printing.ts";
 import { isNative } from "../natives/index.ts";
 import type { Engine } from "./engine.ts";
+import { type Compilation, RecentCode, type Request } from "./recent-code.ts";
 
 export interface CompileOptions extends Pick<TopLevelOptions, "kind" | "parameters" | "async"> {
   /** What stack traces call it. */
@@ -21,7 +22,8 @@ export interface CompileOptions extends Pick<TopLevelOptions, "kind" | "paramete
   readonly guestSource?: Value;
   /** For a direct eval: its StoredScope. */
   readonly scope?: Value;
-  readonly parseOptions?: ParseOptions;
+  /** For `new Function`: see `dynamicFunctionSource`. */
+  readonly parametersEnd?: number;
   /** What `createCodeCache` made of the source, in this build. */
   readonly codeCache?: string;
 }
@@ -57,6 +59,7 @@ export class FrontEnd {
   private readonly parser: Parser;
   private readonly generator: BytecodeGenerator;
   private readonly poll: (nodeCount: number) => void;
+  private readonly recent = new RecentCode();
 
   constructor(engine: Engine, parser: Parser | PlainParser, generator: BytecodeGenerator) {
     this.engine = engine;
@@ -72,37 +75,21 @@ export class FrontEnd {
   }
 
   compile(source: string, options: CompileOptions): Value {
-    const { installer, values, sources, flags } = this.engine;
-    const { kind, name } = options;
-    const { poll } = this;
+    const { installer, values, sources } = this.engine;
+    const { kind, name, parameters, parametersEnd, async } = options;
     this.admit(source.length);
     const outerScope = installer.begin(options.scope ?? UNDEFINED);
-    const summaries = new Map();
     // Another generator would not understand the cache's scopes.
     const codeCache =
       options.codeCache && this.generator === defaultGenerator ? new CodeCache(options.codeCache) : undefined;
-    const code =
-      codeCache?.topLevel() ??
-      this.reporting(name, source, () => {
-        const program = this.parser.parse(source, {
-          sourceType: kind === "module" ? "module" : "script",
-          lazy: source.length >= MIN_LAZY_LENGTH && !flags["print-ast"],
-          allowReturn: kind === "commonjs",
-          allowNewTarget: kind === "commonjs",
-          allowAwait: options.async,
-          summaries,
-          validateRegExp,
-          isNative: flags["allow-natives-syntax"] ? isNative : undefined,
-          poll,
-          ...(outerScope && this.generator.evalParseOptions(outerScope)),
-          ...options.parseOptions,
-        });
-        printTree(this.engine, name, program);
-        return this.generator.generateTopLevel(program, { ...options, source, outerScope, poll });
-      });
+    const request = { source, kind, name, outerScope, parameters, parametersEnd, async, poll: this.poll };
+    const { code, summaries } = codeCache
+      ? { code: codeCache.topLevel(), summaries: new Map() }
+      : this.recent.findOr(request, this.generateTopLevel);
     printBytecode(this.engine, name, code);
     const script = installer.createScript(options.guestSource ?? values.string(source), values.string(name));
-    sources.add(script, source, summaries).codeCache = codeCache;
+    // With no function left to compile, only an error will need the text.
+    if (codeCache || summaries.size > 0) sources.add(script, source, summaries).codeCache = codeCache;
     return installer.installFunction(code, script);
   }
 
@@ -120,28 +107,53 @@ export class FrontEnd {
     return this.generate(info, () => {}).bytecode.positions;
   }
 
+  private readonly generateTopLevel = (request: Request): Compilation => {
+    const { flags } = this.engine;
+    const { source, kind, name, outerScope } = request;
+    const summaries = new Map();
+    const options: ParseOptions = {
+      sourceType: kind === "module" ? "module" : "script",
+      lazy: source.length >= MIN_LAZY_LENGTH && !flags["print-ast"],
+      allowReturn: kind === "commonjs",
+      allowNewTarget: kind === "commonjs",
+      allowAwait: request.async,
+      parametersEnd: request.parametersEnd,
+      summaries,
+      validateRegExp,
+      isNative: flags["allow-natives-syntax"] ? isNative : undefined,
+      poll: this.poll,
+    };
+    try {
+      if (outerScope) Object.assign(options, this.generator.evalParseOptions(outerScope));
+      const program = this.parser.parse(source, options);
+      printTree(this.engine, name, program);
+      return { code: this.generator.generateTopLevel(program, request), summaries };
+    } catch (error) {
+      throw forGuest(error, name, source);
+    }
+  };
+
   private generate(info: Value, poll: (nodeCount: number) => void): FunctionCode & { bytecode: Bytecode } {
     const { installer, sources, view } = this.engine;
     const { text, summaries, codeCache } = sources.of(view.load(info, FunctionInfo.script));
     const lazy = installer.readFunction(info, installer.begin(view.load(info, FunctionInfo.outerScope)));
     const options = { source: text, parser: this.parser, summaries, poll };
-    const bytecode =
-      codeCache?.bodyOf(lazy) ?? this.reporting(lazy.name, text, () => this.generator.generateFunction(lazy, options));
-    return { ...lazy, bytecode };
-  }
-
-  private reporting<Result>(name: string, source: string, action: () => Result): Result {
     try {
-      return action();
+      return Object.assign(lazy, {
+        bytecode: codeCache?.bodyOf(lazy) ?? this.generator.generateFunction(lazy, options),
+      });
     } catch (error) {
-      // A NestingError, or the host's stack running out, when the guest had already used much of it.
-      if (error instanceof RangeError) {
-        throw new LeafError("RangeError", "Maximum call stack size exceeded");
-      }
-      if (!(error instanceof SyntaxError)) throw error;
-      // A swapped-in stage may have a ParseError class of its own.
-      const { start = 0, end = start } = error as Partial<ParseError>;
-      throw new SourceError(error.message, name, source, start, end);
+      throw forGuest(error, lazy.name, text);
     }
   }
+}
+
+/** Translates what the parser or the generator threw. */
+function forGuest(error: unknown, name: string, source: string): unknown {
+  // A NestingError, or the host's stack running out, when the guest had already used much of it.
+  if (error instanceof RangeError) return new LeafError("RangeError", "Maximum call stack size exceeded");
+  if (!(error instanceof SyntaxError)) return error;
+  // A swapped-in stage may have a ParseError class of its own.
+  const { start = 0, end = start } = error as Partial<ParseError>;
+  return new SourceError(error.message, name, source, start, end);
 }

@@ -5,7 +5,6 @@ import { FixedArray, FunctionInfo, UNDEFINED, type Value } from "@flatplane/layo
 import { type Expression, type ExpressionStatement, parse } from "@flatplane/parser";
 import type { Engine } from "../engine/engine.ts";
 import { checked } from "../engine/values.ts";
-import { infoOf } from "./stack.ts";
 
 const MAX_SOURCE_LENGTH = 4000;
 const MAX_DEPTH = 16;
@@ -66,7 +65,7 @@ export function culpritText(engine: Engine): Value {
   const { view, sources } = engine;
   const frames = checked(engine.kernel.captureFrames(1, UNDEFINED));
   if (view.load32(frames, FixedArray.length) === 0) return UNDEFINED;
-  const info = infoOf(engine, view.load(frames, FixedArray.TAIL));
+  const info = engine.view.infoOfFunction(view.load(frames, FixedArray.TAIL));
   if (view.load32(info, FunctionInfo.flags) & FunctionFlag.Native) return UNDEFINED;
   const place = sources.positionOf(info, view.load(frames, FixedArray.TAIL, 1) >> 1);
   if (!place || place.start === place.end || place.end - place.start > MAX_SOURCE_LENGTH) return UNDEFINED;

@@ -1,11 +1,9 @@
 import { decode, Op } from "@flatplane/bytecode";
 import {
   CompiledBody,
-  Executable,
   FixedArray,
   FunctionInfo,
   JSError,
-  JSFunction,
   Script,
   Type,
   UNDEFINED,
@@ -18,13 +16,9 @@ const NAME_WINDOW = 120;
 const URL_WINDOW = 1000;
 const MAX_EVAL_ORIGINS = 8;
 
-export function infoOf({ view }: Engine, callee: Value): Value {
-  return view.load(view.load(callee, JSFunction.executable), Executable.info);
-}
-
 export function nameOfFunction(engine: Engine, callee: Value): string {
   if (engine.view.typeOf(callee) !== Type.JSFunction) return "";
-  return engine.values.readString(engine.view.load(infoOf(engine, callee), FunctionInfo.name));
+  return engine.values.readString(engine.view.load(engine.view.infoOfFunction(callee), FunctionInfo.name));
 }
 
 /** The callee and bytecode offset of each frame that an error has captured and not yet made into text. */
@@ -43,7 +37,7 @@ export function framesOfError(engine: Engine, error: Value): [Value, number][] {
 function offsetOf(engine: Engine, callee: Value, place: number): number {
   if (place >= 0) return place;
   const { view, values } = engine;
-  const body = view.load(infoOf(engine, callee), FunctionInfo.body);
+  const body = view.load(engine.view.infoOfFunction(callee), FunctionInfo.body);
   const code = values.readBytes(view.load(body, CompiledBody.code));
   for (const at = decode(code); !at.done; at.advance()) {
     if (at.op === Op.SuspendGenerator && at.operand("resumePoint") === ~place) return at.offset - 1;
@@ -79,7 +73,7 @@ function evalOriginOf(engine: Engine, script: Value, depth: number): string | un
 /** A FramePlace. `where` is a bytecode offset, or the complement of a resume point. */
 export function describeFrame(engine: Engine, callee: Value, where: Value): Value {
   const { view, sources, values } = engine;
-  const info = infoOf(engine, callee);
+  const info = engine.view.infoOfFunction(callee);
   const script = view.load(info, FunctionInfo.script);
   const place = sources.locate(info, offsetOf(engine, callee, where >> 1));
   const start = sources.locateIn(script, view.load32(info, FunctionInfo.start));

@@ -99,6 +99,8 @@ export const Feedback = layout({
     baseline: "i32",
     /** Falls by the bytes of bytecode that run. At zero the tier-up policy is asked. */
     warmth: "i32",
+    /** What its warmth started at. */
+    firstWarmth: "i32",
     /** The tier-up policy's own. */
     history: "i32",
     executable: "value",

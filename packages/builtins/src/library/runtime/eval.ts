@@ -62,7 +62,7 @@ export function CreateDynamicFunction(newTarget: unknown, keyword: FunctionKeywo
   for (let index = 0; index < texts.length - 1; index++) parameters += index === 0 ? `${texts[0]}` : `,${texts[index]}`;
   const body = texts.length === 0 ? "" : `${texts[texts.length - 1]}`;
   HostEnsureCanCompileStrings();
-  const created = Call(host.compileDynamicFunction(keyword, parameters, body), globalObject);
+  const created = host.compileDynamicFunction(keyword, parameters, body);
   const fallback = prototypeFor(keyword);
   const prototype = GetPrototypeFromConstructor(newTarget, fallback);
   if (prototype !== fallback) kernel.changePrototype(created, prototype);

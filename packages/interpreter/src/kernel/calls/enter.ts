@@ -75,7 +75,9 @@ export function prepareExecutable(executable: Value): Value {
   store32(feedback, Feedback.parameterCount, loadU16(body, CompiledBody.parameterCount));
   store32(feedback, Feedback.start, code + ByteArray.TAIL);
   const weighed = Math.min(lengthOf(code), load32(State.warmthMaxBytes));
-  store32(feedback, Feedback.warmth, load32(State.warmthBase) + weighed * load32(State.warmthPerByte));
+  const warmth = load32(State.warmthBase) + weighed * load32(State.warmthPerByte);
+  store32(feedback, Feedback.warmth, warmth);
+  store32(feedback, Feedback.firstWarmth, warmth);
   store(feedback, Feedback.executable, executable);
   store(feedback, Feedback.realm, load(executable, Executable.realm));
   store(feedback, Feedback.constants, load(body, CompiledBody.constants));

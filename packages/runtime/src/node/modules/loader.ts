@@ -28,13 +28,18 @@ function targetOf(specifier: string, referrer: string, by: "require" | "import")
     : undefined;
 }
 
-function realFile(path: string): string | undefined {
-  return fs.existsSync(path) && fs.statSync(path).isFile() ? fs.realpathSync.native(path) : undefined;
+/** Whatever stops a look at it, the resolver reports. */
+function isFile(path: string): boolean {
+  try {
+    return fs.statSync(path, { throwIfNoEntry: false })?.isFile() === true;
+  } catch {
+    return false;
+  }
 }
 
 /** The file that Node would run for this absolute path. */
 export function resolveMain(path: string): string {
-  return realFile(path) ?? resolveRequire(path, path);
+  return isFile(path) ? fs.realpathSync.native(path) : resolveRequire(path, path);
 }
 
 function resolveRequire(specifier: string, referrer: string): string {
@@ -74,13 +79,12 @@ export function fileLoader(
   return {
     resolve(specifier, referrer, by) {
       const target = targetOf(specifier, referrer, by);
-      if (target !== undefined) scope.requireMayLookFor(target, specifier, referrer);
-      else if (/(^|[/\\])\.\.([/\\]|$)/.test(specifier)) {
+      if (target === undefined && /(^|[/\\])\.\.([/\\]|$)/.test(specifier))
         throw codedError("ERR_INVALID_MODULE_SPECIFIER", `The module '${specifier}' leaves its package`);
-      } else scope.requireMayLookFor(referrer, specifier, referrer);
+      const real = scope.requireMayLookFor(target ?? referrer, specifier, referrer);
       // The resolvers take some milliseconds to load, and most specifiers name a file that is there.
-      const named = target !== undefined && !specifier.endsWith("/") ? realFile(target) : undefined;
-      const path = named ?? (by === "require" ? resolveRequire : resolveImport)(specifier, referrer);
+      const isNamed = target !== undefined && !specifier.endsWith("/") && isFile(target);
+      const path = isNamed ? real : (by === "require" ? resolveRequire : resolveImport)(specifier, referrer);
       scope.admit(path, specifier, referrer, target === undefined);
       return path;
     },
@@ -115,5 +119,6 @@ function declaredFormat(manifest: string): ModuleFormat {
 
 /** Reads UTF-8, without its byte order mark. */
 export function readSource(path: string): string {
-  return new TextDecoder().decode(fs.readFileSync(path));
+  const text = fs.readFileSync(path, "utf8");
+  return text.startsWith("\ufeff") ? text.slice(1) : text;
 }

@@ -45,11 +45,12 @@ export class ProgramScope {
     return this.admitted.has(path);
   }
 
-  /** Checked before resolving, so that a refusal is the same whether or not the file exists. */
-  requireMayLookFor(target: string, specifier: string, referrer: string): void {
+  /** Checked before resolving, so that a refusal is the same whether or not the file exists. Gives the real path. */
+  requireMayLookFor(target: string, specifier: string, referrer: string): string {
     const real = realPathOf(target);
     if (!this.isOpen(real) && !this.isSpelledOut(real, specifier, referrer) && !this.isAdmitted(real))
       throw refusal("read", "load", target);
+    return real;
   }
 
   /** `path` is real. `isPackage` says that Node's search for a package by name found it. */
