@@ -75,6 +75,14 @@ test.each([
   ["Only a function", () => blocking(Promise.resolve())],
   ["array of identifiers", () => contextWith().compileFunction("a", { parameters: "a" })],
   ["array of identifiers", () => contextWith().compileFunction("a", { parameters: ["a, b"] })],
+  [
+    "data.json: Expected",
+    () => {
+      const context = contextWith();
+      context.setModules({ "data.json": "{,}" });
+      return context.eval("import('data.json', { with: { type: 'json' } })");
+    },
+  ],
   ["must be a string", () => cachedSnapshot({ path: "none", create() {} })],
   ["not a snapshot", () => cachedSnapshot({ path: "none", key: "", create() {} })],
 ])("a mistake says: %s", async (message, action) => {

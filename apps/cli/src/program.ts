@@ -1,11 +1,13 @@
 /** What the command line asks to run. */
 
 import { resolve } from "node:path";
+import { loadBuiltIn } from "@flatplane/event-loop/node";
 import type { Start } from "@flatplane/runtime";
 import { readSource, resolveMain } from "@flatplane/runtime/node";
 import type { Command } from "./command.ts";
 import { standardInput } from "./exit.ts";
 import { InputError } from "./failure.ts";
+import { FLAGS } from "./flags.ts";
 
 export interface Program {
   /** Undefined for the REPL. */
@@ -22,12 +24,20 @@ const REASONS: Record<string, string> = {
   EACCES: "permission denied",
 };
 
-function opening<Result>(name: string, action: () => Result): Result {
+function reasonFor(name: string, { code, message }: NodeJS.ErrnoException): string {
+  const isFolder = code === "MODULE_NOT_FOUND" && loadBuiltIn("node:fs").existsSync(name);
+  return isFolder ? "it is a folder with no index.js" : (REASONS[code!] ?? message);
+}
+
+function opening<Result>({ flags, operands }: Command, action: () => Result): Result {
   try {
     return action();
   } catch (error) {
-    const { code, message } = error as NodeJS.ErrnoException;
-    throw new InputError(`cannot run ${name}: ${REASONS[code!] ?? message}`);
+    const [name] = operands;
+    const last = Object.keys(flags).at(-1)!;
+    const mayBeValue = operands.length > 1 && flags[last] === true && FLAGS.get(last)!.optional;
+    const advice = mayBeValue ? `. To give it to the flag, write --${last}=${name}` : "";
+    throw new InputError(`cannot run ${name}: ${reasonFor(name, error as Error)}${advice}`);
   }
 }
 
@@ -35,7 +45,8 @@ async function readInput(): Promise<string> {
   return (await import("node:stream/consumers")).text(standardInput());
 }
 
-export async function findProgram({ flags, operands }: Command): Promise<Program> {
+export async function findProgram(command: Command): Promise<Program> {
+  const { flags, operands } = command;
   const code = flags.print ?? flags.eval;
   const [name, ...rest] = operands;
   const here = process.cwd();
@@ -60,11 +71,11 @@ export async function findProgram({ flags, operands }: Command): Promise<Program
   const argv = [given, ...rest];
   if (flags.script) {
     return {
-      start: { kind: "script", source: opening(name, () => readSource(given)), name: given },
+      start: { kind: "script", source: opening(command, () => readSource(given)), name: given },
       path: given,
       argv,
     };
   }
-  const path = opening(name, () => resolveMain(given));
+  const path = opening(command, () => resolveMain(given));
   return { start: { kind: "file", path }, path, argv };
 }

@@ -164,6 +164,8 @@ test("an option that would make something safer is refused, not ignored", async 
     'http.request({ host: "127.0.0.1", lookup() {} })': "ENOSYS",
     'http.request({ host: "127.0.0.1", lookup: dns.lookup }).method': "GET",
     'net.connect({ host: "127.0.0.1", port: 1, lookup() {} })': "ENOSYS",
+    'net.createServer().listen({ host: "::1", ipv6Only: true })': "ENOSYS",
+    "http.createServer().listen({ fd: 3 })": "ENOSYS",
     'vm.runInNewContext("1", {}, { timeout: 1 })': "ENOSYS",
     'require("crypto").createSecretKey("-----BEGIN PUBLIC KEY-----")': "ENOSYS",
   });

@@ -13,9 +13,9 @@ type Outcome = { status: number } | { error: unknown; status?: number };
 
 const IDLE_SLICE_MS = 4;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
-/** Reasons for stopping the guest that the runtime has already acted on. */
-const ENDED = Symbol("ended");
 const INTERRUPTED = Symbol("interrupted");
+
+const endedError = (status: number): Error => new Error(`The program has ended, with status ${status}`);
 
 /** Joins a context to an event loop, and gives it Node's globals and modules. */
 export class Runtime implements Host {
@@ -38,6 +38,10 @@ export class Runtime implements Host {
   constructor(context: Context, options: RuntimeOptions = {}) {
     if (!(context instanceof Context)) throw new TypeError("A runtime needs a Context");
     requireKnown("option", options, RUNTIME_OPTIONS);
+    if (options.globals !== undefined && !Array.isArray(options.globals))
+      throw new TypeError("The globals of a runtime are a list of names. Give your own values to the context.");
+    if (options.output !== undefined && typeof options.output.write !== "function")
+      throw new TypeError("The output must be an object with write(fd, data)");
     const { isolate } = context;
     const { backend = browserBackend(), timeoutMs = Infinity, trace } = options;
     this.context = context;
@@ -56,6 +60,7 @@ export class Runtime implements Host {
       fail: (error, status) => this.#end({ error, status }),
     });
     this.onDispose(isolate.on("dispose", () => this.dispose()));
+    this.onDispose(isolate.on("error", (error) => this.#end({ error })));
     if (timeoutMs <= LONGEST_TIMER_MS) {
       const timer = setTimeout(() => this.#end({ error: new LimitError("wall") }), timeoutMs);
       this.onDispose(() => clearTimeout(timer));
@@ -81,12 +86,13 @@ export class Runtime implements Host {
 
   /** Runs the program's first step, if one is given, and then all that it leads to. Gives its exit status. */
   async run(start?: Start): Promise<number> {
+    if (start && this.#outcome && !("error" in this.#outcome)) throw endedError(this.#outcome.status);
     if (start) this.start(start);
     while (!this.#outcome) {
       await this.#settled();
       this.send(Channel.BeforeExit);
       await this.#sending;
-      if (this.#loop.isAlive) continue;
+      if (this.#loop.isAlive || this.context.awaitHost()) continue;
       this.send(Channel.Exit);
       await this.#sending;
       this.#end({ status: 0 });
@@ -97,11 +103,13 @@ export class Runtime implements Host {
 
   /** Resolves when nothing is left to wait for, or the program has ended. */
   async #settled(): Promise<void> {
-    while (!this.#outcome && (this.#sending || this.#loop.isAlive)) {
-      this.#turning ??= this.#turn();
+    while (!this.#outcome) {
+      if (this.#loop.isAlive) this.#turning ??= this.#turn();
+      const work = this.#sending ?? (this.#loop.isAlive ? this.#turning : this.context.awaitHost());
+      if (!work) return;
       await new Promise<void>((resolve) => {
         this.#onEnd = resolve;
-        (this.#sending ?? this.#turning)!.then(resolve);
+        work.then(resolve);
       });
     }
   }
@@ -168,7 +176,7 @@ export class Runtime implements Host {
 
   readonly #onStopped = (reason: unknown): void => {
     if (reason === INTERRUPTED) this.send(Channel.Recover);
-    else if (reason !== ENDED) this.#end({ error: reason });
+    else this.#end({ error: reason });
   };
 
   async #turn(): Promise<void> {
@@ -186,7 +194,10 @@ export class Runtime implements Host {
     if (this.#outcome) return;
     this.#outcome = outcome;
     const { isolate } = this.context;
-    if (isolate.isBusy) isolate.terminate("error" in outcome ? outcome.error : ENDED);
+    const reason = "error" in outcome ? outcome.error : endedError(outcome.status);
+    if (isolate.isBusy) isolate.terminate(reason);
+    // They may be waiting for a timer or a socket.
+    this.context.rejectWaiting(reason);
     for (const action of this.#disposers.splice(0)) action();
     // The last callbacks release what cancelled requests hold.
     this.loop.closeAll();

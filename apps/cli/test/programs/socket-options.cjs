@@ -42,4 +42,12 @@ async function abortedAlready() {
   console.log("listening", server.listening);
 }
 
-connectAgain().then(pauseAndDrop).then(abortedAlready);
+async function withoutHost() {
+  const server = net.createServer((socket) => socket.end()).listen(0, HOST);
+  await once(server, "listening");
+  for (const host of ["", null]) await once(net.connect({ port: server.address().port, host }).resume(), "close");
+  console.log("no host is localhost");
+  server.close();
+}
+
+connectAgain().then(pauseAndDrop).then(abortedAlready).then(withoutHost);

@@ -20,6 +20,8 @@ const MODULE_RECORD = Register.firstParameter;
 interface Import {
   readonly request: number;
   readonly name: string | null;
+  /** Where a name that the module does not export is reported. */
+  readonly start: number;
 }
 
 class ModuleInterface {
@@ -39,6 +41,7 @@ class ModuleInterface {
           this.imports.set(specifier.local.name, {
             request,
             name: specifier.type === "ImportNamespaceSpecifier" ? null : name,
+            start: specifier.start,
           });
         }
       } else if (node.type === "ExportAllDeclaration") {
@@ -111,7 +114,8 @@ export function openModule(out: Emitter, body: Program["body"]): void {
   openScope(out, scope);
 
   const { top } = out;
-  for (const [local, { request, name }] of imports) {
+  for (const [local, { request, name, start }] of imports) {
+    out.mark(start);
     out.callRuntime(Runtime.ModuleImportCell, MODULE_RECORD, out.savePrimitive(request), out.savePrimitive(name));
     storeSlot(out, scope.variables.get(local) as Variable);
     out.top = top;

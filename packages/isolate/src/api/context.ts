@@ -163,6 +163,16 @@ export class Context {
     return this.boundary.scheduler.run(callJob(this.boundary, callee, values), options);
   }
 
+  /** For an event loop. Undefined unless the guest waits for a promise of the host's; resolves when that may have changed. */
+  awaitHost(): Promise<void> | undefined {
+    return this.#realm === undefined ? undefined : this.boundary.owed.nextChange(this.#realm);
+  }
+
+  /** For an event loop that has ended. Stops this context's asynchronous calls, and rejects its promises that came out. */
+  rejectWaiting(reason: unknown): void {
+    if (this.#realm !== undefined && !this.isolate.isDisposed) this.boundary.runner.failWaiting(reason, this.#realm);
+  }
+
   /** Makes this the isolate's current context while `action` runs. */
   enter<Result>(action: () => Result): Result {
     const { entered } = this.isolate;

@@ -21,13 +21,12 @@ export function promiseIn(boundary: Boundary, thenable: PromiseLike<unknown>): V
   promise.then(undefined, () => {});
   const [made, resolve, reject] = values.readArray(boundary.perform("createPromise"));
   const slot = persistents.add(values.array([resolve, reject, values.bytes(BALLAST)]));
-  task.owed++;
+  const markSettled = boundary.owed.add(realm, task);
 
   function settle(fulfilled: boolean, outcome: unknown): void {
     const job: Job<void> = {
       realm,
       prepare() {
-        task.owed--;
         let which = fulfilled ? 0 : 1;
         let value: Value;
         try {
@@ -41,7 +40,10 @@ export function promiseIn(boundary: Boundary, thenable: PromiseLike<unknown>): V
       },
       finish() {},
     };
-    void boundary.scheduler.continueTask(job, task).finally(() => runner.isDisposed || persistents.remove(slot));
+    void boundary.scheduler.continueTask(job, task).finally(() => {
+      if (!runner.isDisposed) persistents.remove(slot);
+      markSettled();
+    });
   }
 
   promise.then(
@@ -53,6 +55,7 @@ export function promiseIn(boundary: Boundary, thenable: PromiseLike<unknown>): V
 
 /** The guest calls it when a promise that the host follows has settled. */
 export class PromiseWatcher implements Callback {
+  readonly realm: Value;
   /** Undefined once the promise has settled. */
   private task: Task | undefined;
   private readonly stopListening: () => void;
@@ -63,6 +66,7 @@ export class PromiseWatcher implements Callback {
     private readonly resolve: (value: unknown) => void,
     private readonly reject: (reason: unknown) => void,
   ) {
+    this.realm = boundary.engine.realm;
     this.task = boundary.runner.task!;
     this.stopListening = this.task.onFailure(reject);
   }

@@ -63,15 +63,17 @@ export class Runner {
     else this.boundary.free();
   }
 
-  /** Rejects the asynchronous calls, and the promises that any call has given the host. */
-  failWaiting(reason: unknown): void {
+  /** Rejects the asynchronous calls, and the promises that any call has given the host: all, or those of one realm. */
+  failWaiting(reason: unknown, realm?: Value): void {
     const { scheduler, attachments } = this.boundary;
-    scheduler.failAll(reason);
-    for (const [, item] of attachments.entries()) if (item instanceof PromiseWatcher) item.abandon(reason);
+    scheduler.failAll(reason, realm);
+    for (const [, item] of attachments.entries())
+      if (item instanceof PromiseWatcher && (realm ?? item.realm) === item.realm) item.abandon(reason);
   }
 
   /** A module that a stopped call was loading is loaded again, and one that it was evaluating fails. */
   private readonly onStranded = (): void => {
+    this.boundary.owed.announce();
     if (this.task) this.hasStrandedWork = true;
     else if (!this.isDisposed && !this.boundary.engine.poisoned) this.boundary.engine.kernel.abandonRunningWork();
   };

@@ -18,8 +18,8 @@ export class Scheduler {
     private readonly events: Engine["events"],
   ) {}
 
-  failAll(reason: unknown): void {
-    for (const task of this.openTasks.keys()) task.fail(reason);
+  failAll(reason: unknown, realm?: Value): void {
+    for (const [task, job] of this.openTasks) if ((realm ?? job.realm) === job.realm) task.fail(reason);
   }
 
   /** As `Runner.run`, but it waits its turn, yields to the host's loop, and awaits a promise that the job gives. */

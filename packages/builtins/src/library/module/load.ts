@@ -125,10 +125,18 @@ export function compileModule(key: string, source: string): Module {
   return module;
 }
 
+function parseJsonModule(key: string, source: string): unknown {
+  try {
+    return ParseJSON(source[0] === "\ufeff" ? kernel.substring(source, 1, source.length) : source);
+  } catch (error) {
+    throw syntaxError(`${describe(key)}: ${(error as Error).message}`);
+  }
+}
+
 function createModule({ key, type }: Entry, source: string | SyntheticSource): Module {
   if (typeof source !== "string") return createSyntheticModule(key, source.names, source.evaluate);
   if (type === undefined) return compileModule(key, source);
-  const value = ParseJSON(source[0] === "\ufeff" ? kernel.substring(source, 1, source.length) : source);
+  const value = parseJsonModule(key, source);
   return createSyntheticModule(key, ["default"], () => ({ default: value }));
 }
 

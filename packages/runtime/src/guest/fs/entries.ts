@@ -2,6 +2,7 @@
 
 import type { CodedError } from "../errors.ts";
 import { load } from "../host.ts";
+import { masked } from "../process/umask.ts";
 import {
   encodeName,
   type Options,
@@ -75,7 +76,7 @@ export function* opendir(path: unknown, options?: Options): Steps<Dir> {
 /** Gives the first folder that it made. */
 function* makeWithParents(path: string, mode: number, hasParent = false): Steps<string | undefined> {
   try {
-    yield* call("mkdir", path, mode);
+    yield* call("mkdir", path, masked(mode));
     return path;
   } catch (error) {
     if (codeOf(error) === "EEXIST" && (yield* stat(path))!.isDirectory()) return undefined;
@@ -90,13 +91,28 @@ function* makeWithParents(path: string, mode: number, hasParent = false): Steps<
 export function* mkdir(path: unknown, given?: Options | number | string): Steps<string | undefined> {
   const { recursive, mode }: Options = typeof given === "object" && given !== null ? given : { mode: given };
   if (recursive) return yield* makeWithParents(toPath(path), toMode(mode, 0o777));
-  yield* call("mkdir", toPath(path), toMode(mode, 0o777));
+  yield* call("mkdir", toPath(path), masked(toMode(mode, 0o777)));
   return undefined;
 }
 
+/** Something else may be removing the same tree. */
+function* unlessGone(removal: Steps<void>): Steps<void> {
+  try {
+    yield* removal;
+  } catch (error) {
+    if (codeOf(error) !== "ENOENT") throw error;
+  }
+}
+
 function* removeTree(folder: string): Steps<void> {
+  // As in Node, a path that can never be removed, such as "." or "link/", fails before it is emptied.
+  try {
+    return yield* call("rmdir", folder);
+  } catch (error) {
+    if (!["ENOTEMPTY", "EEXIST", "EPERM"].includes(codeOf(error)!)) throw error;
+  }
   for (const { name, kind } of yield* call("scandir", folder)) {
-    yield* kind === "directory" ? removeTree(join(folder, name)) : unlink(join(folder, name));
+    yield* unlessGone(kind === "directory" ? removeTree(join(folder, name)) : unlink(join(folder, name)));
   }
   yield* call("rmdir", folder);
 }
@@ -118,8 +134,8 @@ export function* rm(given: unknown, options: Options = {}): Steps<void> {
   const { recursive, force } = options;
   const stats = yield* lstat(path, { throwIfNoEntry: !force });
   if (!stats) return;
-  if (!stats.isDirectory()) return yield* unlink(path);
-  if (recursive) return yield* removeTree(path);
+  if (!stats.isDirectory()) return yield* unlessGone(unlink(path));
+  if (recursive) return yield* unlessGone(removeTree(path));
   throw pathError("ERR_FS_EISDIR", `Path is a directory: rm returned EISDIR (is a directory) ${path}`, path);
 }
 

@@ -1,6 +1,7 @@
 /** The functions of `node:fs` that work on the contents of a file. */
 
 import { abortError, outOfRange } from "../errors.ts";
+import { masked } from "../process/umask.ts";
 import { decode } from "../utf8.ts";
 import {
   buffers,
@@ -83,7 +84,7 @@ function* readToEnd(fd: number, signal: AbortSignal | undefined): Steps<Uint8Arr
 }
 
 export function open(path: unknown, flags?: string | number | null, mode?: number | string): Steps<number> {
-  return call("open", toPath(path), toFlags(flags ?? "r"), toMode(mode, 0o666));
+  return call("open", toPath(path), toFlags(flags ?? "r"), masked(toMode(mode, 0o666)));
 }
 
 export const close = (fd: number) => call("close", fd);

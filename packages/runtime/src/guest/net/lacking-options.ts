@@ -4,7 +4,9 @@ import { load } from "../host.ts";
 /** The module that has each option's default, for those that packages pass on unchanged. */
 const DEFAULTS: Record<string, string> = { lookup: "dns", checkServerIdentity: "tls" };
 
-export const ADDRESS_OPTIONS = ["lookup", "localAddress"];
+export const ADDRESS_OPTIONS = ["lookup", "localAddress", "localPort", "blockList", "onread"];
+/** Without them a server would listen on more addresses than were meant. */
+export const LISTENING_OPTIONS = ["ipv6Only", "fd", "handle", "_handle"];
 export const TLS_OPTIONS = ["ca", "cert", "key", "pfx", "crl", "secureContext", "checkServerIdentity"];
 
 function isDefault(name: string, value: unknown): boolean {

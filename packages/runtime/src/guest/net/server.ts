@@ -6,6 +6,7 @@ import type { Listening } from "../../bindings/net.ts";
 import { codedError } from "../errors.ts";
 import { bind } from "../host.ts";
 import { type Callback, currentContext, enterContext, nextTick } from "../tasks.ts";
+import { LISTENING_OPTIONS, refuseOptions } from "./lacking-options.ts";
 
 export interface EndpointOptions {
   port?: number | string;
@@ -52,7 +53,7 @@ export function readEndpoint(values: unknown[]): [options: EndpointOptions & { p
   if (!Number.isInteger(port) || port < 0 || port > 65_535) {
     throw codedError(RangeError, "ERR_SOCKET_BAD_PORT", `Port should be >= 0 and < 65536. Received ${options.port}.`);
   }
-  return [{ ...options, port }, callback];
+  return [{ ...options, port, host: options.host || undefined }, callback];
 }
 
 export interface ServerHost {
@@ -92,7 +93,9 @@ export class ListeningServer extends EventEmitter {
         "ERR_SERVER_ALREADY_LISTEN",
         "Listen method has been called more than once without closing.",
       );
-    const [{ port, host, signal }, callback] = readEndpoint(values);
+    const [options, callback] = readEndpoint(values);
+    const { port, host, signal } = options;
+    refuseOptions(options, LISTENING_OPTIONS);
     if (signal?.aborted) nextTick(() => this.close());
     else signal?.addEventListener("abort", () => this.close(), { once: true });
     if (callback) this.once("listening", callback);

@@ -37,6 +37,12 @@ export function emitWarning(
   });
 }
 
+function umask(given?: number | string): number {
+  const mask = typeof given === "string" && /^[0-7]+$/.test(given) ? Number.parseInt(given, 8) : given;
+  if (mask !== undefined && !Number.isInteger(mask)) throw invalidType("mask", "number", given);
+  return load<typeof import("../process/umask.ts")>("process/umask").umask(mask as number | undefined);
+}
+
 function memoryUsage() {
   const { used, total, resident } = host.memory();
   return { rss: resident, heapTotal: total, heapUsed: used, external: 0, arrayBuffers: 0 };
@@ -75,7 +81,7 @@ export const process: EventEmitter & { pid: number } = Object.assign(new EventEm
   uptime: (): number => core.elapsed() / 1000,
   cwd: (): string => resultOf(host.cwd()),
   chdir: (directory: string): void => resultOf(host.chdir(directory)),
-  umask: (): number => 0o022,
+  umask,
   getBuiltinModule: (name: string) =>
     load<typeof import("../modules/built-ins.ts")>("modules/built-ins").findBuiltIn(name),
   exit(code?: number): never {
