@@ -1,7 +1,8 @@
 import { EventEmitter } from "node:events";
 import { PassThrough } from "node:stream";
+import { runInThisContext } from "node:vm";
 import { expect, test } from "vitest";
-import { blocking, cachedSnapshot, DataCloneError, evaluate } from "../../src/index.ts";
+import { blocking, cachedSnapshot, DataCloneError, evaluate, Isolate } from "../../src/index.ts";
 import { contextWith } from "./support.ts";
 
 test("a query builder is awaited once, and its connection stays on the host", async () => {
@@ -87,4 +88,33 @@ test.each([
   ["not a snapshot", () => cachedSnapshot({ path: "none", key: "", create() {} })],
 ])("a mistake says: %s", async (message, action) => {
   await expect(async () => action()).rejects.toThrow(message);
+});
+
+test("a method that objects share gets each as this, and a plain function stays one", () => {
+  const source = `function own() { return this.n; } function plain() {}
+    [1, 2, 3].map((n) => ({ n, own, again: own, plain }))`;
+  const check = `(rows) => rows.map((row) => [row.own(), row.own === row.again, row.plain === rows[0].plain])`;
+  const expected = [1, 2, 3].map((n) => [n, true, true]);
+  expect(runInThisContext(check)(evaluate(source))).toEqual(expected);
+  expect(evaluate(check)(runInThisContext(`{ ${source} }`))).toEqual(expected);
+});
+
+test("names that shared a function in a snapshot cannot be bound to two", () => {
+  const ignore = () => {};
+  const snapshot = contextWith({ log: ignore, warn: ignore }).isolate.snapshot();
+  const two = { globals: { log: () => 1, warn: () => 2 } };
+  expect(() => Isolate.restore(snapshot, two)).toThrow("log and warn are one function");
+  const copy = Isolate.restore(snapshot, { globals: { warn: () => 2 } });
+  expect(copy.contexts[0].evalSync("[log(), warn()]")).toEqual([2, 2]);
+  expect(() => Isolate.restore(copy.snapshot(), two)).toThrow("one function");
+});
+
+test("an isolate is disposed of once, whatever its listener does", () => {
+  const isolate = new Isolate();
+  isolate.on("dispose", () => {
+    isolate.dispose();
+    throw new Error("from the listener");
+  });
+  expect(() => isolate.dispose()).toThrow("from the listener");
+  expect(isolate.isDisposed).toBe(true);
 });

@@ -65,6 +65,7 @@ export class Isolate {
   readonly #contexts: Context[] = [];
   /** The startup image has a realm ready, which the first context takes. */
   #spareRealm: number | undefined;
+  #hasBegunDisposing = false;
 
   constructor(options: IsolateOptions = {}) {
     requireOptions(options, "an isolate");
@@ -214,9 +215,13 @@ export class Isolate {
 
   /** Rejects the calls in progress, and frees the memory. An isolate that is simply dropped is freed too. */
   dispose(): void {
-    if (this.isDisposed) return;
-    this.boundary.engine.events.emit("dispose", {});
-    this.boundary.runner.dispose();
+    if (this.#hasBegunDisposing) return;
+    this.#hasBegunDisposing = true;
+    try {
+      this.boundary.engine.events.emit("dispose", {});
+    } finally {
+      this.boundary.runner.dispose();
+    }
   }
 
   [Symbol.dispose](): void {

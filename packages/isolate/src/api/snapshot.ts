@@ -7,6 +7,8 @@ import { BUILD_ID } from "../engine/default-build.ts";
 import type { Limits } from "../engine/limits.ts";
 import type { VirtualState } from "../engine/world.ts";
 
+type Path = readonly string[];
+
 /** A fork of an isolate. It is plain data, so it can be posted to a worker, but only this build can read it. */
 export interface Snapshot {
   readonly build: string;
@@ -23,8 +25,8 @@ export interface Snapshot {
   readonly contexts: readonly number[];
   /** @internal The slot of the realm that no context has taken yet. */
   readonly spareRealm: number | undefined;
-  /** @internal What the host had attached: its id and, for a function among the globals, its realm and its path. */
-  readonly attachments: readonly (readonly [id: number, realm?: number, path?: readonly string[]])[];
+  /** @internal What the host had attached: its id and, for a function among the globals, its realm and its paths. */
+  readonly attachments: readonly (readonly [id: number, realm?: number, paths?: readonly Path[]])[];
 }
 
 export function takeSnapshot(boundary: Boundary, contexts: number[], spareRealm: number | undefined): Snapshot {
@@ -35,7 +37,9 @@ export function takeSnapshot(boundary: Boundary, contexts: number[], spareRealm:
   boundary.releaseDropped();
   const image = engine.save();
   const attached = [...attachments.entries()].map(([id, item]) =>
-    item instanceof CopyingCallback && item.path ? ([id, item.realm, item.path] as const) : ([id] as const),
+    item instanceof CopyingCallback && item.paths.length > 0
+      ? ([id, item.realm, item.paths] as const)
+      : ([id] as const),
   );
   return {
     build: BUILD_ID,
@@ -62,15 +66,28 @@ function unbound(name: string): HostFunction {
   };
 }
 
-function bindAgain(boundary: Boundary, realm: Value, path: readonly string[], globals: object | undefined): Callback {
+function find(globals: object | undefined, path: Path): { path: Path; holder: unknown; target: unknown } {
   let holder: unknown;
-  let found: unknown = globals;
+  let target: unknown = globals;
   for (const key of path) {
-    holder = found;
-    found = Object.hasOwn(Object(holder), key) ? Reflect.get(Object(holder), key) : undefined;
+    holder = target;
+    target = Object.hasOwn(Object(holder), key) ? Reflect.get(Object(holder), key) : undefined;
   }
-  const target = typeof found === "function" ? (found as HostFunction) : unbound(`The host function ${path.join(".")}`);
-  return new CopyingCallback(boundary, realm, target, holder, path);
+  return { path, holder, target };
+}
+
+function bindAgain(boundary: Boundary, realm: Value, paths: readonly Path[], globals: object | undefined): Callback {
+  const given = paths.map((path) => find(globals, path)).filter(({ target }) => typeof target === "function");
+  const [first] = given;
+  const other = given.find(({ target }) => target !== first.target);
+  if (other) {
+    const names = `${first.path.join(".")} and ${other.path.join(".")}`;
+    throw new TypeError(`${names} are one function in the snapshot, so they cannot be bound to two`);
+  }
+  const target = (first?.target as HostFunction) ?? unbound(`The host function ${paths[0].join(".")}`);
+  const callback = new CopyingCallback(boundary, realm, target, first?.holder, paths[0]);
+  for (const alias of paths.slice(1)) callback.addAlias(alias);
+  return callback;
 }
 
 /** Makes the host's side of an engine that was started from a snapshot's image. */
@@ -82,9 +99,9 @@ export function adoptSnapshot(boundary: Boundary, snapshot: Snapshot, globals: o
   for (let at = 0; at < writes.length; at += 2) boundary.engine.view.store32(writes[at], 0, writes[at + 1]);
   boundary.persistents.adopt(new Set(spareRealm === undefined ? contexts : [...contexts, spareRealm]));
   const attachments = new Map<number, Attachment>();
-  for (const [id, realm = UNDEFINED, path] of snapshot.attachments) {
+  for (const [id, realm = UNDEFINED, paths] of snapshot.attachments) {
     const nameless = (): Callback => new CopyingCallback(boundary, UNDEFINED, unbound("A host function"), undefined);
-    attachments.set(id, path ? bindAgain(boundary, realm as Value, path, globals) : nameless());
+    attachments.set(id, paths ? bindAgain(boundary, realm as Value, paths, globals) : nameless());
   }
   boundary.attachments.adopt(attachments);
 }

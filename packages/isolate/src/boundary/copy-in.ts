@@ -36,6 +36,8 @@ interface Unfilled {
   readonly key: string | undefined;
 }
 
+const mayUseThis = (target: object): boolean => /this|\[native code]/.test(Function.prototype.toString.call(target));
+
 function kindOf(source: object): HostClass {
   return typeof source !== "object" || heldValues.has(source) || ArrayBuffer.isView(source) ? "whole" : classOf(source);
 }
@@ -57,6 +59,8 @@ class Importer {
   private readonly engine: Engine;
   private readonly namesFunctions: boolean;
   private readonly seen = new Map<unknown, number>();
+  /** The object that each function was last found on. */
+  private holders: Map<HostFunction, object | undefined> | undefined;
   /** Interned strings never move, and handles keep these alive. */
   private readonly keys = new Map<string, Value>();
   private readonly unfilled: Unfilled[] = [];
@@ -84,6 +88,8 @@ class Importer {
   private valueFor(value: unknown, parent: Unfilled | undefined, key: string | undefined): Value {
     const { engine } = this;
     if (isPlainPrimitive(value)) return this.primitiveFor(value);
+    if (typeof value === "function" && heldValues.get(value)?.boundary !== this.boundary)
+      return this.functionFor(value as HostFunction, parent, key);
     const known = this.seen.get(value);
     if (known !== undefined) return engine.handles.get(known);
     const source = value as object;
@@ -107,6 +113,16 @@ class Importer {
     return this.engine.write(requireSize(value));
   }
 
+  /** One that uses `this` becomes a function for each object that has it. Any other stays one function. */
+  private functionFor(target: HostFunction, parent: Unfilled | undefined, key: string | undefined): Value {
+    this.holders ??= new Map();
+    const found = parent?.kind === "object" ? parent.source : undefined;
+    const holder = this.holders.has(target) && !mayUseThis(target) ? this.holders.get(target) : found;
+    this.holders.set(target, holder);
+    const path = this.namesFunctions ? pathTo(parent, key) : undefined;
+    return this.boundary.hostFunctions.wrap(target, holder, key ?? "", path);
+  }
+
   private createEmpty(source: object, kind: Unfilled["kind"]): Value {
     if (kind === "array") return this.engine.kernel.createArray(0);
     if (kind === "collection") return this.create(isMap(source) ? "Map" : "Set");
@@ -119,12 +135,7 @@ class Importer {
     const { boundary } = this;
     if (typeof source === "symbol") return this.createSymbol(source, parent, key);
     const held = heldValues.get(source);
-    if (held && (held.boundary === boundary || typeof source !== "function")) return boundary.valueOf(held);
-    if (typeof source === "function") {
-      const holder = parent?.kind === "object" ? parent.source : undefined;
-      const path = this.namesFunctions ? pathTo(parent, key) : undefined;
-      return boundary.hostFunctions.wrap(source as HostFunction, holder, key ?? "", path);
-    }
+    if (held) return boundary.valueOf(held);
     if (ArrayBuffer.isView(source)) return this.createView(source);
     const tag = tagOf(source);
     if (tag === "Date") return this.create(tag, (source as Date).getTime());

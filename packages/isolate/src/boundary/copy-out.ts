@@ -24,6 +24,7 @@ import { DataCloneError } from "../api/errors.ts";
 import type { Engine } from "../engine/engine.ts";
 import { nameOfFunction } from "../exits/stack.ts";
 import type { Boundary } from "./boundary.ts";
+import { mayUseThis } from "./function-kinds.ts";
 import {
   hide,
   hostBuffer,
@@ -82,6 +83,8 @@ class Exporter {
   /** By the addresses of interned strings and of shapes, which may be used again after a full collection. */
   private readonly names = new Map<Value, string>();
   private readonly shapes = new Map<Value, Fields | null>();
+  /** For each function, the object that it was last found on. */
+  private methods: Map<number, { holder: number; usesThis?: boolean }> | undefined;
   private collections: number;
   private bytes = 0;
   private nextPoll = POLL_BYTES;
@@ -144,7 +147,11 @@ class Exporter {
     if (type < FIRST_RECEIVER_TYPE) return engine.values.read(value);
 
     const number = this.identities.numberOf(value);
-    if (number < copies.length) return copies[number] ?? this.wholeFor(number, type, holder);
+    if (number < copies.length) {
+      const known = copies[number];
+      const isStale = known === undefined || (typeof known === "function" && this.isOthersMethod(number, holder));
+      return isStale ? this.wholeFor(number, type, holder) : known;
+    }
     copies.push(undefined);
     this.spend(Bytes.object);
     const empty = this.createEmpty(number, type);
@@ -152,6 +159,14 @@ class Exporter {
     this.unfilled.push(number);
     copies[number] = empty;
     return empty;
+  }
+
+  /** A function that uses `this` becomes a function for each object that has it. */
+  private isOthersMethod(number: number, holder: number): boolean {
+    const method = this.methods?.get(number);
+    if (!method || method.holder === holder) return false;
+    method.usesThis ??= mayUseThis(this.engine, this.identities.objectAt(number), this.spend);
+    return method.usesThis;
   }
 
   private attemptSymbol(symbol: Value, holder: number): unknown {
@@ -251,6 +266,8 @@ class Exporter {
     const { boundary, engine, identities } = this;
     const original = boundary.hostFunctions.unwrap(identities.objectAt(number));
     if (original) return original;
+    this.methods ??= new Map();
+    this.methods.set(number, { ...this.methods.get(number), holder });
     const callee = identities.objectAt(number);
     const name = nameOfFunction(engine, callee);
     this.spend(name.length);

@@ -1,8 +1,8 @@
-import { FunctionFlag } from "@flatplane/bytecode";
-import { FunctionInfo, Type, UNDEFINED, type Value } from "@flatplane/layout";
+import { UNDEFINED, type Value } from "@flatplane/layout";
 import { type Boundary, type Held, heldValues } from "./boundary.ts";
 import { copyAllIn } from "./copy-in.ts";
 import { copyOut } from "./copy-out.ts";
+import { isAsyncFunction } from "./function-kinds.ts";
 import type { HostFunction } from "./host-functions.ts";
 import type { Job } from "./job.ts";
 import type { Task } from "./task.ts";
@@ -42,12 +42,6 @@ export function callJob(
     },
     finish: (result) => copyOut(boundary, result),
   };
-}
-
-function isAsyncFunction({ engine: { view } }: Boundary, callee: Value): boolean {
-  if (view.typeOf(callee) !== Type.JSFunction) return false;
-  const flags = view.load32(view.infoOfFunction(callee), FunctionInfo.flags);
-  return (flags & (FunctionFlag.Async | FunctionFlag.Generator)) === FunctionFlag.Async;
 }
 
 /** The host's functions that run guest code. */
@@ -92,7 +86,7 @@ export class GuestFunctions {
     if (known && existing && known.callee.slot >= 0 && boundary.valueOf(known.callee) === callee) {
       if ((known.receiver ? boundary.valueOf(known.receiver) : UNDEFINED) === receiver) return existing;
     }
-    const isAsync = isAsyncFunction(boundary, callee);
+    const isAsync = isAsyncFunction(boundary.engine, callee);
     const wrapper = (...values: unknown[]): unknown => {
       const isAwaited = values.length === 2 && typeof values[0] === "function" && typeof values[1] === "function";
       const task = isAwaited ? thenTasks.get(wrapper) : undefined;

@@ -49,6 +49,8 @@ export class CopyingCallback implements Callback {
   readonly holder: unknown;
   /** Where it stood among a context's globals, by which a snapshot binds it again. */
   readonly path: readonly string[] | undefined;
+  /** Its other places there, as JSON. */
+  aliases: Set<string> | undefined;
   private readonly blocks: boolean;
   private readonly borrows: boolean;
 
@@ -60,6 +62,16 @@ export class CopyingCallback implements Callback {
     this.path = path;
     this.blocks = blockingFunctions.has(target);
     this.borrows = borrowingFunctions.has(target);
+  }
+
+  addAlias(path: readonly string[]): void {
+    this.aliases ??= new Set();
+    this.aliases.add(JSON.stringify(path));
+  }
+
+  /** All of its places among the globals. */
+  get paths(): (readonly string[])[] {
+    return [...(this.path ? [this.path] : []), ...Array.from(this.aliases ?? [], (text) => JSON.parse(text))];
   }
 
   invoke(_receiver: Value, values: Value): Value {
@@ -113,7 +125,10 @@ export class HostFunctions {
     const known = this.wrapped.get(target);
     if (known && known.callback.holder === holder && known.callback.realm === engine.realm) {
       const existing = attachments.ownerOf(known.id, known.callback);
-      if (existing !== undefined) return existing;
+      if (existing !== undefined) {
+        if (path) known.callback.addAlias(path);
+        return existing;
+      }
     }
     const callback = new CopyingCallback(this.boundary, engine.realm, target, holder, path);
     const id = attachments.add(callback);
