@@ -63,5 +63,5 @@ export default defineConfig([
     { cli: "apps/cli/src/launcher.ts" },
     { platform: "node", format: "cjs", define: { "import.meta.dirname": "__dirname" } },
   ),
-  bundle({ "cli/main": "apps/cli/src/main.ts" }, commandLineBundle()),
+  bundle({ "cli/main": "apps/cli/src/main.ts" }, commandLineBundle(inlineTables)),
 ]);

@@ -5,7 +5,6 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { build, type Plugin } from "esbuild";
 import type { Options } from "tsup";
-import { inlineTables } from "../../../scripts/inline-tables.ts";
 
 const FOLDER = "dist/cli";
 const STRING_LITERAL = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"/g;
@@ -60,7 +59,7 @@ const embeddedData: Plugin = {
  * The optimizer is a third of the code, and a short run never needs it. So it is a part of its own: a function whose
  * parameters are what it imports from other packages. The main part gets a tier that loads it on first use.
  */
-const optimizerApart: Plugin = {
+const optimizerApart = (plugins: Plugin[]): Plugin => ({
   name: "optimizer-apart",
   setup(builder) {
     builder.onLoad({ filter: /optimizer.src.index\.ts$/ }, async ({ path }) => {
@@ -72,7 +71,7 @@ const optimizerApart: Plugin = {
         target: "es2023",
         minifySyntax: true,
         packages: "external",
-        plugins: [embeddedData, inlineTables],
+        plugins,
       });
       const { text } = outputFiles[0];
       const imports = text.match(IMPORT) ?? [];
@@ -90,7 +89,7 @@ const optimizerApart: Plugin = {
       return { contents };
     });
   },
-};
+});
 
 /** The launcher reads it as Latin-1, which needs no decoding. esbuild escapes all but regular expressions. */
 function toAscii(code: string): string {
@@ -111,7 +110,7 @@ async function finish(): Promise<void> {
   writeCodeCache("optimizer", ["--stress=tiers"]);
 }
 
-export function commandLineBundle(): Options {
+export function commandLineBundle(inlineTables: Plugin): Options {
   rmSync(FOLDER, { recursive: true, force: true });
   mkdirSync(FOLDER, { recursive: true });
   return {
@@ -124,7 +123,7 @@ export function commandLineBundle(): Options {
     define: { "import.meta.url": "__filename" },
     banner: { js: BANNER },
     footer: { js: "})" },
-    esbuildPlugins: [embeddedData, optimizerApart, inlineTables],
+    esbuildPlugins: [embeddedData, optimizerApart([embeddedData, inlineTables]), inlineTables],
     plugins: [{ name: "ascii", renderChunk: (code) => ({ code: toAscii(code) }) }],
     onSuccess: finish,
   };
