@@ -114,3 +114,10 @@ test("a generator that delegates to itself throws", () => {
     try { outer().next(); } catch (error) { error.message }`;
   expect(run(source)).toBe("Generator is already running");
 });
+
+test("each of a function's many places is right, the first time and again", () => {
+  const lines = Array.from({ length: 30 }, (_, index) => `${" ".repeat(index)}stacks.push(new Error().stack);`);
+  const stacks = run(`const stacks = []; function make() {\n${lines.join("\n")}\n} make(); make(); stacks`);
+  const places = lines.map((_, index) => `at make (test.js:${index + 2}:${index + 13})`);
+  expect(stacks.map((stack) => stack.split("\n")[1].trim())).toEqual([...places, ...places]);
+});

@@ -5,7 +5,7 @@ import { PositionWriter } from "./positions.ts";
 import { copyToSlab } from "./slab.ts";
 
 /** The most instructions on any path between two safepoints. */
-export const SAFEPOINT_INTERVAL = 2048;
+const SAFEPOINT_INTERVAL = 2048;
 
 const MAX_SEARCHED_CONSTANTS = 24;
 const POLL_INTERVAL = 4096;
@@ -58,22 +58,50 @@ export class Assembler {
     this.poll = poll;
   }
 
-  /** Takes the operands in the table's order, leaving out the feedback slot, which it allots. */
-  emit(op: number, first = 0, second = 0, third = 0, fourth = 0, fifth = 0): void {
+  /**
+   * Takes the operands in the table's order, leaving out the feedback slot, which it allots. It is one long function
+   * so that the host optimizes it once and early, rather than again inside each caller.
+   */
+  emit(op: number, first = 0, second = 0, third = 0, fourth = 0, fifth = 0, list?: readonly number[]): void {
     if (!this.reachable) return;
-    this.encode(op, first, second, third, fourth, fifth);
-    this.finishInstruction(op);
+    let at = this.offset;
+    if (at > this.limit) this.grow();
+    const { view } = this;
+    const layout = OPCODE_LAYOUTS[op];
+    view.setUint8(at++, op);
+    // Every operand is written as four bytes, and the next overwrites the excess.
+    for (let form = FORMS[op]; form !== 0; form >>= 4) {
+      const kind = form & 15;
+      if (kind === FEEDBACK) {
+        view.setInt32(at, this.feedbackWords, true);
+        this.feedbackWords += layout.feedbackWords;
+        at += OPERAND_BYTES.feedback;
+        continue;
+      }
+      view.setInt32(at, kind === REGISTER ? first << 2 : first, true);
+      at += kind === REGISTER ? OPERAND_BYTES.register : kind;
+      first = second;
+      second = third;
+      third = fourth;
+      fourth = fifth;
+    }
+    if (list !== undefined) {
+      view.setUint8(at++, list.length);
+      for (let index = 0; index < list.length; index++, at += 2) view.setUint16(at, list[index] << 2, true);
+    }
+    this.offset = at;
+    this.alias = -1;
+    if (layout.ends) this.reachable = false;
+    if (++this.count % POLL_INTERVAL === 0) this.poll?.();
+    // A safepoint keeps the accumulator, so it goes where that is known to hold a value.
+    if (++this.run > SAFEPOINT_INTERVAL && layout.writesAccumulator) {
+      this.run = 0;
+      this.emit(Op.Safepoint);
+    }
   }
 
   emitWithList(op: number, list: readonly number[], first = 0, second = 0): void {
-    if (!this.reachable) return;
-    this.encode(op, first, second, 0, 0, 0);
-    const { view } = this;
-    let at = this.offset;
-    view.setUint8(at++, list.length);
-    for (let index = 0; index < list.length; index++, at += 2) view.setUint16(at, list[index] << 2, true);
-    this.offset = at;
-    this.finishInstruction(op);
+    this.emit(op, first, second, 0, 0, 0, list);
   }
 
   /** Emits an instruction that shares the feedback of an earlier one. */
@@ -191,42 +219,6 @@ export class Assembler {
     if (!this.reachable || run > this.run) this.run = run;
     this.reachable = true;
     this.alias = -1;
-  }
-
-  private encode(op: number, first: number, second: number, third: number, fourth: number, fifth: number): void {
-    if (this.offset > this.limit) this.grow();
-    const { view } = this;
-    let at = this.offset;
-    view.setUint8(at++, op);
-    // Every operand is written as four bytes, and the next overwrites the excess.
-    for (let form = FORMS[op]; form !== 0; form >>= 4) {
-      const kind = form & 15;
-      if (kind === FEEDBACK) {
-        view.setInt32(at, this.feedbackWords, true);
-        this.feedbackWords += OPCODE_LAYOUTS[op].feedbackWords;
-        at += OPERAND_BYTES.feedback;
-        continue;
-      }
-      view.setInt32(at, kind === REGISTER ? first << 2 : first, true);
-      at += kind === REGISTER ? OPERAND_BYTES.register : kind;
-      first = second;
-      second = third;
-      third = fourth;
-      fourth = fifth;
-    }
-    this.offset = at;
-  }
-
-  private finishInstruction(op: number): void {
-    const layout = OPCODE_LAYOUTS[op];
-    this.alias = -1;
-    if (layout.ends) this.reachable = false;
-    if (++this.count % POLL_INTERVAL === 0) this.poll?.();
-    // A safepoint keeps the accumulator, so it goes where that is known to hold a value.
-    if (++this.run > SAFEPOINT_INTERVAL && layout.writesAccumulator) {
-      this.run = 0;
-      this.emit(Op.Safepoint);
-    }
   }
 
   private grow(): void {

@@ -1,4 +1,5 @@
 import { Register } from "@flatplane/bytecode";
+import { enumerate } from "./define.ts";
 
 const registers = 20;
 
@@ -40,3 +41,20 @@ export const MAX_ENTRY_ARGUMENTS = 3;
 export const STRAIGHT_LINE_COST = 200;
 /** The length of one frame's record in a captured stack trace. */
 export const ITEMS_PER_FRAME = 4;
+
+/** The items of a FixedArray that says where in the source a frame is. Lines and columns count from one. */
+export const FramePlace = enumerate([
+  /** A bytecode offset, or the complement of a resume point. */
+  "where",
+  "script",
+  "line",
+  "column",
+  "position",
+  "functionLine",
+  "functionColumn",
+  "literalName",
+  "sourceUrl",
+  "evalOrigin",
+  /** As a stack trace shows it. */
+  "text",
+]);

@@ -60,6 +60,9 @@ const POLL_INTERVAL_IN_CHARACTERS = 16_384;
 const ESCAPES_PER_POLL = 4096;
 const ESCAPES_PER_NODE = 4;
 const NO_NAME = createName("");
+const MAX_CACHE_BITS = 13;
+/** The host copies an array faster than it fills one. */
+const EMPTY_NAME_CACHE: Name[] = new Array(1 << MAX_CACHE_BITS).fill(NO_NAME);
 
 /** One parse. The scanner, the scopes and the grammar each keep to their own group of fields. */
 export interface State {
@@ -130,7 +133,7 @@ export interface State {
 }
 
 export function createState(source: string, start: number, end: number, options: ParseOptions): State {
-  const cacheSize = 1 << Math.min(13, Math.max(4, 29 - Math.clz32(end - start)));
+  const cacheSize = 1 << Math.min(MAX_CACHE_BITS, Math.max(4, 29 - Math.clz32(end - start)));
   return {
     source,
     options,
@@ -145,7 +148,7 @@ export function createState(source: string, start: number, end: number, options:
     strictError: "",
     escapeError: "",
     names: new Map(),
-    nameCache: new Array(cacheSize).fill(NO_NAME),
+    nameCache: EMPTY_NAME_CACHE.slice(0, cacheSize),
     scope: createScope(ScopeKind.Top, -1, null),
     uses: null,
     useFloor: 0,

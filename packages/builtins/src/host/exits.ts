@@ -4,19 +4,6 @@ export interface LeafContext {
   readonly poll: () => void;
 }
 
-/** Lines and columns count from one. */
-export type FramePlace = [
-  script: string,
-  line: number,
-  column: number,
-  position: number,
-  functionLine: number,
-  functionColumn: number,
-  literalName: string,
-  sourceUrl: string | undefined,
-  evalOrigin: string | undefined,
-];
-
 /** What the library asks of the engine that hosts it. An exit gets guest values as they are, and may run guest code. */
 export interface Exits {
   /** Milliseconds since the epoch; virtual in a deterministic isolate. */
@@ -32,8 +19,8 @@ export interface Exits {
   compileDynamicFunction(keyword: string, parameters: string, body: string): unknown;
   /** A closure of a module's top level. */
   compileModule(source: string, name: string): unknown;
-  /** `where` is a bytecode offset, or for a function that `awaits` its resume point. */
-  describeFrame(callee: unknown, where: unknown): FramePlace;
+  /** Gives a FramePlace. */
+  describeFrame(callee: unknown, where: unknown): object;
   /** The source text of what the innermost visible frame was calling or iterating. */
   culpritText(): string | undefined;
 }

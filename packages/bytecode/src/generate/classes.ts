@@ -28,7 +28,7 @@ type ClassNode = ClassDeclaration | ClassExpression;
 /** `givenName` is for a class without one: a name, or the register of a property key. */
 export function emitClass(out: Emitter, node: ClassNode, givenName: string | number): void {
   const { scope: outerScope, inherited } = out;
-  const plan = out.unit.analysis.classes.get(node) as ClassPlan;
+  const plan = out.unit.analysis.classes?.get(node) as ClassPlan;
   const { nameScope, bodyScope } = plan;
   const members = node.body.body;
   const name = node.id?.name ?? (typeof givenName === "string" ? givenName : "");

@@ -53,7 +53,7 @@ export function emitLoop(out: Emitter, node: Loop, names: Names): void {
 }
 
 function openHeader(out: Emitter, node: Loop): LoopHeader {
-  return openLoop(out, out.resumeCases === null ? 0 : (out.unit.analysis.loopResumePoints.get(node) ?? 0));
+  return openLoop(out, out.resumeCases === null ? 0 : (out.unit.analysis.loopResumePoints?.get(node) ?? 0));
 }
 
 function jumpBack(out: Emitter, node: Loop, header: LoopHeader): void {

@@ -31,6 +31,7 @@ function evalVariables(out: Emitter, scope: Scope): number {
 }
 
 export function declareOutside(out: Emitter, { vars, hoisted, lexicals }: OuterDeclarations): void {
+  if (vars.size + hoisted.size + lexicals.size === 0) return;
   const { top } = out;
   const functions = functionsToInitialize(out.plan.scope);
   const varScope = nearestVarScope(out.plan.scope);
@@ -48,7 +49,6 @@ export function declareOutside(out: Emitter, { vars, hoisted, lexicals }: OuterD
     return;
   }
 
-  if (vars.size + hoisted.size + lexicals.size === 0) return;
   const lists = [
     [...lexicals].flat(),
     [...functions.keys()],

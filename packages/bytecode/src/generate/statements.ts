@@ -189,7 +189,7 @@ function emitIf(out: Emitter, node: IfStatement): void {
 function emitFunctionStatement(out: Emitter, node: FunctionDeclaration): void {
   const { scopes, hoistedFunctions } = out.unit.analysis;
   enterScope(out, scopes.get(node));
-  if (!hoistedFunctions.has(node)) return;
+  if (!hoistedFunctions?.has(node)) return;
   const { name } = node.id as Identifier;
   loadUnchecked(out, lookUp(out.scope, name) as Variable);
   storeHoistedFunction(out, name);

@@ -55,6 +55,7 @@ export function analyzeClass(analyzer: Analyzer, node: ClassNode): void {
   // No initializer can run before the class is bound.
   if (ownName) ownName.analyzed = true;
   const hasStatics = staticMembers.length > 0 || bodyScope.variables.has(Hidden.staticBrand);
+  analyzer.analysis.classes ??= new Map();
   analyzer.analysis.classes.set(node, {
     nameScope,
     bodyScope,

@@ -55,7 +55,7 @@ function analyzeStatement(analyzer: Analyzer, node: Item): void {
       break;
     case "FunctionDeclaration":
       analyzer.enter(scopes.get(node));
-      if (analyzer.analysis.hoistedFunctions.has(node)) {
+      if (analyzer.analysis.hoistedFunctions?.has(node)) {
         analyzer.countWrite(nearestVarScope(scope)?.variables.get((node.id as Identifier).name) ?? null);
       }
       break;
@@ -140,7 +140,9 @@ function openLoop(analyzer: Analyzer): number {
 function closeLoop(analyzer: Analyzer, node: Node, resumePointsBefore: number): void {
   analyzer.loopDepth--;
   const count = analyzer.plan.resumePoints - resumePointsBefore;
-  if (count > 0) analyzer.analysis.loopResumePoints.set(node, count);
+  if (count === 0) return;
+  analyzer.analysis.loopResumePoints ??= new Map();
+  analyzer.analysis.loopResumePoints.set(node, count);
 }
 
 function analyzeForEach(analyzer: Analyzer, node: ForInStatement | ForOfStatement): void {

@@ -151,6 +151,7 @@ class Declarer {
         if (name === "arguments" && !(plan.flags & FunctionFlag.Arrow)) continue;
         if (!this.top.variables.has(name)) this.top.declare(name, Kind.Var);
       }
+      this.analysis.hoistedFunctions ??= new Set();
       this.analysis.hoistedFunctions.add(node);
     }
   }

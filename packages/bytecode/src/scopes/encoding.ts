@@ -14,6 +14,7 @@ const IN_CELL = 32;
 const PRINTABLE = 64;
 
 const decodedScopes = new WeakMap<ScopeInfo, Scope>();
+const optionsAtSites = new WeakMap<ScopeInfo, ParseOptions>();
 
 /** Describes the environments that code in a scope can reach. */
 export function encodeScope(from: Scope | null): ScopeInfo | null {
@@ -67,7 +68,11 @@ function decodeOne(info: ScopeInfo, parent: Scope | null): Scope {
 
 /** A direct eval may use whatever the function around it has put in slots for it. */
 export function evalParseOptions(site: ScopeInfo): ParseOptions {
-  const innermost = decodeScope(site) as Scope;
+  if (!optionsAtSites.has(site)) optionsAtSites.set(site, parseOptionsIn(decodeScope(site) as Scope));
+  return optionsAtSites.get(site) as ParseOptions;
+}
+
+function parseOptionsIn(innermost: Scope): ParseOptions {
   const functionScope = lookUp(innermost, Hidden.this)?.scope;
   const privateNames: string[] = [];
   for (let scope: Scope | null = innermost; scope !== null; scope = scope.parent) {

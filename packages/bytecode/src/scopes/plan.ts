@@ -48,11 +48,12 @@ export class Analysis {
   readonly scopes = new Map<Node, Scope>();
   /** For the functions that are compiled now. */
   readonly plans = new Map<Node, FunctionPlan>();
-  readonly classes = new Map<Node, ClassPlan>();
+  // Most trees need none of these.
+  classes: Map<Node, ClassPlan> | null = null;
   /** How many resume points each loop holds, if it holds any. */
-  readonly loopResumePoints = new Map<Node, number>();
+  loopResumePoints: Map<Node, number> | null = null;
   /** The functions in blocks that Annex B also assigns to a variable. */
-  readonly hoistedFunctions = new Set<Node>();
+  hoistedFunctions: Set<Node> | null = null;
 }
 
 export interface ClassPlan {

@@ -99,12 +99,14 @@ export class Variable {
   }
 }
 
+const NO_VARIABLES: ReadonlyMap<string, Variable> = new Map();
+
 export class Scope {
   readonly parent: Scope | null;
   /** Null for a scope of code that was compiled earlier. */
   readonly owner: FunctionPlan | null;
   flags: number;
-  readonly variables = new Map<string, Variable>();
+  variables: ReadonlyMap<string, Variable> = NO_VARIABLES;
   /** The declarations that are instantiated on entry. */
   functions: FunctionDeclaration[] | null = null;
   /** How many loops of its function are around it. */
@@ -127,7 +129,8 @@ export class Scope {
 
   declare(name: string, kind: number): Variable {
     const variable = new Variable(name, kind, this);
-    this.variables.set(name, variable);
+    if (this.variables === NO_VARIABLES) this.variables = new Map();
+    (this.variables as Map<string, Variable>).set(name, variable);
     return variable;
   }
 

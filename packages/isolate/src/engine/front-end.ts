@@ -18,8 +18,9 @@ import { type Compilation, RecentCode, type Request } from "./recent-code.ts";
 export interface CompileOptions extends Pick<TopLevelOptions, "kind" | "parameters" | "async"> {
   /** What stack traces call it. */
   readonly name: string;
-  /** The source as a guest string, if it is one already. */
+  /** The source and the name as guest strings, if they are such already. */
   readonly guestSource?: Value;
+  readonly guestName?: Value;
   /** For a direct eval: its StoredScope. */
   readonly scope?: Value;
   /** For `new Function`: see `dynamicFunctionSource`. */
@@ -87,7 +88,10 @@ export class FrontEnd {
       ? { code: codeCache.topLevel(), summaries: new Map() }
       : this.recent.findOr(request, this.generateTopLevel);
     printBytecode(this.engine, name, code);
-    const script = installer.createScript(options.guestSource ?? values.string(source), values.string(name));
+    const script = installer.createScript(
+      options.guestSource ?? values.string(source),
+      options.guestName ?? values.string(name),
+    );
     // With no function left to compile, only an error will need the text.
     if (codeCache || summaries.size > 0) sources.add(script, source, summaries).codeCache = codeCache;
     return installer.installFunction(code, script);

@@ -29,7 +29,10 @@ export class Installer {
   private readonly scopesById = new Map<number, ScopeInfo>();
   private cachedCharacters = 0;
   /** The scopes that are in the heap, for the installation in progress. Nothing moves during one. */
-  private stored = new Map<ScopeInfo, Value>();
+  private stored: Map<ScopeInfo, Value> | undefined;
+  /** The scope that it began within. */
+  private outer = UNDEFINED;
+  private outerScope: ScopeInfo | null = null;
 
   constructor(view: MemoryView, kernel: Kernel, values: Values) {
     this.view = view;
@@ -50,21 +53,10 @@ export class Installer {
 
   /** Begins an installation, within a StoredScope or undefined, and gives that scope as the generator knows it. */
   begin(storedScope: Value): ScopeInfo | null {
-    this.stored = new Map();
-    const chain: Value[] = [];
-    for (let at = storedScope; at !== UNDEFINED; at = this.view.load(at, StoredScope.parent)) chain.push(at);
-    let parent: ScopeInfo | null = null;
-    for (const stored of chain.reverse()) {
-      const id = this.view.load32(stored, StoredScope.id);
-      let scope = this.scopesById.get(id);
-      if (scope?.parent !== parent) {
-        scope = { parent, encoded: this.values.readString(this.view.load(stored, StoredScope.encoded)) };
-        this.remember(id, scope);
-      }
-      this.stored.set(scope, stored);
-      parent = scope;
-    }
-    return parent;
+    this.stored = undefined;
+    this.outer = storedScope;
+    this.outerScope = this.readScope(storedScope);
+    return this.outerScope;
   }
 
   readFunction(info: Value, outerScope: ScopeInfo | null): FunctionCode {
@@ -106,6 +98,7 @@ export class Installer {
     view.store32(body, CompiledBody.feedbackWords, bytecode.feedbackWords);
     view.units[(body + CompiledBody.parameterCount) >> 1] = bytecode.parameterCount;
     view.units[(body + CompiledBody.registerCount) >> 1] = bytecode.registerCount;
+    view.store32(body, CompiledBody.places, UNDEFINED);
     kernel.store(body, CompiledBody.constants, constants);
     kernel.store(body, CompiledBody.code, values.bytes(bytecode.code, true));
     kernel.store(body, CompiledBody.handlers, this.list(bytecode.handlers.map(smi)));
@@ -139,8 +132,34 @@ export class Installer {
     }
   }
 
+  private readScope(innermost: Value): ScopeInfo | null {
+    const { view } = this;
+    const missing: Value[] = [];
+    let scope: ScopeInfo | null = null;
+    for (let at = innermost; at !== UNDEFINED && scope === null; at = view.load(at, StoredScope.parent)) {
+      scope = this.scopesById.get(view.load32(at, StoredScope.id)) ?? null;
+      if (scope === null) missing.push(at);
+    }
+    for (let index = missing.length - 1; index >= 0; index--) {
+      scope = { parent: scope, encoded: this.values.readString(view.load(missing[index], StoredScope.encoded)) };
+      this.remember(view.load32(missing[index], StoredScope.id), scope);
+    }
+    return scope;
+  }
+
+  private outerScopes(): Map<ScopeInfo, Value> {
+    const found = new Map<ScopeInfo, Value>();
+    let at = this.outer;
+    for (let scope = this.outerScope; scope !== null; scope = scope.parent) {
+      found.set(scope, at);
+      at = this.view.load(at, StoredScope.parent);
+    }
+    return found;
+  }
+
   private storeScope(scope: ScopeInfo | null): Value {
     if (!scope) return UNDEFINED;
+    this.stored ??= this.outerScopes();
     const known = this.stored.get(scope);
     if (known) return known;
     const parent = this.storeScope(scope.parent);

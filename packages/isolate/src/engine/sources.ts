@@ -35,6 +35,8 @@ export class Sources {
   private readonly maxBytes: number;
   private cachedBytes = 0;
   private newestId = 0;
+  /** The latest script whose name was asked for. */
+  private named: { id: number; name: string } | undefined;
 
   constructor(view: MemoryView, values: Values, limitBytes: number, recoverPositions: (info: Value) => Uint8Array) {
     this.maxBytes = Math.min(Math.max(limitBytes / 2, MIN_CACHED_BYTES), MAX_CACHED_BYTES);
@@ -78,8 +80,14 @@ export class Sources {
   locateIn(script: Value, position: number): Location {
     const source = this.of(script);
     source.lines ??= new LineIndex(source.text);
-    const name = this.values.readString(this.view.load(script, Script.name));
-    return { script: name, source: source.text, position, ...source.lines.locate(position) };
+    const { line, column } = source.lines.locate(position);
+    return { script: this.nameOf(script), source: source.text, position, line, column };
+  }
+
+  nameOf(script: Value): string {
+    const id = this.view.load32(script, Script.id);
+    if (id !== this.named?.id) this.named = { id, name: this.values.readString(this.view.load(script, Script.name)) };
+    return this.named.name;
   }
 
   /** Many at once, since a Map is slow to find its first entry after deletions. */

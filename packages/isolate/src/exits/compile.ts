@@ -30,23 +30,26 @@ function readSource(engine: Engine, source: Value): string {
 }
 
 /** New code takes the name of the script that asked for it, against which its `import()` calls are resolved. */
-function closureForCaller(engine: Engine, environment: Value, compile: (name: string) => Value): Value {
-  const { view, values, kernel } = engine;
+function closureForCaller(
+  engine: Engine,
+  environment: Value,
+  compile: (name: string, guestName: Value | undefined) => Value,
+): Value {
+  const { view, sources, kernel } = engine;
   const caller = findCaller(engine);
-  const name = caller ? values.readString(view.load(view.load(caller.info, FunctionInfo.script), Script.name)) : "";
-  const info = compile(name);
-  if (caller) {
-    const script = view.load(info, FunctionInfo.script);
-    kernel.store(script, Script.caller, caller.info);
-    view.store32(script, Script.callerOffset, caller.offset);
-  }
+  if (!caller) return kernel.instantiate(compile("", undefined), environment);
+  const callersScript = view.load(caller.info, FunctionInfo.script);
+  const info = compile(sources.nameOf(callersScript), view.load(callersScript, Script.name));
+  const script = view.load(info, FunctionInfo.script);
+  kernel.store(script, Script.caller, caller.info);
+  view.store32(script, Script.callerOffset, caller.offset);
   return kernel.instantiate(info, environment);
 }
 
 export function compileEval(engine: Engine, guestSource: Value, scope: Value, environment: Value): Value {
   const source = readSource(engine, guestSource);
-  return closureForCaller(engine, environment, (name) =>
-    engine.frontEnd.compile(source, { kind: "eval", name, guestSource, scope }),
+  return closureForCaller(engine, environment, (name, guestName) =>
+    engine.frontEnd.compile(source, { kind: "eval", name, guestName, guestSource, scope }),
   );
 }
 
@@ -57,14 +60,14 @@ export function compileDynamicFunction(engine: Engine, keyword: Value, parameter
     readSource(engine, parameters),
     readSource(engine, body),
   );
-  return closureForCaller(engine, UNDEFINED, (name) =>
-    engine.frontEnd.compile(source, { kind: "function", name, parametersEnd }),
+  return closureForCaller(engine, UNDEFINED, (name, guestName) =>
+    engine.frontEnd.compile(source, { kind: "function", name, guestName, parametersEnd }),
   );
 }
 
 export function compileModule(engine: Engine, source: Value, name: Value): Value {
   const { values, frontEnd } = engine;
-  const options = { kind: "module", name: values.readString(name), guestSource: source } as const;
+  const options = { kind: "module", name: values.readString(name), guestName: name, guestSource: source } as const;
   try {
     return engine.kernel.instantiate(frontEnd.compile(readSource(engine, source), options), UNDEFINED);
   } catch (error) {

@@ -2,6 +2,7 @@ import { decode, Op } from "@flatplane/bytecode";
 import {
   CompiledBody,
   FixedArray,
+  FramePlace,
   FunctionInfo,
   JSError,
   Script,
@@ -10,11 +11,13 @@ import {
   type Value,
 } from "@flatplane/layout";
 import type { Engine } from "../engine/engine.ts";
+import { smi } from "../engine/values.ts";
 
 /** How much text is searched for a function's inferred name, and for a script's `sourceURL`. */
 const NAME_WINDOW = 120;
 const URL_WINDOW = 1000;
 const MAX_EVAL_ORIGINS = 8;
+const KEPT_PLACES = 7;
 
 export function nameOfFunction(engine: Engine, callee: Value): string {
   if (engine.view.typeOf(callee) !== Type.JSFunction) return "";
@@ -70,22 +73,42 @@ function evalOriginOf(engine: Engine, script: Value, depth: number): string | un
   return `eval at ${name} (${outer ?? `${place.script}:${place.line}:${place.column}`})`;
 }
 
-/** A FramePlace. `where` is a bytecode offset, or the complement of a resume point. */
-export function describeFrame(engine: Engine, callee: Value, where: Value): Value {
+function createPlace(engine: Engine, callee: Value, where: Value): Value {
   const { view, sources, values } = engine;
-  const info = engine.view.infoOfFunction(callee);
+  const info = view.infoOfFunction(callee);
   const script = view.load(info, FunctionInfo.script);
   const place = sources.locate(info, offsetOf(engine, callee, where >> 1));
   const start = sources.locateIn(script, view.load32(info, FunctionInfo.start));
-  return values.write([
-    place.script,
-    place.line,
-    place.column,
-    place.position,
-    start.line,
-    start.column,
-    nameOfFunction(engine, callee) || inferName(engine, info),
-    declaredName(place.source),
-    evalOriginOf(engine, script, 0),
-  ]);
+  const url = declaredName(place.source);
+  const origin = evalOriginOf(engine, script, 0);
+  const shown = url ?? (origin === undefined ? place.script : `${origin}, <anonymous>`);
+  const items: Value[] = [];
+  items[FramePlace.where] = where;
+  items[FramePlace.script] = view.load(script, Script.name);
+  items[FramePlace.line] = smi(place.line);
+  items[FramePlace.column] = smi(place.column);
+  items[FramePlace.position] = smi(place.position);
+  items[FramePlace.functionLine] = smi(start.line);
+  items[FramePlace.functionColumn] = smi(start.column);
+  items[FramePlace.literalName] = values.string(nameOfFunction(engine, callee) || inferName(engine, info));
+  items[FramePlace.sourceUrl] = values.write(url);
+  items[FramePlace.evalOrigin] = values.write(origin);
+  items[FramePlace.text] = values.string(`${shown || "<anonymous>"}:${place.line}:${place.column}`);
+  return values.fixedArray(items);
+}
+
+/** A FramePlace. The same few come up in trace after trace, so a function's body keeps some. */
+export function describeFrame(engine: Engine, callee: Value, where: Value): Value {
+  const { view, kernel, values } = engine;
+  const body = view.load(view.infoOfFunction(callee), FunctionInfo.body);
+  if (body === UNDEFINED) return createPlace(engine, callee, where);
+  if (view.load(body, CompiledBody.places) === UNDEFINED)
+    kernel.store(body, CompiledBody.places, values.fixedArray(new Array(KEPT_PLACES).fill(UNDEFINED)));
+  const places = view.load(body, CompiledBody.places);
+  const index = Math.abs(where) % KEPT_PLACES;
+  const kept = view.load(places, FixedArray.TAIL, index);
+  if (kept !== UNDEFINED && view.load(kept, FixedArray.TAIL, FramePlace.where) === where) return kept;
+  const place = createPlace(engine, callee, where);
+  kernel.store(places, FixedArray.TAIL + 4 * index, place);
+  return place;
 }

@@ -52,6 +52,8 @@ export const CompiledBody = layout({
     /** A FixedArray of small integers: start, end and target. */
     handlers: "value",
     positions: "value",
+    /** Undefined, or a FixedArray of some FramePlaces that stack traces have asked for. */
+    places: "value",
   },
 });
 

@@ -21,6 +21,7 @@ export function scanNumber(p: State): Token {
     if (code < Char.Zero || code > Char.Nine || position - start === 9) break;
     value = value * 10 + (code - Char.Zero);
     position++;
+    code = 0;
   }
   p.strictError = "";
   const continues = code === Char.Dot || code === Char.Backslash || code > Char.LastAscii || isIdentifierPart(code);

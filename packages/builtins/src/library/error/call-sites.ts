@@ -1,8 +1,7 @@
 /** Captured frames as V8's lines of text, and as the CallSite objects that `Error.prepareStackTrace` gets. */
 
 import { FunctionFlag } from "@flatplane/bytecode";
-import { ITEMS_PER_FRAME, KeyFilter, Symbols, Type } from "@flatplane/layout";
-import type { FramePlace } from "../../host/exits.ts";
+import { FramePlace, ITEMS_PER_FRAME, KeyFilter, Symbols, Type } from "@flatplane/layout";
 import { isCallForwarder } from "../function/function.ts";
 import { globalObject, ObjectPrototype, OrdinaryObjectCreate } from "../intrinsics.ts";
 import { type GuestValue, hasType, hole, host, IsObject, kernel } from "../macros.ts";
@@ -15,18 +14,6 @@ import { peekProperty } from "../operations/peek.ts";
 /** What describing a frame costs the host. */
 const FRAME_COST = 100;
 
-const Place = {
-  Script: 0,
-  Line: 1,
-  Column: 2,
-  Position: 3,
-  FunctionLine: 4,
-  FunctionColumn: 5,
-  LiteralName: 6,
-  SourceUrl: 7,
-  EvalOrigin: 8,
-} as const;
-
 interface Site {
   readonly functionName: string;
   /** Of the receiver of a method; otherwise empty. */
@@ -35,13 +22,17 @@ interface Site {
   readonly methodName: string;
   readonly constructs: boolean;
   readonly awaits: boolean;
-  /** Undefined for a built-in. */
-  readonly place: FramePlace | undefined;
+  /** A FramePlace; undefined for a built-in. */
+  readonly place: object | undefined;
 }
 
 const siteSlot = kernel.createPrivateSymbol("site");
 /** Made on first use. */
 let callSitePrototype: object | undefined;
+
+function partOf(place: object | undefined, index: number): GuestValue {
+  return place === undefined ? undefined : kernel.loadItem(place, index);
+}
 
 function typeNameOf(receiver: unknown): string {
   if (receiver === undefined || receiver === null || receiver === hole() || receiver === globalObject) return "";
@@ -85,8 +76,8 @@ function createSite(target: object, where: unknown, constructs: boolean, receive
   const isNative = kernel.hasFunctionFlag(target, FunctionFlag.Native);
   const place = isNative ? undefined : host.describeFrame(target, where);
   const isTopLevel = kernel.hasFunctionFlag(target, FunctionFlag.TopLevel);
-  let functionName = isTopLevel ? "" : peekText(target, "name") || shorten(place?.[Place.LiteralName] ?? "");
-  if (place?.[Place.EvalOrigin] !== undefined && (functionName === "" || functionName === "anonymous")) {
+  let functionName = isTopLevel ? "" : peekText(target, "name") || shorten(partOf(place, FramePlace.literalName) ?? "");
+  if (partOf(place, FramePlace.evalOrigin) !== undefined && (functionName === "" || functionName === "anonymous")) {
     functionName = "eval";
   }
   const typeName = constructs || (isTopLevel && functionName === "eval") ? "" : typeNameOf(receiver);
@@ -110,14 +101,7 @@ function readSites(frames: unknown, awaiters: GuestValue[] | undefined): Site[] 
 }
 
 function fileNameOf({ place }: Site): string | undefined {
-  return place === undefined || place[Place.EvalOrigin] !== undefined ? undefined : place[Place.Script];
-}
-
-function formatPlace(place: FramePlace | undefined): string {
-  if (place === undefined) return "<anonymous>";
-  const origin = place[Place.EvalOrigin];
-  const script = place[Place.SourceUrl] ?? (origin === undefined ? place[Place.Script] : `${origin}, <anonymous>`);
-  return `${script || "<anonymous>"}:${place[Place.Line]}:${place[Place.Column]}`;
+  return partOf(place, FramePlace.evalOrigin) === undefined ? partOf(place, FramePlace.script) : undefined;
 }
 
 /** A path, an accessor's name or a private one stands without its type. */
@@ -136,7 +120,7 @@ function formatCallee({ functionName, typeName, methodName, constructs }: Site):
 
 function formatSite(site: Site): string {
   const name = formatCallee(site);
-  const place = formatPlace(site.place);
+  const place = partOf(site.place, FramePlace.text) ?? "<anonymous>";
   return (site.awaits ? "async " : "") + (name === "" ? place : `${name} (${place})`);
 }
 
@@ -159,25 +143,25 @@ function siteMethod(read: (site: Site) => unknown): unknown {
 function createCallSitePrototype(): object {
   const prototype = OrdinaryObjectCreate(ObjectPrototype);
   defineMethods(prototype, {
-    getColumnNumber: siteMethod((site) => site.place?.[Place.Column] ?? null),
-    getEnclosingColumnNumber: siteMethod((site) => site.place?.[Place.FunctionColumn] ?? null),
-    getEnclosingLineNumber: siteMethod((site) => site.place?.[Place.FunctionLine] ?? null),
-    getEvalOrigin: siteMethod((site) => site.place?.[Place.EvalOrigin]),
+    getColumnNumber: siteMethod((site) => partOf(site.place, FramePlace.column) ?? null),
+    getEnclosingColumnNumber: siteMethod((site) => partOf(site.place, FramePlace.functionColumn) ?? null),
+    getEnclosingLineNumber: siteMethod((site) => partOf(site.place, FramePlace.functionLine) ?? null),
+    getEvalOrigin: siteMethod((site) => partOf(site.place, FramePlace.evalOrigin)),
     getFileName: siteMethod(fileNameOf),
     // As V8 does for strict code, a site gives away neither its function nor its receiver.
     getFunction: siteMethod(() => undefined),
     getFunctionName: siteMethod((site) => site.functionName || null),
-    getLineNumber: siteMethod((site) => site.place?.[Place.Line] ?? null),
+    getLineNumber: siteMethod((site) => partOf(site.place, FramePlace.line) ?? null),
     getMethodName: siteMethod((site) => site.methodName || null),
-    getPosition: siteMethod((site) => site.place?.[Place.Position] ?? 0),
+    getPosition: siteMethod((site) => partOf(site.place, FramePlace.position) ?? 0),
     getPromiseIndex: siteMethod(() => null),
     getScriptHash: siteMethod(() => ""),
-    getScriptNameOrSourceURL: siteMethod((site) => site.place?.[Place.SourceUrl] ?? fileNameOf(site)),
+    getScriptNameOrSourceURL: siteMethod((site) => partOf(site.place, FramePlace.sourceUrl) ?? fileNameOf(site)),
     getThis: siteMethod(() => undefined),
     getTypeName: siteMethod((site) => site.typeName || null),
     isAsync: siteMethod((site) => site.awaits),
     isConstructor: siteMethod((site) => site.constructs),
-    isEval: siteMethod((site) => site.place?.[Place.EvalOrigin] !== undefined),
+    isEval: siteMethod((site) => partOf(site.place, FramePlace.evalOrigin) !== undefined),
     isNative: siteMethod(() => false),
     isPromiseAll: siteMethod(() => false),
     isToplevel: siteMethod((site) => !site.typeName && !site.constructs),
