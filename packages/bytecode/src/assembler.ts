@@ -8,6 +8,8 @@ import { copyToSlab } from "./slab.ts";
 const SAFEPOINT_INTERVAL = 2048;
 
 const MAX_SEARCHED_CONSTANTS = 24;
+/** A larger Map is slow, and a constant that stands twice costs only a word. */
+const MAX_INDEXED_CONSTANTS = 4096;
 const POLL_INTERVAL = 4096;
 /** More than the longest instruction. */
 const HEADROOM = 1024;
@@ -142,6 +144,7 @@ export class Assembler {
     this.constantIndexes ??= new Map(constants.map((constant, index) => [constant, index]));
     let index = this.constantIndexes.get(value);
     if (index === undefined) {
+      if (this.constantIndexes.size === MAX_INDEXED_CONSTANTS) this.constantIndexes.clear();
       index = constants.push(value) - 1;
       this.constantIndexes.set(value, index);
     }

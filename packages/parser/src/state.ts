@@ -1,5 +1,5 @@
 import { ParseError } from "./errors.ts";
-import { createName, type Name } from "./scanner/names.ts";
+import { createBuckets, type Name, NO_NAME } from "./scanner/names.ts";
 import { Token } from "./scanner/tokens.ts";
 import { createScope, type Scope, ScopeKind, type Use } from "./scopes.ts";
 import type { Node, ParseOptions } from "./types.ts";
@@ -59,10 +59,6 @@ export const DEFAULT_MAX_DEPTH = 400;
 const POLL_INTERVAL_IN_CHARACTERS = 16_384;
 const ESCAPES_PER_POLL = 4096;
 const ESCAPES_PER_NODE = 4;
-const NO_NAME = createName("");
-const MAX_CACHE_BITS = 13;
-/** The host copies an array faster than it fills one. */
-const EMPTY_NAME_CACHE: Name[] = new Array(1 << MAX_CACHE_BITS).fill(NO_NAME);
 
 /** One parse. The scanner, the scopes and the grammar each keep to their own group of fields. */
 export interface State {
@@ -83,8 +79,11 @@ export interface State {
   /** Why strict code may not have this literal, if it may not. */
   strictError: string;
   escapeError: string;
-  readonly names: Map<string, Name>;
-  readonly nameCache: Name[];
+
+  // The names.
+  buckets: (Name | null)[];
+  nameCount: number;
+  crowdedNames: Map<string, Name> | null;
 
   // Scopes.
   scope: Scope;
@@ -133,7 +132,6 @@ export interface State {
 }
 
 export function createState(source: string, start: number, end: number, options: ParseOptions): State {
-  const cacheSize = 1 << Math.min(MAX_CACHE_BITS, Math.max(4, 29 - Math.clz32(end - start)));
   return {
     source,
     options,
@@ -147,8 +145,9 @@ export function createState(source: string, start: number, end: number, options:
     value: null,
     strictError: "",
     escapeError: "",
-    names: new Map(),
-    nameCache: EMPTY_NAME_CACHE.slice(0, cacheSize),
+    buckets: createBuckets(end - start),
+    nameCount: 0,
+    crowdedNames: null,
     scope: createScope(ScopeKind.Top, -1, null),
     uses: null,
     useFloor: 0,

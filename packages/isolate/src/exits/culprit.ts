@@ -50,9 +50,14 @@ function print(node: Expression, depth: number): string {
 function abbreviate(text: string): string | undefined {
   if (PLAIN_PATH.test(text) && !text.startsWith("super.")) return text;
   const privateNames = text.match(/(?<=#)[\p{ID_Continue}$]+/gu) ?? [];
-  const context = { allowAwait: true, allowNewTarget: true, allowSuperProperty: true, allowSuperCall: true };
   try {
-    const [statement] = parse(`(${text})`, { ...context, privateNames }).body;
+    const [statement] = parse(`(${text})`, {
+      allowAwait: true,
+      allowNewTarget: true,
+      allowSuperProperty: true,
+      allowSuperCall: true,
+      privateNames,
+    }).body;
     return print((statement as ExpressionStatement).expression, 0);
   } catch {
     // It means something only where it stands, as `yield` does.

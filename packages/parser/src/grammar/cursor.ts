@@ -64,7 +64,7 @@ export function atStatementEnd(p: State): boolean {
 export function endStatement(p: State): number {
   if (p.token === Token.Semicolon) next(p);
   else if (!atStatementEnd(p)) {
-    const afterAwait = p.source.startsWith("await", p.lastEnd - 5) && p.names.has("await");
+    const afterAwait = /(?<![\w$])await$/.test(p.source.slice(Math.max(p.lastEnd - 6, 0), p.lastEnd));
     if (afterAwait)
       fail("await is only valid in async functions and the top level bodies of modules", p.lastEnd - 5, p.lastEnd);
     unexpected(p);

@@ -1,5 +1,5 @@
 // Functions of every kind, and the choice for each body: parse it, preparse it or jump over it.
-import type { Name } from "../scanner/names.ts";
+import { intern, type Name } from "../scanner/names.ts";
 import { next } from "../scanner/scanner.ts";
 import { Token } from "../scanner/tokens.ts";
 import { BindingKind, bindUses, closeScope, declare, openScope, ScopeKind } from "../scopes.ts";
@@ -208,7 +208,7 @@ function parseBody(
 
   if (name !== null && node.type === "FunctionExpression") bindUses(name, node.start);
   if (p.usage & Usage.Arguments && node.type !== "ArrowFunctionExpression")
-    bindUses(p.names.get("arguments")!, node.start);
+    bindUses(intern(p, "arguments"), node.start);
   if (preparse && (!wasDiscarding || summaries !== undefined)) {
     node.summary = summarize(p, node.start, p.usage);
     summaries?.set(start, node.summary);

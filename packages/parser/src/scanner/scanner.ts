@@ -10,7 +10,7 @@ import {
   lineEnd,
 } from "./characters.ts";
 import { failIllegal, scanNumber, scanString, scanUnicodeEscape } from "./literals.ts";
-import { intern } from "./names.ts";
+import { Hash, intern } from "./names.ts";
 import { Token } from "./tokens.ts";
 
 /** The token that an ASCII character is or starts, where that is known at once, and otherwise `End`. */
@@ -60,26 +60,22 @@ export function next(p: State): void {
       while (position < length) {
         code = source.charCodeAt(position);
         if (code > Char.LastAscii || asciiWordPart[code] === 0) break;
-        hash = (hash * 31 + code) & 0xfffff;
+        hash = (hash * Hash.Factor + code) & Hash.Mask;
         position++;
       }
       if (code > Char.LastAscii || code === Char.Backslash) {
         p.token = scanUnusualWord(p, start);
         return;
       }
-      // A direct-mapped cache in front of the table saves making a string; a collision costs only a lookup.
-      const cache = p.nameCache;
-      const slot = hash & (cache.length - 1);
-      let name = cache[slot];
-      const text = name.text;
+      const { buckets } = p;
+      let name = buckets[hash & (buckets.length - 1)];
+      while (name !== null && name.hash !== hash) name = name.nextInBucket;
       let index = start;
-      if (text.length === position - start) {
+      if (name !== null && name.text.length === position - start) {
+        const { text } = name;
         while (index < position && text.charCodeAt(index - start) === source.charCodeAt(index)) index++;
       }
-      if (index !== position) {
-        name = intern(p, source.slice(start, position));
-        cache[slot] = name;
-      }
+      if (name === null || index !== position) name = intern(p, source.slice(start, position), hash);
       p.name = name;
       p.token = name.token;
       p.end = position;
