@@ -143,3 +143,14 @@ test.each([
   expect(isolate.heapStatistics().old - old).toBeLessThan(3e5);
   isolate.dispose();
 });
+
+test("most short-lived large objects die young", () => {
+  const isolate = new Isolate();
+  let promotedBytes = 0;
+  isolate.on("gc", ({ kind, after }) => {
+    if (kind === "scavenge") promotedBytes = Math.max(promotedBytes, after.large);
+  });
+  isolate.createContext().evalSync("for (let round = 0; round < 64; round++) new Uint8Array(2 ** 20)");
+  expect(promotedBytes).toBeGreaterThan(0);
+  expect(promotedBytes).toBeLessThan(12 * 2 ** 20);
+});

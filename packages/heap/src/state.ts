@@ -99,9 +99,11 @@ export const HeapState = enumerate(
     "oldBytes",
     /** A safepoint is requested when `oldBytes` passes this. */
     "oldTrigger",
-    /** The bytes of the young generation that have been handed out since the last scavenge. */
+    /** The bytes of the young generation that have been handed out since the last scavenge; of a large object, a share. */
     "youngBytes",
     "youngCapacity",
+    /** Of the large objects that the latest scavenge promoted. */
+    "promotedLargeBytes",
     "nurseryPages",
     "pretenuring",
     "nurseryEnd",

@@ -81,7 +81,7 @@ export class YoungGeneration {
     const isWorthSharing = heap.stress || this.survival * allocated + survivorsBefore > MIN_SHARED_BYTES;
     const inParallel = isWorthSharing && heap.helpers?.invite() === true;
     this.survivorBytes = heap.kernel.scavenge(Number(promoteAll), Number(inParallel));
-    const promoted = heap.get("oldBytes") - oldBefore;
+    const promoted = heap.get("oldBytes") - oldBefore - heap.get("promotedLargeBytes");
     if (allocated < this.capacity / 2 && !wasCutShort) return;
     this.survival = promoteAll ? promoted / (allocated + survivorsBefore) : this.survivorBytes / allocated;
     this.cost = this.survival + (heap.get("scavengedSlots") * BYTES_PER_SLOT) / allocated;

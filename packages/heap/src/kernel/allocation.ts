@@ -31,6 +31,7 @@ import { addToWord, isMarking, requestCollector, setWord } from "./words.ts";
 
 /** The most that the forms which cannot fail may be asked for. */
 export const MAX_BOUNDED_BYTES = 16 * 1024;
+const YOUNG_LARGE_BYTES = 8 * 2 ** 20;
 
 /** Opens a new window, and returns the address of `bytes` at its start. */
 export function allocateInNewWindow(bytes: i32): i32 {
@@ -38,7 +39,8 @@ export function allocateInNewWindow(bytes: i32): i32 {
   const unused = load32(State.allocationLimit) - load32(State.allocationTop);
   closeOldWindow(State.allocationTop);
   const address = openOldWindow(State.allocationTop, bytes, MAX_SMALL_BYTES);
-  countAllocation(load32(State.allocationLimit) - address - unused);
+  const added = load32(State.allocationLimit) - address - unused;
+  countAllocation(added, added);
   return address;
 }
 
@@ -61,12 +63,22 @@ function openNurseryWindow(bytes: i32): i32 {
   const limit = Math.min(address + bytes + spare, load32(HeapState.nurseryEnd));
   setWord(State.allocationTop, address + bytes);
   setWord(State.allocationLimit, limit);
-  countAllocation(limit - counted);
+  countAllocation(limit - counted, limit - counted);
   return address;
 }
 
-function countAllocation(bytes: i32): void {
-  addToWord(HeapState.youngBytes, bytes);
+/**
+ * What a large object counts for in the young generation. The scavenge that it brings on always finds it in use, and
+ * promotes it. So however small the nursery is, several may gather, and the others die young.
+ */
+function shareOfYoung(bytes: i32): i32 {
+  const room = Math.min(YOUNG_LARGE_BYTES, load32(HeapState.limitBytes) >> 3);
+  const nurseries = (room / Math.max(load32(HeapState.youngCapacity), PAGE_BYTES)) | 0;
+  return (bytes / Math.max(nurseries, 1)) | 0;
+}
+
+function countAllocation(bytes: i32, young: i32): void {
+  addToWord(HeapState.youngBytes, young);
   addToWord(HeapState.recentBytes, bytes);
   const isFull = load32(HeapState.youngBytes) > load32(HeapState.youngCapacity);
   if (isFull || isStepDue() || !limitAllows(0)) requestCollector();
@@ -90,7 +102,7 @@ export function allocate(shape: Value, bytes: i32): Value {
 export function tryAllocate(shape: Value, bytes: i32): Value {
   if (lessUnsigned(MAX_SMALL_BYTES, bytes)) {
     const object = tryAllocateOwnPages(shape, bytes, isPretenuring() ? PageKind.Large : PageKind.YoungLarge);
-    if (object !== RETRY) countAllocation(bytes);
+    if (object !== RETRY) countAllocation(bytes, isPretenuring() ? bytes : shareOfYoung(bytes));
     return object;
   }
   // An empty nursery always gets its first page, so that a full heap can still run the code that frees something.

@@ -208,6 +208,7 @@ export function scavenge(promoteAll: boolean, inParallel: boolean): i32 {
     }
   }
   setWord(HeapState.scavengedSlots, 0);
+  setWord(HeapState.promotedLargeBytes, 0);
   const survivorEnd = load32(HeapState.toSpaceTop);
   setWord(HeapState.toSpaceTop, 0);
   setWord(HeapState.toSpaceLimit, 0);

@@ -86,6 +86,7 @@ export function promoteLarge(run: i32): boolean {
   if (wasYoung) {
     for (let index = 0; index < pages; index++) label(run + (index << PAGE_SHIFT), PageKind.Large);
     addToWord(HeapState.oldBytes, load32(run, LargeHeader.chargedBytes));
+    addToWord(HeapState.promotedLargeBytes, load32(run, LargeHeader.chargedBytes));
   }
   unlock();
   return wasYoung;
