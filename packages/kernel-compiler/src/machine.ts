@@ -155,6 +155,10 @@ export function countOnes(word: i32): i32 {
 export const multiplyAddHigh = (left: i32, right: i32, first: i32, second: i32): i32 =>
   Number((BigInt(left >>> 0) * BigInt(right >>> 0) + BigInt(first >>> 0) + BigInt(second >>> 0)) >> 32n) | 0;
 
+/** The quotient of two words by one, all unsigned. `high` must be less than the divisor. */
+export const divideWide = (high: i32, low: i32, divisor: i32): i32 =>
+  Number(((BigInt(high >>> 0) << 32n) | BigInt(low >>> 0)) / BigInt(divisor >>> 0)) | 0;
+
 // An i32 widens to f64 wherever one is wanted. Nothing narrows without one of these.
 export const toF64 = (word: i32): f64 => word;
 export const unsignedToF64 = (word: i32): f64 => word >>> 0;

@@ -21,6 +21,7 @@ const USED_FROM_OUTSIDE = [
   "IteratorHelperNext",
   "boundNamePrefix",
   "callBound",
+  "asciiOrderedLocale",
   "stepGenerator",
   "stepHelper",
   "AsyncFunctionPrototype",

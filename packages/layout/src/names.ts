@@ -67,8 +67,11 @@ export const PROTECTORS = [
   /** A Date is converted to a number by the built-in methods. */
   "dateValue",
   "noPrototypeElements",
+  /** Object.prototype has none of the names that a property descriptor is read by. */
+  "plainDescriptors",
   "promise",
   "regExp",
+
   /** No buffer has been resized or detached, and no view tracks the length of one. */
   "steadyBuffers",
   "typedArrayLength",

@@ -78,6 +78,8 @@ export const State = words([
   "hashSeed",
   "nextHash",
   "internedCount",
+  /** How many were ever made. */
+  "realmCount",
   "nextScriptId",
   "nextScopeId",
   /** Goes up when the host drops the machine code of all regular expressions. */

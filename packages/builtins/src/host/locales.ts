@@ -22,11 +22,30 @@ export function withLocale<Result>(
   }
 }
 
+function areSame(left: OptionList, right: OptionList): boolean {
+  return left.length === right.length && left.every((item, index) => Object.is(item, right[index]));
+}
+
+/** Making one of Intl's objects takes tens of microseconds, and a loop tends to ask for the same again. */
+export function rememberingLast<Made>(
+  make: (locales: readonly string[] | undefined, options: object | undefined) => Made,
+): (locales: readonly string[], options: OptionList) => Made {
+  let last: { locales: readonly string[]; options: OptionList; made: Made } | undefined;
+  return (locales, options) => {
+    if (!last || !areSame(locales, last.locales) || !areSame(options, last.options)) {
+      last = { locales, options, made: withLocale(locales, options, make) };
+    }
+    return last.made;
+  };
+}
+
+const numberFormatFor = rememberingLast((tags, settings) => new Intl.NumberFormat(tags, settings));
+
 export function formatLocaleNumber(value: number | bigint, locales: readonly string[], options: OptionList): string {
   if (typeof value === "bigint" && (value > MAX_LOCALE_BIGINT || -value > MAX_LOCALE_BIGINT)) {
     throw new LeafError("RangeError", "The BigInt is too large for toLocaleString");
   }
-  return withLocale(locales, options, (tags, settings) => value.toLocaleString(tags, settings));
+  return numberFormatFor(locales, options).format(value);
 }
 
 export type LocaleDateMethod = "toLocaleString" | "toLocaleDateString" | "toLocaleTimeString";

@@ -1,7 +1,7 @@
 /** Case mapping, normalization and collation. Long text comes a window at a time, and is cut where that is safe. */
 
 import { LeafError } from "../leaf-error.ts";
-import { type OptionList, withLocale } from "./locales.ts";
+import { type OptionList, rememberingLast, withLocale } from "./locales.ts";
 
 /** Putting a run of combining marks in order takes the host quadratic time. */
 const MAX_COMBINING_RUN = 2048;
@@ -35,6 +35,27 @@ export function changeCase(text: string, upper: boolean, locales: string[] | und
   return withLocale(locales, [], (tags) => (upper ? text.toLocaleUpperCase(tags) : text.toLocaleLowerCase(tags)));
 }
 
+const SIGMA = 0x3a3;
+/** By unit and case: what `hostChangeUnitCase` found, plus two; zero until it is asked. */
+let changedUnits: Int32Array | undefined;
+
+function changeUnitCase(unit: number, upper: boolean): number {
+  let text = String.fromCharCode(unit);
+  const isLead = unit >> 10 === 0xd800 >> 10;
+  // A lead surrogate stays as it is if every character that it begins does.
+  if (isLead) text = Array.from({ length: 1024 }, (_, trail) => String.fromCharCode(unit, 0xdc00 + trail)).join("");
+  const changed = changeCase(text, upper, undefined);
+  if (changed === text) return unit;
+  return changed.length === 1 && unit !== SIGMA ? changed.charCodeAt(0) : -1;
+}
+
+export function hostChangeUnitCase(unit: number, upper: boolean): number {
+  changedUnits ??= new Int32Array(1 << 17);
+  const index = upper ? unit + 0x10000 : unit;
+  changedUnits[index] ||= changeUnitCase(unit, upper) + 2;
+  return changedUnits[index] - 2;
+}
+
 /** How much of the start of a window can change its case by itself. Zero means that no cut is safe. */
 export function cutForCase(window: string, upper: boolean, locales: string[] | undefined): number {
   const isFree = (index: number): boolean => {
@@ -61,26 +82,28 @@ export function cutForNormalizing(window: string, form: string): number {
   return findCut(window, canCut);
 }
 
-let collator: { key: string; compare: Intl.Collator["compare"] } | undefined;
+const collatorFor = rememberingLast((tags, settings) => new Intl.Collator(tags, settings));
+let collator: Intl.Collator | undefined;
 
 export function collate(left: string, right: string, locales: string[] = [], options: OptionList = []): number {
   refuseLongRuns(left);
   refuseLongRuns(right);
-  const key = locales.length + options.length > 0 ? JSON.stringify([locales, options]) : "";
-  if (collator?.key !== key) {
-    collator = {
-      key,
-      compare: withLocale(locales, options, (tags, settings) => new Intl.Collator(tags, settings).compare),
-    };
-  }
+  collator = collatorFor(locales, options);
   return collator.compare(left, right);
 }
 
 /** Languages whose collation changes nothing among ASCII's characters, in a tag without extensions. */
 const ROOT_ASCII_ORDER = /^(de|en|es|fr|id|it|ms|nl|pt|ru|sv|sw|uk)(-[A-Z]{2})?$/;
+const asciiOrders = new WeakMap<Intl.Collator, boolean>();
 let hasRootAsciiOrder: boolean | undefined;
 
+/** Of the locale that `collate` last used. */
+export function collatesAsciiAsRoot(used = collator!): boolean {
+  if (!asciiOrders.has(used)) asciiOrders.set(used, ROOT_ASCII_ORDER.test(used.resolvedOptions().locale));
+  return asciiOrders.get(used)!;
+}
+
 export function hostHasRootAsciiOrder(): boolean {
-  hasRootAsciiOrder ??= ROOT_ASCII_ORDER.test(new Intl.Collator().resolvedOptions().locale);
+  hasRootAsciiOrder ??= collatesAsciiAsRoot(new Intl.Collator());
   return hasRootAsciiOrder;
 }

@@ -7,6 +7,7 @@ import {
   Library,
   MISS,
   Names,
+  Oddball,
   Protectors,
   Shapes,
   Type,
@@ -14,10 +15,15 @@ import {
   type Value,
 } from "@flatplane/layout";
 import {
+  booleanValue,
   hasShape,
   hasType,
   holds,
+  isBoolean,
+  isNullish,
+  isNumber,
   isReceiver,
+  isSentinel,
   isSmi,
   isString,
   libraryValue,
@@ -25,6 +31,7 @@ import {
   shapeOf,
   smi,
 } from "@flatplane/layout/kernel";
+import { flatten, numberToString, numberValue, stringToNumber } from "@flatplane/objects/kernel";
 
 /** ToIntegerOrInfinity of a number. Adding zero turns -0 into 0. */
 export function integerOrInfinity(value: f64): f64 {
@@ -41,8 +48,17 @@ export function toPrimitiveEntry(_receiver: Value, value: Value, hint: Value): V
   return isPlainDate && hint === Names.number ? load(value, JSDate.time) : MISS;
 }
 
+/** For a number and a string. */
+export function looselyEqualEntry(receiver: Value, first: Value, second: Value): Value {
+  if (isNumber(first) && isString(second)) return looselyEqualEntry(receiver, second, first);
+  const text = isString(first) && isNumber(second) ? flatten(first) : MISS;
+  return isSentinel(text) ? MISS : booleanValue(stringToNumber(text) === numberValue(second));
+}
+
 export function toStringEntry(_receiver: Value, value: Value): Value {
-  return isString(value) ? value : MISS;
+  if (isString(value)) return value;
+  if (isNumber(value)) return numberToString(value);
+  return isNullish(value) || isBoolean(value) ? load(value, Oddball.text) : MISS;
 }
 
 export function toPropertyKeyEntry(_receiver: Value, value: Value): Value {

@@ -10,6 +10,7 @@ import {
   IterationKind,
   JSArray,
   JSIterator,
+  JSObject,
   LAST_TYPED_ARRAY_TYPE,
   Library,
   MISS,
@@ -36,10 +37,12 @@ import {
   typeOf,
 } from "@flatplane/layout/kernel";
 import {
+  argumentsLength,
   codeUnitAt,
   createArrayWith,
   createObject,
   flatten,
+  loadElement,
   loadFastElement,
   loadTypedElement,
   substring,
@@ -109,6 +112,11 @@ export function stepArrayIteratorEntry(_receiver: Value, iterator: Value): Value
     if (length < 0) return MISS;
     if (index >= length) return finish(iterator);
     value = loadTypedElement(subject, index);
+  } else if (isSmi(argumentsLength(subject))) {
+    if (position >= argumentsLength(subject)) return finish(iterator);
+    const elements = load(subject, JSObject.elements);
+    if (shapeOf(elements) !== Shapes.IndexDictionary && index < lengthOf(elements))
+      value = loadElement(elements, index);
   }
   if (value === HOLE || value === MISS) return MISS;
   initialize(iterator, JSIterator.position, smi(index + 1));

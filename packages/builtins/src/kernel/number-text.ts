@@ -33,7 +33,7 @@ function peekUnit(text: FlatString, index: i32): i32 {
 }
 
 /** MAX_RADIX for what is no digit. @inline */
-function digitValue(unit: i32): i32 {
+export function digitValue(unit: i32): i32 {
   if (lessUnsigned(unit - ZERO, 10)) return unit - ZERO;
   return lessUnsigned((unit | CASE_BIT) - LOWER_A, 26) ? (unit | CASE_BIT) - LOWER_A + 10 : MAX_RADIX;
 }

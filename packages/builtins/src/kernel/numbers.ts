@@ -40,7 +40,9 @@ export function numberIsSafeIntegerEntry(receiver: Value, value: Value): Value {
 }
 
 export function globalIsNaNEntry(receiver: Value, value: Value): Value {
-  return isNumber(value) ? numberIsNaNEntry(receiver, value) : MISS;
+  if (!isNumber(value) && !isString(value)) return MISS;
+  const number = numberEntry(receiver, value);
+  return number === MISS ? MISS : numberIsNaNEntry(receiver, number);
 }
 
 export function globalIsFiniteEntry(receiver: Value, value: Value): Value {

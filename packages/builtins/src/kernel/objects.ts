@@ -1,7 +1,17 @@
 /** Frameless entries for the hottest operations on objects. A call that the kernel asks for is just a reason to miss. */
 
 import { Attribute, KeyFilter, MISS, Names, NULL, TRUE, Type, UNDEFINED, type Value } from "@flatplane/layout";
-import { booleanValue, hasType, isNullish, isReceiver, isSentinel, shapeOf, smiValue } from "@flatplane/layout/kernel";
+import {
+  booleanValue,
+  hasType,
+  isBoolean,
+  isNullish,
+  isReceiver,
+  isSentinel,
+  shapeOf,
+  smi,
+  smiValue,
+} from "@flatplane/layout/kernel";
 import {
   ABSENT,
   copyFields,
@@ -16,6 +26,7 @@ import {
   ownKeys,
   prototypeOf,
   restrictObject,
+  searchPrototypes,
   skipProxies,
 } from "@flatplane/objects/kernel";
 
@@ -34,12 +45,27 @@ export function objectHasOwnEntry(_receiver: Value, object: Value, operand: Valu
   return hasOwnPropertyEntry(object, operand);
 }
 
-export function isOwnEnumerableEntry(_receiver: Value, object: Value, operand: Value): Value {
+/** Of the library's own `attributesOf`. */
+export function attributesOfEntry(_receiver: Value, object: Value, operand: Value): Value {
   const holder = isOrdinary(object) ? object : skipProxies(object, Names.getOwnPropertyDescriptor);
   const key = isOrdinary(holder) ? keyOfOperand(operand) : MISS;
-  if (isSentinel(key)) return MISS;
-  const attributes = ownAttributes(holder, key);
-  return booleanValue(attributes !== ABSENT && (attributes & Attribute.Enumerable) !== 0);
+  return isSentinel(key) ? MISS : smi(ownAttributes(holder, key));
+}
+
+export function isOwnEnumerableEntry(receiver: Value, object: Value, operand: Value): Value {
+  const attributes = attributesOfEntry(receiver, object, operand);
+  return attributes === MISS
+    ? MISS
+    : booleanValue(attributes >= 0 && (smiValue(attributes) & Attribute.Enumerable) !== 0);
+}
+
+export function isPrototypeOfEntry(receiver: Value, value: Value): Value {
+  const found = isReceiver(receiver) ? searchPrototypes(value, receiver) : MISS;
+  return isBoolean(found) ? found : MISS;
+}
+
+export function objectValueOfEntry(receiver: Value): Value {
+  return isReceiver(receiver) ? receiver : MISS;
 }
 
 export function objectKeysEntry(_receiver: Value, object: Value): Value {

@@ -73,6 +73,8 @@ const thirtyTwo = (): Node => special("i64", (code) => code.i64Const(32n));
 const upperHalf = (wide: Node): Node => op("i32", Instr.i32WrapI64, op("i64", Instr.i64ShrU, wide, thirtyTwo()));
 const bitsOf = (double: Node): Node => op("i64", Instr.i64ReinterpretF64, double);
 const widened = (word: Node): Node => op("i64", Instr.i64ExtendI32U, word);
+const joined = (high: Node, low: Node): Node =>
+  op("i64", Instr.i64Or, op("i64", Instr.i64Shl, widened(high), thirtyTwo()), widened(low));
 
 function extreme(operator: "<" | ">", instruction: number, fold: Intrinsic[2]): Intrinsic {
   const build = (left: Node, right: Node): Node => {
@@ -138,6 +140,10 @@ const INTRINSICS: Record<string, Intrinsic> = {
       return upperHalf(op("i64", Instr.i64Add, op("i64", Instr.i64Add, product, widened(first)), widened(second)));
     },
   ],
+  divideWide: [
+    "www",
+    (high, low, divisor) => op("i32", Instr.i32WrapI64, op("i64", Instr.i64DivU, joined(high, low), widened(divisor))),
+  ],
   toF64: ["d", (value) => value],
   unsignedToF64: plain("w", "f64", Instr.f64ConvertI32U, machine.unsignedToF64),
   saturateToI32: plain("d", "i32", Instr.i32TruncSatF64S, machine.saturateToI32),
@@ -148,7 +154,7 @@ const INTRINSICS: Record<string, Intrinsic> = {
   fromWords: [
     "ww",
     (high, low) => {
-      const bits = op("i64", Instr.i64Or, op("i64", Instr.i64Shl, widened(high), thirtyTwo()), widened(low));
+      const bits = joined(high, low);
       return op("f64", Instr.f64ReinterpretI64, bits);
     },
   ],

@@ -5,20 +5,21 @@
 
 import { storeItem, tryAllocate } from "@flatplane/heap/kernel";
 import { type i32, load32, store32 } from "@flatplane/kernel-compiler/machine";
-import { Dictionary, ENTRY_WORDS, HOLE, Shapes, State, UNDEFINED, type Value } from "@flatplane/layout";
+import { Attribute, Dictionary, ENTRY_WORDS, HOLE, Shapes, State, UNDEFINED, type Value } from "@flatplane/layout";
 import {
   charge,
   initialize,
   initializeItem,
   isSentinel,
   isSmi,
+  lengthOf,
   load,
   loadItem,
   shapeOf,
 } from "@flatplane/layout/kernel";
 import { indexOfKey, type Key } from "./keys.ts";
-import { allocateSized, fillWords, NONE } from "./storage.ts";
-import { hashOfName } from "./strings/intern.ts";
+import { allocateSized, copyWords, fillWords, NONE } from "./storage.ts";
+import { hashOfName } from "./strings/access.ts";
 
 const MIN_CAPACITY = 4;
 const NEXT_SHIFT = 7;
@@ -92,11 +93,11 @@ function bucketOfName(dictionary: Value, name: Key): i32 {
   return hashOfName(name) & (load32(dictionary, Dictionary.capacity) - 1);
 }
 
-/** @inline */
+/** Runs of sixteen indices keep their order, so they share a line of buckets and never collide. @inline */
 function bucketOfIndex(dictionary: Value, index: i32): i32 {
-  const once = Math.imul(index ^ load32(dictionary, Dictionary.seed), 0x2c1b3c6d);
+  const once = Math.imul((index >> 4) ^ load32(dictionary, Dictionary.seed), 0x2c1b3c6d);
   const twice = Math.imul(once ^ (once >>> 15), 0x297a2d39);
-  return (twice ^ (twice >>> 15)) & (load32(dictionary, Dictionary.capacity) - 1);
+  return ((twice ^ (twice >>> 15)) + index) & (load32(dictionary, Dictionary.capacity) - 1);
 }
 
 /** @inline */
@@ -157,6 +158,18 @@ export function copyEntries(to: Value, from: Value): void {
     const key = entryKey(from, entry);
     if (isSmi(key) || key !== HOLE) insertEntry(to, key, entryValue(from, entry), entryAttributes(from, entry));
   }
+}
+
+/** A copy, word for word, whose entries all have the default attributes; or RETRY. */
+export function cloneDictionary(dictionary: Value): Value {
+  const bytes = Dictionary.SIZE + (lengthOf(dictionary) << 2);
+  const clone = allocateSized(shapeOf(dictionary), bytes);
+  if (isSentinel(clone)) return clone;
+  copyWords(clone + Dictionary.length, dictionary + Dictionary.length, (bytes >> 2) - 1);
+  const end = endOfEntries(clone);
+  for (let entry = firstEntry(clone); entry < end; entry += ENTRY_WORDS)
+    setEntryAttributes(clone, entry, Attribute.Default);
+  return clone;
 }
 
 /** A copy with room for half as many again, or RETRY. */

@@ -33,11 +33,12 @@ export * from "./numbers/index.ts";
 export * from "./primitives/index.ts";
 export * from "./properties/access.ts";
 export { assumptionOfCell, writeCell } from "./properties/cells.ts";
+
 export * from "./properties/copy.ts";
 export { addNamed, defineOwn, defineOwnAccessor, deleteOwn } from "./properties/define.ts";
 export * from "./properties/integrity.ts";
 export * from "./properties/listing.ts";
-export { ABSENT, characterAt, foundValue, ownAttributes, ownValue } from "./properties/lookup.ts";
+export { ABSENT, foundValue, ownAttributes, ownValue } from "./properties/lookup.ts";
 export { changePrototype, protect, validityOf, wouldBeCyclic } from "./properties/prototypes.ts";
 export { mayBindTraps, skipProxies } from "./properties/proxies.ts";
 export * from "./shapes/access.ts";

@@ -1,12 +1,14 @@
 /** Makes arrays from parts of fast arrays. What the library calls gives undefined or FALSE where it does not apply. */
 
 import { isPlainList, listLength } from "@flatplane/interpreter/kernel";
-import { type i32, store32 } from "@flatplane/kernel-compiler/machine";
+import { type f64, type i32, saturateToI32, store32 } from "@flatplane/kernel-compiler/machine";
 import {
   EMPTY_ELEMENTS,
   FALSE,
   FIRST_RECEIVER_TYPE,
+  JSArray,
   LAST_LIBRARY_EXOTIC_TYPE,
+  Library,
   MISS,
   Protectors,
   Realm,
@@ -29,21 +31,27 @@ import {
   isSentinel,
   isSmi,
   lengthOf,
+  libraryValue,
   load,
   loadAt,
   shapeOf,
   smiValue,
+  typeOf,
 } from "@flatplane/layout/kernel";
 import {
   allocateRawElements,
   createArrayOfLength,
   createArrayWith,
   elementsShapeFor,
+  getProperty,
   isFastArray,
   isFastIterableArray,
   isPlainlyAbsent,
+  kindOfElements,
+  numberValue,
   writeElement,
 } from "@flatplane/objects/kernel";
+import { isTypedArray, listOfTyped } from "../buffers/typed-arrays.ts";
 import {
   arrayLength,
   canCopy,
@@ -52,6 +60,7 @@ import {
   hasDefaultSpecies,
   hasHoles,
   isPlainArray,
+  isReadableArray,
   itemAddress,
   MAX_BOXED,
   MAX_BULK_LENGTH,
@@ -61,17 +70,17 @@ import {
 } from "./elements.ts";
 import { resizeRange } from "./ends.ts";
 
-/** A new array of a range of the fast elements of any object. May be RETRY. */
+/** A new array of a range of any object's elements, which are no dictionary. May be RETRY. */
 export function sliceElements(object: Value, start: i32, end: i32): Value {
   if (end <= start) return createArrayWith(EMPTY_ELEMENTS, 0);
-  const elements = allocateRawElements(shapeOf(elementsOf(object)), end - start);
+  const elements = allocateRawElements(kindOfElements(elementsOf(object)), end - start);
   if (isSentinel(elements)) return elements;
   copyElements(elements, 0, elementsOf(object), start, end - start);
   return createArrayWith(elements, end - start);
 }
 
 export function arraySliceEntry(object: Value, from: Value, to: Value): Value {
-  if (!isPlainList(object) || (isFastArray(object) && !hasDefaultSpecies(object))) return MISS;
+  if (!isPlainList(object) || (typeOf(object) === Type.JSArray && !hasDefaultSpecies(object))) return MISS;
   const length: i32 = listLength(object);
   if (length > lengthOf(elementsOf(object))) return MISS;
   const start = relativePosition(from, length, 0);
@@ -79,16 +88,31 @@ export function arraySliceEntry(object: Value, from: Value, to: Value): Value {
   return start < 0 || end < 0 ? MISS : sliceElements(object, start, end);
 }
 
-/** A copy of a fast array that has no hole, or undefined. May be RETRY. */
-export function copyPackedArray(array: Value): Value {
-  if (!isFastArray(array) || hasHoles(elementsOf(array), arrayLength(array))) return UNDEFINED;
-  return sliceElements(array, 0, arrayLength(array));
+/** Whether it has its first `count` elements, all as data in a store that is no dictionary. @inline */
+function isPackedUpTo(object: Value, count: f64): boolean {
+  const elements = elementsOf(object);
+  return (
+    shapeOf(elements) !== Shapes.IndexDictionary &&
+    count <= lengthOf(elements) &&
+    !hasHoles(elements, saturateToI32(count))
+  );
 }
 
-/** Puts the elements of the fast array `items` in place of a range of a plain array. TRUE, FALSE or RETRY. */
+/** A new array of any object's first `count` elements, if they are all its own data; or undefined. May be RETRY. */
+export function listOfElements(object: Value, count: f64): Value {
+  if (isTypedArray(object)) return listOfTyped(object, saturateToI32(count));
+  return isPackedUpTo(object, count) ? sliceElements(object, 0, saturateToI32(count)) : UNDEFINED;
+}
+
+/** A copy of an array that has no hole and no accessor, or undefined. May be RETRY. */
+export function copyPackedArray(array: Value): Value {
+  return hasType(array, Type.JSArray) ? listOfElements(array, numberValue(load(array, JSArray.length))) : UNDEFINED;
+}
+
+/** Puts the elements of a plain list in place of a range of a plain array. TRUE, FALSE or RETRY. */
 export function replaceRange(array: Value, start: i32, removed: i32, items: Value): Value {
-  const added = arrayLength(items);
-  const shape = shapeOf(elementsOf(items));
+  const added = listLength(items);
+  const shape = kindOfElements(elementsOf(items));
   if (!canCopy(widerShape(shapeOf(elementsOf(array)), shape), elementsOf(items), added)) return FALSE;
   const elements = prepareElements(array, arrayLength(array) - removed + added, shape);
   if (isSentinel(elements)) return elements === MISS ? FALSE : elements;
@@ -97,12 +121,23 @@ export function replaceRange(array: Value, start: i32, removed: i32, items: Valu
   return TRUE;
 }
 
-/** `[...list, ...iterable]` in place, for an array that iterates as its elements. TRUE, FALSE or RETRY. */
+/** Whether it is an array of any kind, or an `arguments` object, that nobody could tell iterating from indexing. */
+export function iteratesByIndex(value: Value): boolean {
+  if (isFastIterableArray(value)) return true;
+  if (!isPlainList(value) || !holds(Protectors.arrayIterator)) return false;
+  return getProperty(value, Symbols.iterator, value) === libraryValue(Library.ArrayPrototypeValues);
+}
+
+/** `[...list, ...iterable]` in place, for what iterates as its elements. TRUE, FALSE or RETRY. */
 export function appendIterableArray(list: Value, iterable: Value): Value {
-  if (!isFastArray(list) || !isFastIterableArray(iterable) || !isFastArray(iterable)) return FALSE;
-  return hasHoles(elementsOf(iterable), arrayLength(iterable))
-    ? FALSE
-    : replaceRange(list, arrayLength(list), 0, iterable);
+  if (!isFastArray(list) || !iteratesByIndex(iterable) || !isPackedUpTo(iterable, listLength(iterable))) return FALSE;
+  return replaceRange(list, arrayLength(list), 0, iterable);
+}
+
+/** `push` with a list of arguments. The new length, undefined or RETRY. */
+export function pushList(array: Value, items: Value): Value {
+  const done = isPlainArray(array) ? replaceRange(array, arrayLength(array), 0, items) : FALSE;
+  return done === TRUE ? load(array, JSArray.length) : done === FALSE ? UNDEFINED : done;
 }
 
 export function arraySpliceEntry(array: Value, from: Value, howMany: Value, item: Value, count: i32): Value {
@@ -131,17 +166,19 @@ function concatenatedCount(item: Value): i32 {
   if (!isOrdinaryArray && !isPlainlyAbsent(item, Symbols.isConcatSpreadable)) return -1;
   if (hasTypeIn(item, FIRST_RECEIVER_TYPE, LAST_LIBRARY_EXOTIC_TYPE)) return -1;
   if (!hasType(item, Type.JSArray)) return 1;
-  return isPlainArray(item) && arrayLength(item) <= MAX_BULK_LENGTH ? arrayLength(item) : -1;
+  return isReadableArray(item) && arrayLength(item) <= MAX_BULK_LENGTH ? arrayLength(item) : -1;
 }
 
 /** @inline */
 function concatenatedShape(shape: Value, item: Value): Value {
-  return hasType(item, Type.JSArray) ? widerShape(shape, shapeOf(elementsOf(item))) : elementsShapeFor(shape, item);
+  return hasType(item, Type.JSArray)
+    ? widerShape(shape, kindOfElements(elementsOf(item)))
+    : elementsShapeFor(shape, item);
 }
 
 /** Concatenates a receiver with `count` Values at an address. An array, RETRY or MISS. */
 function concatenateValues(array: Value, items: i32, count: i32): Value {
-  if (!isFastArray(array) || !hasDefaultSpecies(array)) return MISS;
+  if (!hasType(array, Type.JSArray) || !hasDefaultSpecies(array)) return MISS;
   let total = 0;
   let doubles = 0;
   let shape: Value = Shapes.SmiElements;

@@ -1,7 +1,17 @@
 /** What the bulk operations on fast arrays share. */
 
 import { pageFlagsOf, recordWrites, storeItem } from "@flatplane/heap/kernel";
-import { copy16, copyBytes, type i32, load32, store32, storeF64, toF64 } from "@flatplane/kernel-compiler/machine";
+import {
+  copy16,
+  copyBytes,
+  countTrailingZeros,
+  type i32,
+  load32,
+  matchWords,
+  store32,
+  storeF64,
+  toF64,
+} from "@flatplane/kernel-compiler/machine";
 import {
   DOUBLE_HOLE_HIGH,
   FixedArray,
@@ -14,12 +24,14 @@ import {
   Realm,
   Shape,
   Shapes,
+  Type,
   UNDEFINED,
   type Value,
 } from "@flatplane/layout";
 import {
   charge,
   currentRealm,
+  hasType,
   holds,
   initialize,
   isSentinel,
@@ -32,8 +44,10 @@ import {
 } from "@flatplane/layout/kernel";
 import {
   holesAreAbsent,
+  isDoubleHole,
   isFastArray,
-  isHoleAt,
+  isFastElements,
+  loadElement,
   loadFastElement,
   ownAttributes,
   reserveElements,
@@ -73,6 +87,23 @@ export function itemAddress(elements: Value, index: i32): i32 {
 /** A fast array in which a hole is an absent property, so that no method can run guest code on it. @inline */
 export function isPlainArray(value: Value): boolean {
   return isFastArray(value) && holesAreAbsent(value);
+}
+
+/** As `isPlainArray`, for a method that only reads, so it may be frozen. @inline */
+export function isReadableArray(value: Value): boolean {
+  return (
+    hasType(value, Type.JSArray) && (isFastElements(elementsOf(value)) || isFrozenArray(value)) && holesAreAbsent(value)
+  );
+}
+
+/** Whether an array has frozen elements that reach to its length. */
+function isFrozenArray(array: Value): boolean {
+  const length = load(array, JSArray.length);
+  return (
+    shapeOf(elementsOf(array)) === Shapes.FrozenElements &&
+    isSmi(length) &&
+    smiValue(length) <= lengthOf(elementsOf(array))
+  );
 }
 
 /** Whether ArraySpeciesCreate would make an ordinary array of this realm for this array. */
@@ -115,9 +146,23 @@ export function elementOrUndefined(elements: Value, index: i32): Value {
 }
 
 export function hasHoles(elements: Value, length: i32): boolean {
+  if (shapeOf(elements) !== Shapes.DoubleArray) return findWord(elements, 0, length, HOLE) >= 0;
   charge(length >> 2);
-  for (let index = 0; index < length; index++) if (isHoleAt(elements, index)) return true;
+  for (let index = 0; index < length; index++) if (isDoubleHole(elements, index)) return true;
   return false;
+}
+
+/** Its first index in a range of tagged elements, or -1. */
+export function findWord(elements: Value, start: i32, end: i32, word: Value): i32 {
+  let index = start;
+  for (; index < end; index += 4) {
+    const matches = matchWords(elements + FixedArray.TAIL + (index << 2), word);
+    if (matches === 0) continue;
+    index += countTrailingZeros(matches);
+    break;
+  }
+  charge((index - start) >> 2);
+  return index < end ? index : -1;
 }
 
 /** @inline */
@@ -156,14 +201,14 @@ export function canCopy(shape: Value, from: Value, count: i32): boolean {
 
 /** `to` is of a kind at least as wide as `from`, and may be the same elements. Holes stay holes. */
 export function copyElements(to: Value, toIndex: i32, from: Value, fromIndex: i32, count: i32): void {
-  if (itemShift(to) === itemShift(from)) {
+  if (itemShift(to) === itemShift(from) && shapeOf(from) !== Shapes.AliasedElements) {
     moveWords(itemAddress(to, toIndex), itemAddress(from, fromIndex), count << itemShift(to));
-    if (shapeOf(from) === Shapes.FixedArray) recordRange(to, toIndex, toIndex + count);
+    if (shapeOf(from) !== Shapes.SmiElements) recordRange(to, toIndex, toIndex + count);
     return;
   }
   charge(count >> 1);
   for (let offset = 0; offset < count; offset++) {
-    const value = loadFastElement(from, fromIndex + offset);
+    const value = loadElement(from, fromIndex + offset);
     if (shapeOf(to) !== Shapes.DoubleArray) storeItem(to, toIndex + offset, value);
     else if (isSmi(value)) storeF64(itemAddress(to, toIndex + offset), 0, toF64(smiValue(value)));
     else clearElement(to, toIndex + offset);

@@ -39,7 +39,7 @@ import {
   writeNumber,
   writeString,
 } from "@flatplane/objects/kernel";
-import { arrayLength, elementsOf, isPlainArray } from "./elements.ts";
+import { arrayLength, elementsOf, isReadableArray } from "./elements.ts";
 
 const COMMA = 0x2c;
 
@@ -51,7 +51,7 @@ function lengthOfInteger(integer: i32): i32 {
 }
 
 export function arrayJoinEntry(array: Value, glue: Value): Value {
-  return isPlainArray(array) && (glue === UNDEFINED || isString(glue)) ? joinTexts(array, glue) : MISS;
+  return isReadableArray(array) && (glue === UNDEFINED || isString(glue)) ? joinTexts(array, glue) : MISS;
 }
 
 /** Measures, and then writes. MISS for anything but strings, small integers and blanks. */

@@ -1,4 +1,4 @@
-import { countTrailingZeros, type f64, type i32, loadF64, matchWords } from "@flatplane/kernel-compiler/machine";
+import { type f64, type i32, loadF64 } from "@flatplane/kernel-compiler/machine";
 import { EXCEPTION, FALSE, MISS, Shapes, TRUE, UNDEFINED, type Value } from "@flatplane/layout";
 import {
   booleanValue,
@@ -15,30 +15,26 @@ import {
   smi,
   smiValue,
 } from "@flatplane/layout/kernel";
-import { isNaNValue, numberValue, strictEquals, toF64Value } from "@flatplane/objects/kernel";
+import {
+  isDoubleHole,
+  isNaNValue,
+  loadDoubleElement,
+  numberValue,
+  strictEquals,
+  toF64Value,
+} from "@flatplane/objects/kernel";
 import {
   arrayLength,
   elementOrUndefined,
   elementsOf,
-  isPlainArray,
+  findWord,
+  hasHoles,
+  isReadableArray,
   itemAddress,
   relativePosition,
 } from "./elements.ts";
 
 const ABSENT = -2 as Value;
-
-function findWord(elements: Value, start: i32, end: i32, word: Value): Value {
-  const items = itemAddress(elements, 0);
-  let index = start;
-  for (; index < end; index += 4) {
-    const matches = matchWords(items + (index << 2), word);
-    if (matches === 0) continue;
-    index += countTrailingZeros(matches);
-    break;
-  }
-  charge((index - start) >> 2);
-  return index < end ? smi(index) : ABSENT;
-}
 
 /** Searches from `start` by `step`, short of `end`, by strict equality. An index or -1 as a Value, RETRY or EXCEPTION. */
 function findElement(elements: Value, start: i32, end: i32, step: i32, target: Value): Value {
@@ -53,7 +49,7 @@ function findElement(elements: Value, start: i32, end: i32, step: i32, target: V
   const hasTwins = isSmi(target)
     ? target === 0 && shapeOf(elements) !== Shapes.SmiElements
     : isString(target) || hasShape(target, Shapes.HeapNumber) || hasShape(target, Shapes.BigInt);
-  if (!hasTwins && step > 0) return findWord(elements, start, end, target);
+  if (!hasTwins && step > 0) return smi(findWord(elements, start, end, target));
   const text = isString(target);
   for (let index = start; index !== end; index += step) {
     const candidate = loadItem(elements, index);
@@ -67,25 +63,39 @@ function findElement(elements: Value, start: i32, end: i32, step: i32, target: V
 }
 
 export function arrayIndexOfEntry(array: Value, target: Value, from: Value): Value {
-  if (!isPlainArray(array)) return MISS;
+  if (!isReadableArray(array)) return MISS;
   const start = relativePosition(from, arrayLength(array), 0);
   return start < 0 ? MISS : findElement(elementsOf(array), start, arrayLength(array), 1, target);
 }
 
 export function arrayLastIndexOfEntry(array: Value, target: Value, _from: Value, _third: Value, count: i32): Value {
-  if (!isPlainArray(array) || count > 1) return MISS;
+  if (!isReadableArray(array) || count > 1) return MISS;
   return findElement(elementsOf(array), arrayLength(array) - 1, -1, -1, target);
+}
+
+function holdsNaN(elements: Value, length: i32): boolean {
+  charge(length >> 2);
+  for (let index = 0; index < length; index++) {
+    if (shapeOf(elements) !== Shapes.DoubleArray) {
+      if (isNaNValue(loadItem(elements, index))) return true;
+    } else if (Number.isNaN(loadDoubleElement(elements, index)) && !isDoubleHole(elements, index)) return true;
+  }
+  return false;
 }
 
 export function arrayIncludesEntry(array: Value, target: Value, from: Value): Value {
   // Only for these two does `includes` differ from `indexOf`.
-  if (target === UNDEFINED || isNaNValue(target)) return MISS;
+  if (target === UNDEFINED || isNaNValue(target)) {
+    if (from !== UNDEFINED || !isReadableArray(array)) return MISS;
+    if (target !== UNDEFINED) return booleanValue(holdsNaN(elementsOf(array), arrayLength(array)));
+    return booleanValue(holdsUndefined(array) || hasHoles(elementsOf(array), arrayLength(array)));
+  }
   const index = arrayIndexOfEntry(array, target, from);
   return isSentinel(index) ? index : booleanValue(index >= 0);
 }
 
 export function arrayAtEntry(array: Value, position: Value): Value {
-  if (!isPlainArray(array) || !isSmi(position)) return MISS;
+  if (!isReadableArray(array) || !isSmi(position)) return MISS;
   const index = position < 0 ? arrayLength(array) + smiValue(position) : smiValue(position);
   return index < 0 || index >= arrayLength(array) ? UNDEFINED : elementOrUndefined(elementsOf(array), index);
 }

@@ -3,6 +3,7 @@
 import {
   type f64,
   type i32,
+  lessUnsigned,
   load32,
   multiplyAddHigh,
   store32,
@@ -11,9 +12,11 @@ import {
 } from "@flatplane/kernel-compiler/machine";
 import { JSBigInt, UNDEFINED, type Value } from "@flatplane/layout";
 import { charge, isSentinel, lengthOf } from "@flatplane/layout/kernel";
+import { copyWords, fillWords } from "@flatplane/objects/kernel";
 import {
   allocateLimbs,
   compareMagnitudes,
+  divideLimbs,
   finishLimbs,
   isNegativeBigInt,
   LIMB_BASE,
@@ -35,16 +38,18 @@ export function addBigInts(left: Value, right: Value, rightNegative: boolean): V
 }
 
 function addMagnitudes(left: Value, right: Value, negative: boolean): Value {
-  const count = Math.max(lengthOf(left), lengthOf(right));
+  const count = lengthOf(left);
+  if (count < lengthOf(right)) return addMagnitudes(right, left, negative);
   const mayCarry = (limbOrZero(left, count - 1) | limbOrZero(right, count - 1)) < 0;
   const sum = allocateLimbs(mayCarry ? count + 1 : count);
   if (isSentinel(sum)) return sum;
+  const shared = lengthOf(right);
   let carry = 0;
   for (let index = 0; index < count; index++) {
-    const first = limbOrZero(left, index);
-    const second = limbOrZero(right, index);
-    const limb = (first + second + carry) | 0;
-    carry = ((first & second) | ((first | second) & ~limb)) >>> 31;
+    const first = limbAt(left, index);
+    const partial = (first + (index < shared ? limbAt(right, index) : 0)) | 0;
+    const limb = (partial + carry) | 0;
+    carry = (lessUnsigned(partial, first) ? 1 : 0) | (lessUnsigned(limb, partial) ? 1 : 0);
     setLimb(sum, index, limb);
   }
   if (mayCarry) setLimb(sum, count, carry);
@@ -91,7 +96,7 @@ export function multiplyBigInts(left: Value, right: Value): Value {
   const product = allocateLimbs(count + rows);
   if (isSentinel(product)) return product;
   charge((count * rows) >> 1);
-  for (let index = 0; index < count; index++) setLimb(product, index, 0);
+  fillWords(product + JSBigInt.TAIL, count, 0);
   for (let row = 0; row < rows; row++)
     setLimb(product, count + row, accumulateProduct(product, row, left, limbAt(right, row), 0));
   return finishLimbs(product, isNegativeBigInt(left) !== isNegativeBigInt(right));
@@ -100,6 +105,16 @@ export function multiplyBigInts(left: Value, right: Value): Value {
 /** The value of two limbs, from `top` down, rounded. @inline */
 function pairValue(value: Value, top: i32): f64 {
   return unsignedToF64(limbOrZero(value, top)) * LIMB_BASE + unsignedToF64(limbOrZero(value, top - 1));
+}
+
+function divideByLimb(dividend: Value, divisor: Value, wantsRemainder: boolean): Value {
+  const quotient = allocateLimbs(lengthOf(dividend));
+  if (isSentinel(quotient)) return quotient;
+  const rest = divideLimbs(quotient + JSBigInt.TAIL, dividend + JSBigInt.TAIL, lengthOf(dividend), limbAt(divisor, 0));
+  if (!wantsRemainder) return finishLimbs(quotient, isNegativeBigInt(dividend) !== isNegativeBigInt(divisor));
+  const remainder = allocateLimbs(1);
+  setLimb(remainder, 0, rest);
+  return finishLimbs(remainder, isNegativeBigInt(dividend));
 }
 
 /**
@@ -111,12 +126,14 @@ export function divideBigInts(dividend: Value, divisor: Value, wantsRemainder: b
   const steps = lengthOf(dividend) - count + 1;
   if (count === 0 || count * steps > MAX_PRODUCTS) return UNDEFINED;
   if (steps <= 0) return wantsRemainder ? dividend : allocateLimbs(0);
+  if (count === 1) return divideByLimb(dividend, divisor, wantsRemainder);
   const rest = allocateLimbs(count + steps);
   if (isSentinel(rest)) return rest;
   const quotient = wantsRemainder ? rest : allocateLimbs(steps);
   if (isSentinel(quotient)) return quotient;
   charge(count * steps);
-  for (let index = 0; index < count + steps; index++) setLimb(rest, index, limbOrZero(dividend, index));
+  copyWords(rest + JSBigInt.TAIL, dividend + JSBigInt.TAIL, count + steps - 1);
+  setLimb(rest, count + steps - 1, 0);
   const scale = 1.0 / (pairValue(divisor, count - 1) * LIMB_BASE + unsignedToF64(limbOrZero(divisor, count - 3)));
   const upperScale = scale * LIMB_BASE * LIMB_BASE;
   for (let step = steps - 1; step >= 0; step--) {

@@ -1,7 +1,7 @@
 /** BigInts as a sign and unsigned 32-bit limbs. A result is allocated at its largest, filled, and then trimmed. */
 
 import { allocate, MAX_BOUNDED_BYTES, shrinkObject, tryAllocate } from "@flatplane/heap/kernel";
-import { type f64, type i32, lessUnsigned, load32, store32 } from "@flatplane/kernel-compiler/machine";
+import { divideWide, type f64, type i32, lessUnsigned, load32, store32 } from "@flatplane/kernel-compiler/machine";
 import { JSBigInt, MAX_BIGINT_BITS, Shapes, UNDEFINED, type Value } from "@flatplane/layout";
 import { charge, isSentinel, lengthOf } from "@flatplane/layout/kernel";
 
@@ -87,4 +87,16 @@ export function compareMagnitudes(left: Value, right: Value): i32 {
 export function compareBigInts(left: Value, right: Value): i32 {
   if (isNegativeBigInt(left)) return isNegativeBigInt(right) ? compareMagnitudes(right, left) : -1;
   return isNegativeBigInt(right) ? 1 : compareMagnitudes(left, right);
+}
+
+/** Divides `count` limbs at an address by one. `to` may be `from`. Gives the remainder. */
+export function divideLimbs(to: i32, from: i32, count: i32, divisor: i32): i32 {
+  let rest = 0;
+  for (let at = (count - 1) << 2; at >= 0; at -= 4) {
+    const limb = load32(from + at);
+    const quotient = divideWide(rest, limb, divisor);
+    rest = (limb - Math.imul(quotient, divisor)) | 0;
+    store32(to + at, 0, quotient);
+  }
+  return rest;
 }

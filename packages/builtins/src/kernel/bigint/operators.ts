@@ -1,16 +1,31 @@
 /** Entries that keep operators on BigInts from making a frame. */
 
 import { Op } from "@flatplane/bytecode";
-import { type i32, lessUnsigned } from "@flatplane/kernel-compiler/machine";
+import { type i32, lessUnsigned, toF64 } from "@flatplane/kernel-compiler/machine";
 import { MAX_BIGINT_BITS, MISS, Shapes, UNDEFINED, type Value } from "@flatplane/layout";
-import { booleanValue, hasShape, isNumber, isSentinel, isSmi, smiValue } from "@flatplane/layout/kernel";
+import { booleanValue, hasShape, isNumber, isSentinel, isSmi, lengthOf, smiValue } from "@flatplane/layout/kernel";
 import { numberValue } from "@flatplane/objects/kernel";
 import { addBigInts, divideBigInts, multiplyBigInts } from "./arithmetic.ts";
 import { combineBigInts, shiftBigInt, truncateBigInt } from "./bits.ts";
-import { compareBigInts, isNegativeBigInt } from "./limbs.ts";
+import { bigIntBitLength, compareBigInts, isNegativeBigInt, limbAt } from "./limbs.ts";
 import { compareBigIntToNumber, numberToBigInt } from "./numbers.ts";
 
-/** Undefined for an error, a power, or operands that are better left to the host. */
+/** A larger power is left to the library, which meets safepoints. */
+const MAX_POWER_BITS = 2048;
+
+function smallPower(base: Value, exponent: Value): Value {
+  if (lengthOf(exponent) !== 1 || isNegativeBigInt(exponent)) return UNDEFINED;
+  const count = limbAt(exponent, 0);
+  if (lessUnsigned(MAX_POWER_BITS, count) || toF64(bigIntBitLength(base)) * count > MAX_POWER_BITS) return UNDEFINED;
+  let result = base;
+  for (let bit = 30 - Math.clz32(count); bit >= 0; bit--) {
+    result = multiplyBigInts(result, result);
+    if (((count >> bit) & 1) !== 0) result = multiplyBigInts(result, base);
+  }
+  return result;
+}
+
+/** Undefined for an error, a large power, or operands that are better left to the host. */
 export function operateOnBigInts(left: Value, right: Value, operator: i32): Value {
   switch (operator) {
     case Op.Add:
@@ -19,6 +34,8 @@ export function operateOnBigInts(left: Value, right: Value, operator: i32): Valu
       return addBigInts(left, right, !isNegativeBigInt(right));
     case Op.Multiply:
       return multiplyBigInts(left, right);
+    case Op.Exponentiate:
+      return smallPower(left, right);
     case Op.Divide:
     case Op.Remainder:
       return divideBigInts(left, right, operator === Op.Remainder);

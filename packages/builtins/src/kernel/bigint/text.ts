@@ -1,52 +1,46 @@
 /** Between short BigInts and text. These methods are quadratic, so longer ones give undefined, and go to the host. */
 
 import {
+  countTrailingZeros,
   divideUnsigned,
-  type f64,
   type i32,
-  lessUnsigned,
   load32,
   multiplyAddHigh,
   store8,
   store32,
-  unsignedToF64,
-  wrapToI32,
 } from "@flatplane/kernel-compiler/machine";
 import { JSBigInt, SCRATCH, SCRATCH_BYTES, UNDEFINED, type Value } from "@flatplane/layout";
 import { charge, lengthOf } from "@flatplane/layout/kernel";
 import { codeUnitAt, copyWords, type FlatString, MINUS, stringFromCharacters, ZERO } from "@flatplane/objects/kernel";
 import { digitCharacter } from "../number-formats.ts";
-import { allocateLimbs, finishLimbs, isNegativeBigInt, LIMB_BASE } from "./limbs.ts";
+import { digitValue, MAX_RADIX } from "../number-text.ts";
+import { allocateLimbs, bigIntBitLength, bitsFrom, divideLimbs, finishLimbs, isNegativeBigInt } from "./limbs.ts";
 
 const MAX_WRITTEN_LIMBS = 40;
 const MAX_READ_DIGITS = 400;
-/** A remainder by this, and the next limb, are exact in a double. */
-const MAX_DIVISOR = 2 ** 20;
-const DIGITS_PER_LIMB = 9;
+/** A chunk of digits may take another while its weight is below this. */
+const MAX_WEIGHT = Math.floor(2 ** 31 / MAX_RADIX);
+const LOWER_X = 0x78;
 const TEXT_END = SCRATCH + SCRATCH_BYTES;
 
-/** Divides the limbs in the scratch area, and gives the remainder. @inline */
-function divideScratch(count: i32, divisor: f64): i32 {
-  let rest = 0.0;
-  for (let at = SCRATCH + ((count - 1) << 2); at >= SCRATCH; at -= 4) {
-    const dividend = rest * LIMB_BASE + unsignedToF64(load32(at));
-    const quotient = Math.floor(dividend / divisor);
-    rest = dividend - quotient * divisor;
-    store32(at, 0, wrapToI32(quotient));
-  }
-  return wrapToI32(rest);
+/** For a radix of `bits` bits, in linear time. Gives the start of the text. */
+function writeBits(value: Value, bits: i32): i32 {
+  let start = TEXT_END;
+  const length = Math.max(bigIntBitLength(value), 1);
+  for (let bit = 0; bit < length; bit += bits)
+    store8(--start, 0, digitCharacter(bitsFrom(value, bit) & ((1 << bits) - 1)));
+  return start;
 }
 
-export function writeShortBigInt(value: Value, radix: i32): Value {
+/** Gives the start of the text. @inline */
+function writeByDividing(value: Value, radix: i32): i32 {
   let count = lengthOf(value);
-  if (count > MAX_WRITTEN_LIMBS) return UNDEFINED;
-  charge(count * count);
   copyWords(SCRATCH, value + JSBigInt.TAIL, count);
   let divisor = radix;
-  while (divisor * radix <= MAX_DIVISOR) divisor *= radix;
+  while (divisor < MAX_WEIGHT) divisor *= radix;
   let start = TEXT_END;
   do {
-    let digits = divideScratch(count, divisor);
+    let digits = divideLimbs(SCRATCH, SCRATCH, count, divisor);
     if (count > 0 && load32(SCRATCH + ((count - 1) << 2)) === 0) count--;
     for (let weight = 1; weight < divisor && (count > 0 || digits !== 0 || start === TEXT_END); weight *= radix) {
       const quotient = divideUnsigned(digits, radix);
@@ -54,24 +48,36 @@ export function writeShortBigInt(value: Value, radix: i32): Value {
       digits = quotient;
     }
   } while (count > 0);
+  return start;
+}
+
+export function writeShortBigInt(value: Value, radix: i32): Value {
+  const count = lengthOf(value);
+  if (count > MAX_WRITTEN_LIMBS) return UNDEFINED;
+  charge(count * count);
+  let start = 0;
+  if (radix === 10) start = writeByDividing(value, 10);
+  else
+    start = (radix & (radix - 1)) === 0 ? writeBits(value, countTrailingZeros(radix)) : writeByDividing(value, radix);
   if (isNegativeBigInt(value)) store8(--start, 0, MINUS);
   return stringFromCharacters(start, 0, TEXT_END - start);
 }
 
-/** For nothing but decimal digits, with perhaps a minus sign. */
+/** For nothing but decimal digits, with perhaps a minus sign, or hexadecimal ones after "0x". */
 export function readShortBigInt(text: FlatString): Value {
   const length = lengthOf(text);
   if (length === 0 || length > MAX_READ_DIGITS) return UNDEFINED;
   const negative = length > 1 && codeUnitAt(text, 0) === MINUS;
+  const radix = length > 2 && codeUnitAt(text, 0) === ZERO && codeUnitAt(text, 1) === LOWER_X ? 16 : 10;
   let count = 0;
-  for (let index = negative ? 1 : 0; index < length; ) {
+  for (let index = radix === 16 ? 2 : negative ? 1 : 0; index < length; ) {
     let carry = 0;
     let factor = 1;
-    for (const end = Math.min(index + DIGITS_PER_LIMB, length); index < end; index++) {
-      const digit = codeUnitAt(text, index) - ZERO;
-      if (!lessUnsigned(digit, 10)) return UNDEFINED;
-      carry = carry * 10 + digit;
-      factor *= 10;
+    for (; index < length && factor < MAX_WEIGHT; index++) {
+      const digit = digitValue(codeUnitAt(text, index));
+      if (digit >= radix) return UNDEFINED;
+      carry = carry * radix + digit;
+      factor *= radix;
     }
     for (let at = SCRATCH; at < SCRATCH + (count << 2); at += 4) {
       const limb = load32(at);

@@ -1,7 +1,18 @@
 /** Makes typed arrays without a frame, where no guest code could notice. */
 
 import type { i32 } from "@flatplane/kernel-compiler/machine";
-import { FIRST_TYPED_ARRAY_TYPE, JSView, Library, MISS, Protectors, TRUE, type Value } from "@flatplane/layout";
+import { lessUnsigned } from "@flatplane/kernel-compiler/machine";
+import {
+  FIRST_TYPED_ARRAY_TYPE,
+  JSArrayBuffer,
+  JSView,
+  Library,
+  MISS,
+  Protectors,
+  TRUE,
+  UNDEFINED,
+  type Value,
+} from "@flatplane/layout";
 import {
   holds,
   isSentinel,
@@ -64,4 +75,18 @@ export function typedSliceEntry(view: Value, from: Value, to: Value): Value {
 
 export function typedSubarrayEntry(view: Value, from: Value, to: Value): Value {
   return takeRange(view, from, to, false);
+}
+
+/** Puts a new typed array on a range of a buffer, if that needs no conversion and is in bounds. Gives it, or undefined. */
+export function tryInitializeView(view: Value, buffer: Value, start: Value, count: Value): Value {
+  const shift = elementShift(typeOf(view));
+  const available = smiValue(load(buffer, JSArrayBuffer.byteLength));
+  const offset = start === UNDEFINED ? 0 : isSmi(start) ? smiValue(start) : -1;
+  const misaligned = (1 << shift) - 1;
+  if (offset < 0 || offset > available || (offset & misaligned) !== 0) return UNDEFINED;
+  const room = (available - offset) >> shift;
+  if (isSmi(count))
+    return lessUnsigned(smiValue(count), room + 1) ? initializeView(view, buffer, offset, smiValue(count)) : UNDEFINED;
+  const takesRest = count === UNDEFINED && load(buffer, JSArrayBuffer.maxByteLength) === UNDEFINED;
+  return takesRest && (available & misaligned) === 0 ? initializeView(view, buffer, offset, room) : UNDEFINED;
 }

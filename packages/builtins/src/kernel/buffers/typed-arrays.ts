@@ -2,15 +2,12 @@
 
 import {
   copyBytes,
-  countTrailingZeros,
   type f64,
   type i32,
   load32,
   loadF32,
   loadF64,
-  loadU8,
   loadU16,
-  matchBytes,
   storeF64,
   toF64,
   unsignedToF64,
@@ -21,11 +18,10 @@ import {
   FIRST_TYPED_ARRAY_TYPE,
   HeapNumber,
   HOLE,
+  JSView,
   LAST_TYPED_ARRAY_TYPE,
   MISS,
-  SCRATCH,
   Shapes,
-  TRUE,
   Type,
   UNDEFINED,
   type Value,
@@ -35,8 +31,10 @@ import {
   chargeAndPoll,
   hasType,
   hasTypeIn,
+  initializeItem,
   isSentinel,
   isSmi,
+  load,
   loadItem,
   shapeOf,
   smi,
@@ -44,22 +42,24 @@ import {
   typeOf,
 } from "@flatplane/layout/kernel";
 import {
+  allocateElements,
   boxNumber,
+  createArrayWith,
   elementShift,
   fromFloat16,
   isDoubleHole,
   isFastArray,
   loadDoubleElement,
   loadTyped,
-  numberValue,
+  loadTypedElement,
+  storeDoubleElement,
   storeTyped,
   storeTypedElement,
-  strictEquals,
   suitsTypedArray,
   typedData,
   typedLength,
 } from "@flatplane/objects/kernel";
-import { arrayLength, elementsOf, relativePosition } from "../arrays/elements.ts";
+import { arrayLength, elementsOf, MAX_BULK_LENGTH, relativePosition } from "../arrays/elements.ts";
 import { repeatItem, reverseItems, tryAllocateBytes } from "../bulk.ts";
 
 /** Loops charge and poll once for this many elements. */
@@ -86,7 +86,7 @@ export function stopsAt(index: i32): boolean {
 }
 
 /** As `loadTyped` without a box, for anything but BigInts. @inline */
-function loadNumber(type: i32, address: i32): f64 {
+export function loadNumber(type: i32, address: i32): f64 {
   if (type <= Type.Uint16Array) return toF64(smiValue(loadTyped(type, address)));
   if (type === Type.Int32Array) return toF64(load32(address));
   if (type === Type.Uint32Array) return unsignedToF64(load32(address));
@@ -97,6 +97,44 @@ function loadNumber(type: i32, address: i32): f64 {
 export function validateTypedArrayEntry(_receiver: Value, view: Value): Value {
   const length: i32 = isTypedArray(view) ? typedLength(view) : -1;
   return length < 0 ? MISS : smi(length);
+}
+
+/** A new array of the first `count` elements, if it has so many and they are numbers; or undefined, or a sentinel. */
+export function listOfTyped(view: Value, count: i32): Value {
+  const type = typeOf(view);
+  if (type >= Type.BigInt64Array || count <= 0 || count > Math.min(typedLength(view), MAX_BULK_LENGTH))
+    return UNDEFINED;
+  const isSmall = type <= Type.Uint16Array;
+  const elements = allocateElements(isSmall ? Shapes.SmiElements : Shapes.DoubleArray, count);
+  if (isSentinel(elements)) return elements;
+  const data = typedData(view);
+  for (let index = 0; index < count; index++) {
+    const address = data + (index << elementShift(type));
+    if (isSmall) initializeItem(elements, index, loadTyped(type, address));
+    else storeDoubleElement(elements, index, loadNumber(type, address));
+    if (stopsAt(index)) return EXCEPTION;
+  }
+  charge(count & (STRIDE - 1));
+  return createArrayWith(elements, count);
+}
+
+export function typedBufferEntry(view: Value): Value {
+  return isTypedArray(view) ? load(view, JSView.buffer) : MISS;
+}
+
+export function typedByteLengthEntry(view: Value): Value {
+  return isTypedArray(view) && typedLength(view) >= 0 ? smi(typedLength(view) << elementShift(typeOf(view))) : MISS;
+}
+
+export function typedByteOffsetEntry(view: Value): Value {
+  return isTypedArray(view) && typedLength(view) >= 0 ? load(view, JSView.byteOffset) : MISS;
+}
+
+export function typedAtEntry(view: Value, position: Value): Value {
+  if (!isTypedArray(view) || !isSmi(position)) return MISS;
+  const length: i32 = typedLength(view);
+  const index = smiValue(position) + (position < 0 ? length : 0);
+  return index >= 0 && index < length ? loadTypedElement(view, index) : MISS;
 }
 
 export function fillTyped(view: Value, value: Value, start: i32, end: i32): void {
@@ -174,48 +212,21 @@ export function copyNumerics(to: Value, toIndex: i32, array: Value, count: i32):
   return smi(count);
 }
 
+export function typedCopyWithinEntry(view: Value, target: Value, from: Value, to: Value): Value {
+  const length: i32 = isTypedArray(view) ? typedLength(view) : -1;
+  if (length < 0) return MISS;
+  const destination = relativePosition(target, length, 0);
+  const start = relativePosition(from, length, 0);
+  const end = relativePosition(to, length, length);
+  if ((destination | start | end) < 0) return MISS;
+  copyTyped(view, destination, view, start, Math.min(end - start, length - destination));
+  return view;
+}
+
 export function typedSetEntry(view: Value, source: Value, position: Value): Value {
   if (!isTypedArray(view) || !hasType(source, typeOf(view))) return MISS;
   if (position !== UNDEFINED && (!isSmi(position) || position < 0)) return MISS;
   const offset = position === UNDEFINED ? 0 : smiValue(position);
   const count: i32 = typedLength(source);
   return count < 0 || offset + count > typedLength(view) ? MISS : copyTyped(view, offset, source, 0, count);
-}
-
-function findByte(data: i32, start: i32, end: i32, byte: i32): Value {
-  for (let index = start; index < end; index += 16) {
-    const matches = matchBytes(data + index, byte);
-    if (matches !== 0) return smi(index + countTrailingZeros(matches) < end ? index + countTrailingZeros(matches) : -1);
-    if (chargeAndPoll(1)) return EXCEPTION;
-  }
-  return smi(-1);
-}
-
-/** Searches from `start` by `step`, short of `end`, for a value that suits the array. An index, -1 or EXCEPTION. */
-export function findTyped(view: Value, target: Value, start: i32, end: i32, step: i32, findsNaN: boolean): Value {
-  const type = typeOf(view);
-  const shift = elementShift(type);
-  const data = typedData(view);
-  const isFloat = isFloatType(type);
-  const number: f64 = isFloat ? numberValue(target) : 0.0;
-  const wantsNaN = findsNaN && Number.isNaN(number);
-  if (!isFloat) {
-    // An integer is found by its bits, if it survives being stored.
-    storeTyped(type, SCRATCH, target);
-    if (strictEquals(loadTyped(type, SCRATCH), target) !== TRUE) return smi(-1);
-    if (shift === 0 && step > 0) return findByte(data, start, end, loadU8(SCRATCH));
-  }
-  const mask = shift >= 2 ? -1 : (1 << (8 << shift)) - 1;
-  const low = load32(SCRATCH);
-  for (let index = start; index !== end; index += step) {
-    const address = data + (index << shift);
-    if (isFloat) {
-      const element = loadNumber(type, address);
-      if (element === number || (wantsNaN && Number.isNaN(element))) return smi(index);
-    } else if (((load32(address) ^ low) & mask) === 0 && (shift < 3 || load32(address, 4) === load32(SCRATCH, 4))) {
-      return smi(index);
-    }
-    if (stopsAt(index)) return EXCEPTION;
-  }
-  return smi(-1);
 }

@@ -2,6 +2,7 @@
 
 import { allocate, store } from "@flatplane/heap/kernel";
 import type { i32 } from "@flatplane/kernel-compiler/machine";
+import { countTrailingZeros, store8 } from "@flatplane/kernel-compiler/machine";
 import {
   EMPTY_ARRAY,
   EMPTY_ELEMENTS,
@@ -10,6 +11,7 @@ import {
   MISS,
   NULL,
   Protectors,
+  SCRATCH,
   TRUE,
   UNDEFINED,
   type Value,
@@ -26,7 +28,7 @@ import {
   smi,
   smiValue,
 } from "@flatplane/layout/kernel";
-import { type FlatString, isInterned } from "@flatplane/objects/kernel";
+import { codeUnitAt, type FlatString, isInterned, stringFromCharacters } from "@flatplane/objects/kernel";
 import { Flag, MatchStatus } from "@flatplane/regexp/kernel";
 import { flatOrMiss } from "../string/entries.ts";
 import { findPattern } from "./cache.ts";
@@ -54,6 +56,15 @@ export function createRegExp(pattern: Value): Value {
   initialize(regexp, JSRegExp.realm, currentRealm());
   initialize(regexp, LAST_INDEX, smi(0));
   return regexp;
+}
+
+/** `letters` has one for each flag, in order. */
+export function spellFlags(regexp: Value, letters: FlatString): Value {
+  let length = 0;
+  for (let flags = smiValue(load(regexp, JSRegExp.flags)); flags !== 0; flags &= flags - 1) {
+    store8(length++, SCRATCH, codeUnitAt(letters, countTrailingZeros(flags)));
+  }
+  return stringFromCharacters(SCRATCH, 0, length);
 }
 
 export function regExpLiteralEntry(_receiver: Value, source: Value, letters: Value): Value {

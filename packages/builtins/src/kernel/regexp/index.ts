@@ -1,5 +1,5 @@
 export { addPattern, findPattern, weighPatternCache } from "./cache.ts";
-export { createRegExp, isPristineRegExp } from "./entries.ts";
+export { createRegExp, isPristineRegExp, spellFlags } from "./entries.ts";
 export {
   advanceIndex,
   growWork,

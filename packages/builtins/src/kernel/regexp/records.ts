@@ -19,6 +19,8 @@ export const Pattern = layout({
     names: "value",
     /** The shape of a result's `groups`, if the names are few and distinct. */
     groupsShape: "value",
+    /** What the `source` getter gives. */
+    escaped: "value",
     /** The steps that the matcher has spent on it since it was last given machine code. */
     heat: "value",
     /** Indices into the kernel's table, good while `epoch` equals State.regExpEpoch. */

@@ -1,12 +1,11 @@
-import { type i32, store8, store16 } from "@flatplane/kernel-compiler/machine";
-import { EXCEPTION, JSArray, Latin1String, type Value } from "@flatplane/layout";
-import { charge, isSentinel, lengthOf, load, smi, smiValue } from "@flatplane/layout/kernel";
+import { type i32, lessUnsigned, store8, store16 } from "@flatplane/kernel-compiler/machine";
+import { EXCEPTION, JSArray, Latin1String, UNDEFINED, type Value } from "@flatplane/layout";
+import { charge, isSentinel, isSmi, lengthOf, load, smi, smiValue } from "@flatplane/layout/kernel";
 import {
   charactersOf,
   codeUnitAt,
   type FlatString,
   loadFastElement,
-  numberToInt32,
   tryAllocateString,
   unitAt,
   widthOf,
@@ -44,14 +43,16 @@ export function writeCodePoint(characters: i32, width: i32, index: i32, point: i
   return index + 2;
 }
 
-/** `list` is an array of code points, as small integers. It is no longer than a call's arguments can be. */
-export function stringFromCodePoints(list: Value): Value {
+/** Undefined unless the array holds only small integers up to `most`. It is no longer than a call's arguments can be. */
+export function stringFromCodePoints(list: Value, most: i32): Value {
   const count = smiValue(load(list, JSArray.length));
   const elements = load(list, JSArray.elements);
   let length = count;
   let bits = 0;
   for (let index = 0; index < count; index++) {
-    const point = numberToInt32(loadFastElement(elements, index));
+    const item = loadFastElement(elements, index);
+    const point = smiValue(item);
+    if (!isSmi(item) || lessUnsigned(most, point)) return UNDEFINED;
     bits |= point;
     if (point > 0xffff) length++;
   }
@@ -60,7 +61,7 @@ export function stringFromCodePoints(list: Value): Value {
   if (isSentinel(string)) return string;
   let at = 0;
   for (let index = 0; index < count; index++) {
-    at = writeCodePoint(string + Latin1String.TAIL, width, at, numberToInt32(loadFastElement(elements, index)));
+    at = writeCodePoint(string + Latin1String.TAIL, width, at, smiValue(loadFastElement(elements, index)));
   }
   charge(count >> 1);
   return string;

@@ -1,8 +1,8 @@
 /** `localeCompare` for printable ASCII, in a locale that sorts that as Unicode's root collation does. */
 
 import { external, type i32, lessUnsigned } from "@flatplane/kernel-compiler/machine";
-import { MISS, UNDEFINED, type Value } from "@flatplane/layout";
-import { charge, isSentinel, lengthOf, smi } from "@flatplane/layout/kernel";
+import { Library, MISS, UNDEFINED, type Value } from "@flatplane/layout";
+import { charge, isSentinel, lengthOf, libraryValue, smi } from "@flatplane/layout/kernel";
 import { codeUnitAt, type FlatString } from "@flatplane/objects/kernel";
 import { flatOrMiss } from "./entries.ts";
 
@@ -65,10 +65,11 @@ function isPlainAt(text: FlatString, index: i32): boolean {
 }
 
 export function localeCompareEntry(receiver: Value, other: Value, locales: Value, options: Value): Value {
-  if (locales !== UNDEFINED || options !== UNDEFINED) return MISS;
+  if (options !== UNDEFINED || (locales !== UNDEFINED && locales !== libraryValue(Library.asciiOrderedLocale)))
+    return MISS;
   const left = flatOrMiss(receiver);
   const right = flatOrMiss(other);
-  if (isSentinel(left) || isSentinel(right) || !hostHasRootAsciiOrder()) return MISS;
+  if (isSentinel(left) || isSentinel(right) || (locales === UNDEFINED && !hostHasRootAsciiOrder())) return MISS;
   const shorter = Math.min(lengthOf(left), lengthOf(right));
   let byCase = 0;
   for (let index = 0; index < shorter; index++) {

@@ -2,19 +2,21 @@
 
 import { type i32, lessUnsigned } from "@flatplane/kernel-compiler/machine";
 import { EMPTY_STRING, MAX_STRING_LENGTH, MISS, NAN, UNDEFINED, type Value } from "@flatplane/layout";
-import { booleanValue, isSentinel, isSmi, isString, lengthOf, smi, smiValue } from "@flatplane/layout/kernel";
+import { booleanValue, isNumber, isSentinel, isSmi, isString, lengthOf, smi, smiValue } from "@flatplane/layout/kernel";
 import {
+  characterAt,
   characterString,
   codeUnitAt,
   concatenate,
   type FlatString,
   flatten,
   numberToString,
-  substring,
+  partOfString,
 } from "@flatplane/objects/kernel";
+import { changeSimpleCase } from "./case.ts";
 import { stringCodePointAt } from "./code-points.ts";
 import { hasStringAt, stringIndexOf, stringLastIndexOf } from "./search.ts";
-import { changeLatinCase, trimString } from "./transform.ts";
+import { trimString } from "./transform.ts";
 
 /** The flat string, or MISS if it is no string, or RETRY. @inline */
 export function flatOrMiss(value: Value): FlatString {
@@ -50,9 +52,10 @@ function readAt(receiver: Value, index: Value, read: (string: FlatString, index:
   return lessUnsigned(at, lengthOf(string)) ? read(string, at) : absent;
 }
 
-/** @inline */
-function readCharacter(string: FlatString, index: i32): Value {
-  return characterString(codeUnitAt(string, index));
+/** As `readAt`, for the character itself, which needs no flat string. @inline */
+function characterOr(receiver: Value, index: Value, absent: Value): Value {
+  if (!isPosition(index) || !isString(receiver)) return MISS;
+  return lessUnsigned(positionOr(index, 0), lengthOf(receiver)) ? characterAt(receiver, positionOr(index, 0)) : absent;
 }
 
 /** @inline */
@@ -66,7 +69,7 @@ function readCodePoint(string: FlatString, index: i32): Value {
 }
 
 export function stringCharAtEntry(receiver: Value, index: Value): Value {
-  return readAt(receiver, index, readCharacter, EMPTY_STRING);
+  return characterOr(receiver, index, EMPTY_STRING);
 }
 
 export function stringCharCodeAtEntry(receiver: Value, index: Value): Value {
@@ -79,7 +82,7 @@ export function stringCodePointAtEntry(receiver: Value, index: Value): Value {
 
 export function stringAtEntry(receiver: Value, index: Value): Value {
   if (!isSmi(index) || !isString(receiver)) return MISS;
-  return readAt(receiver, index < 0 ? smi(smiValue(index) + lengthOf(receiver)) : index, readCharacter, UNDEFINED);
+  return characterOr(receiver, index < 0 ? smi(smiValue(index) + lengthOf(receiver)) : index, UNDEFINED);
 }
 
 /** Gives the part that `cut` takes, by two positions that are small integers or undefined. @inline */
@@ -87,31 +90,30 @@ function cutWith(
   receiver: Value,
   first: Value,
   second: Value,
-  cut: (string: FlatString, length: i32, first: i32, second: i32) => Value,
+  cut: (string: Value, length: i32, first: i32, second: i32) => Value,
 ): Value {
   if (!isPosition(first) || !isPosition(second)) return MISS;
-  const string = flatOrMiss(receiver);
-  if (isSentinel(string)) return string;
-  const length = lengthOf(string);
-  return cut(string, length, positionOr(first, 0), positionOr(second, length));
+  if (!isString(receiver)) return MISS;
+  const length = lengthOf(receiver);
+  return cut(receiver, length, positionOr(first, 0), positionOr(second, length));
 }
 
 /** @inline */
-function cutFromEitherEnd(string: FlatString, length: i32, start: i32, end: i32): Value {
-  return substring(string, fromEitherEnd(start, length), fromEitherEnd(end, length));
+function cutFromEitherEnd(string: Value, length: i32, start: i32, end: i32): Value {
+  return partOfString(string, fromEitherEnd(start, length), fromEitherEnd(end, length));
 }
 
 /** @inline */
-function cutBetween(string: FlatString, length: i32, start: i32, end: i32): Value {
+function cutBetween(string: Value, length: i32, start: i32, end: i32): Value {
   const from = clamp(start, length);
   const to = clamp(end, length);
-  return substring(string, Math.min(from, to), Math.max(from, to));
+  return partOfString(string, Math.min(from, to), Math.max(from, to));
 }
 
 /** @inline */
-function cutByCount(string: FlatString, length: i32, start: i32, count: i32): Value {
+function cutByCount(string: Value, length: i32, start: i32, count: i32): Value {
   const from = fromEitherEnd(start, length);
-  return substring(string, from, from + clamp(count, length - from));
+  return partOfString(string, from, from + clamp(count, length - from));
 }
 
 export function stringSliceEntry(receiver: Value, start: Value, end: Value): Value {
@@ -182,7 +184,7 @@ export function stringTrimEntry(receiver: Value): Value {
 function changeCase(receiver: Value, upper: boolean): Value {
   const string = flatOrMiss(receiver);
   if (isSentinel(string)) return string;
-  const result = changeLatinCase(string, upper);
+  const result = changeSimpleCase(string, upper);
   return result === UNDEFINED ? MISS : result;
 }
 
@@ -206,7 +208,7 @@ export function stringConcatEntry(receiver: Value, first: Value, second: Value, 
 }
 
 export function stringCallEntry(_receiver: Value, value: Value): Value {
-  if (isSmi(value)) return numberToString(value);
+  if (isNumber(value)) return numberToString(value);
   return isString(value) ? value : MISS;
 }
 

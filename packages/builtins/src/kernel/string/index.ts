@@ -1,5 +1,6 @@
 export { appendRange, appendString, createBuilder, finishBuilder } from "./builder.ts";
+export { changeSimpleCase } from "./case.ts";
 export { findLoneSurrogate, stringCodePointAt, stringFromCodePoints } from "./code-points.ts";
 export { isAsciiAlphanumeric, percentDecode, percentEncode } from "./percent.ts";
 export { hasStringAt, stringIndexOf, stringLastIndexOf } from "./search.ts";
-export { changeLatinCase, cycleString, isShortAscii, splitSome, trimString } from "./transform.ts";
+export { cycleString, isShortAscii, splitSome, trimString } from "./transform.ts";

@@ -1,7 +1,7 @@
-/** Trimming, repeating, splitting, and the case mapping of Latin-1 text. */
+/** Trimming, repeating and splitting. */
 
-import { type i32, lessUnsigned, store8 } from "@flatplane/kernel-compiler/machine";
-import { EXCEPTION, JSArray, Latin1String, UNDEFINED, type Value } from "@flatplane/layout";
+import type { i32 } from "@flatplane/kernel-compiler/machine";
+import { EXCEPTION, JSArray, Latin1String, type Value } from "@flatplane/layout";
 import { charge, isSentinel, lengthOf, load, smi, smiValue } from "@flatplane/layout/kernel";
 import {
   append,
@@ -9,7 +9,6 @@ import {
   codeUnitAt,
   copyShort,
   type FlatString,
-  latin1CharacterString,
   substring,
   tryAllocateString,
   unitAt,
@@ -67,37 +66,6 @@ export function splitSome(list: Value, string: FlatString, separator: FlatString
     start = found + gap;
   }
   return smi(start);
-}
-
-/** Whether it is a Latin-1 letter of the case whose ASCII letters begin at `first`, with a twin 32 away. @inline */
-function isLatinLetter(unit: i32, first: i32): boolean {
-  return lessUnsigned(unit - first, 26) || (lessUnsigned(unit - first - 0x7f, 31) && unit !== first + 0x96);
-}
-
-/** The string in the other case, or undefined when that takes Unicode's tables. */
-export function changeLatinCase(string: FlatString, upper: boolean): Value {
-  const text = charactersOf(string);
-  const width = widthOf(string);
-  const length = lengthOf(string);
-  const first = upper ? 0x61 : 0x41;
-  charge(length >> 3);
-  let changes = false;
-  for (let index = 0; index < length; index++) {
-    if (isTerminatedAt(index)) return EXCEPTION;
-    const unit = unitAt(text, width, index);
-    if (unit >= 0xb5 && (unit > 0xff || (upper && (unit === 0xb5 || unit === 0xdf || unit === 0xff)))) return UNDEFINED;
-    if (isLatinLetter(unit, first)) changes = true;
-  }
-  if (!changes) return string;
-  if (length === 1) return latin1CharacterString(unitAt(text, width, 0) ^ 0x20);
-  const result = tryAllocateString(length, 0);
-  if (isSentinel(result)) return result;
-  for (let index = 0; index < length; index++) {
-    if (isTerminatedAt(index)) return EXCEPTION;
-    const unit = unitAt(text, width, index);
-    store8(result + index, Latin1String.TAIL, isLatinLetter(unit, first) ? unit ^ 0x20 : unit);
-  }
-  return result;
 }
 
 /** Looks only at short text. Anything longer counts as not ASCII. */

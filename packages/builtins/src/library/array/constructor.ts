@@ -45,6 +45,7 @@ export function createResult(maker: unknown, length: number): GuestValue {
 
 /** https://tc39.es/ecma262/#sec-array.of */
 function of(this: unknown, ...values: unknown[]): unknown {
+  if (this === ArrayConstructor) return values;
   const array = createResult(this, values.length);
   for (let index = 0; index < values.length; index++) defineElement(array, index, values[index]);
   array.length = values.length;
@@ -55,7 +56,7 @@ function of(this: unknown, ...values: unknown[]): unknown {
 function from(this: unknown, items: GuestValue, mapper: unknown = undefined, thisArg: unknown = undefined): unknown {
   if (mapper !== undefined) requireCallable(mapper);
   const isCopy = this === ArrayConstructor && mapper === undefined;
-  if (isCopy && kernel.isFastIterableArray(items)) return IterableToList(items);
+  if (isCopy && kernel.iteratesByIndex(items)) return IterableToList(items);
   if (items === undefined || items === null) throw notIterable(items);
   const method = GetMethod(items, Symbols.iterator);
   if (method !== undefined) {
@@ -65,6 +66,8 @@ function from(this: unknown, items: GuestValue, mapper: unknown = undefined, thi
   }
   const source = ToObject(items);
   const length = LengthOfArrayLike(source);
+  const copy = isCopy ? kernel.listOfElements(source, length) : undefined;
+  if (copy !== undefined) return copy;
   const array = createResult(this, length);
   for (let index = 0; index < length; index++) {
     const value = source[index];
@@ -75,7 +78,7 @@ function from(this: unknown, items: GuestValue, mapper: unknown = undefined, thi
 }
 
 function fromIterable(maker: unknown, items: unknown, method: unknown, mapper: unknown, thisArg: unknown): unknown {
-  const array = IsConstructor(maker) ? Construct(maker, maker) : [];
+  const array = maker !== ArrayConstructor && IsConstructor(maker) ? Construct(maker, maker) : [];
   let length = 0;
   iterateRecord(GetIteratorFromMethod(items, method), (value, index) => {
     defineElement(array, index, mapper === undefined ? value : Call(mapper, thisArg, value, index));

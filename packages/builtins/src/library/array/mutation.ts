@@ -32,6 +32,8 @@ function replaceElements(object: GuestValue, length: number, start: number, remo
 /** https://tc39.es/ecma262/#sec-array.prototype.push */
 function push(this: unknown, ...items: unknown[]): number {
   fastEntry(arrayPushEntry);
+  const newLength = kernel.pushList(this, items);
+  if (newLength !== undefined) return newLength;
   const object = ToObject(this);
   const length = LengthOfArrayLike(object);
   return replaceElements(object, length, length, 0, items);

@@ -74,6 +74,9 @@ function constructBuffer(
 
 /** https://tc39.es/ecma262/#sec-arraybuffer-length */
 function ArrayBufferConstructor(length: unknown, options: unknown = undefined): unknown {
+  if (new.target === ArrayBufferConstructor && options === undefined) {
+    return AllocateArrayBuffer(ToIndex(length, "Invalid array buffer length"));
+  }
   return constructBuffer(new.target, Type.JSArrayBuffer, ArrayBufferPrototype, length, options);
 }
 

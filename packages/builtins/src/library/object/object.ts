@@ -1,6 +1,6 @@
 /** https://tc39.es/ecma262/#sec-object-constructor */
 
-import { Attribute, KeyFilter } from "@flatplane/layout";
+import { Attribute, KeyFilter, Protectors } from "@flatplane/layout";
 import { definePropertiesEntry, definePropertyEntry, getOwnPropertyDescriptorEntry } from "../../kernel/descriptors.ts";
 import {
   assignFromEntry,
@@ -179,7 +179,7 @@ function getOwnPropertyDescriptors(value: unknown): object {
   const names = allKeysOf(object);
   const descriptors = {};
   for (let index = 0; index < names.length; index++) {
-    const descriptor = FromPropertyDescriptor(GetOwnProperty(object, names[index]));
+    const descriptor = getOwnPropertyDescriptor(object, names[index]);
     if (descriptor !== undefined) kernel.defineOwn(descriptors, names[index], descriptor, Attribute.Default);
   }
   return descriptors;
@@ -261,3 +261,8 @@ defineMethods(ObjectConstructor, {
   fromEntries,
   values,
 });
+
+const DESCRIPTOR_FIELDS = ["value", "writable", "get", "set", "enumerable", "configurable"];
+for (let index = 0; index < DESCRIPTOR_FIELDS.length; index++) {
+  kernel.protect(ObjectPrototype, DESCRIPTOR_FIELDS[index], Protectors.plainDescriptors);
+}

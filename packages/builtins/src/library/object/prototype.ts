@@ -1,7 +1,7 @@
 /** https://tc39.es/ecma262/#sec-properties-of-the-object-prototype-object */
 
 import { Attribute, JSWrapper, Symbols, Type } from "@flatplane/layout";
-import { hasOwnPropertyEntry } from "../../kernel/objects.ts";
+import { hasOwnPropertyEntry, isPrototypeOfEntry, objectValueOfEntry } from "../../kernel/objects.ts";
 import { ObjectPrototype } from "../intrinsics.ts";
 import { fastEntry, type GuestValue, getField, hasType, IsObject } from "../macros.ts";
 import { RequireObjectCoercible, ToObject } from "../operations/conversions.ts";
@@ -30,6 +30,7 @@ function hasOwn(this: unknown, operand: unknown): boolean {
 
 /** https://tc39.es/ecma262/#sec-object.prototype.isprototypeof */
 function isAncestor(this: unknown, value: unknown): boolean {
+  fastEntry(isPrototypeOfEntry);
   if (!IsObject(value)) return false;
   const object = ToObject(this);
   for (let link = GetPrototypeOf(value); link !== null; link = GetPrototypeOf(link)) if (link === object) return true;
@@ -73,6 +74,7 @@ export function ObjectPrototypeToString(this: GuestValue): string {
 
 /** https://tc39.es/ecma262/#sec-object.prototype.valueof */
 function toObject(this: unknown): object {
+  fastEntry(objectValueOfEntry);
   return ToObject(this);
 }
 

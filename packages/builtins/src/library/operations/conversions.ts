@@ -15,7 +15,7 @@ import { BigIntToString, StringToBigInt } from "../bigint/text.ts";
 import { BigIntPrototype, BooleanPrototype, NumberPrototype, StringPrototype, SymbolPrototype } from "../intrinsics.ts";
 import { Call, fastEntry, type GuestValue, getField, hasType, IsObject, kernel, setField } from "../macros.ts";
 import { describe, rangeError, shorten, syntaxError, typeError } from "./errors.ts";
-import { GetMethod } from "./functions.ts";
+import { requireCallable } from "./functions.ts";
 
 export const MAX_SAFE_INTEGER = 9007199254740991;
 
@@ -25,8 +25,9 @@ export type Hint = "default" | "number" | "string";
 export function ToPrimitive(value: unknown, hint: Hint = "default"): GuestValue {
   fastEntry(toPrimitiveEntry);
   if (!IsObject(value)) return value;
-  const exotic = GetMethod(value, Symbols.toPrimitive);
-  if (exotic === undefined) return OrdinaryToPrimitive(value, hint);
+  const exotic = (value as GuestValue)[Symbols.toPrimitive];
+  if (exotic === undefined || exotic === null) return OrdinaryToPrimitive(value, hint);
+  requireCallable(exotic);
   const result = Call(exotic, value, hint);
   if (IsObject(result)) throw typeError("Cannot convert object to primitive value");
   return result;
@@ -64,9 +65,8 @@ export function ToNumeric(value: unknown): number | bigint {
 /** What a template calls for anything but a number or a string. https://tc39.es/ecma262/#sec-tostring */
 export function ToString(value: unknown): string {
   fastEntry(toStringEntry);
-  if (typeof value === "string") return value;
-  if (typeof value === "number") return `${value}`;
   if (IsObject(value)) return `${ToPrimitive(value, "string")}`;
+  if (typeof value === "string" || typeof value === "number") return `${value}`;
   if (value === undefined) return "undefined";
   if (value === null) return "null";
   if (typeof value === "boolean") return value ? "true" : "false";

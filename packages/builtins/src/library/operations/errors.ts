@@ -65,6 +65,7 @@ export function typeErrorOf(callable: unknown, message: string): GuestValue {
 
 /** For code that runs in no realm of its own, such as a proxy's. It passes over `skipped` visible frames. */
 export function callersCounterpart(intrinsic: object, skipped = 0): GuestValue {
+  if (!kernel.hasOtherRealms()) return intrinsic;
   const frames = kernel.captureFrames(skipped + 1, undefined);
   const at = skipped * ITEMS_PER_FRAME;
   return at < kernel.lengthOf(frames) ? counterpartFor(kernel.loadItem(frames, at), intrinsic) : intrinsic;

@@ -104,10 +104,10 @@ export function OrdinaryCreateFromConstructor(
 /** Always a new array, in fast mode. https://tc39.es/ecma262/#sec-createlistfromarraylike */
 export function CreateListFromArrayLike(object: GuestValue): GuestValue[] {
   if (!IsObject(object)) throw typeError("CreateListFromArrayLike called on non-object");
-  const packed = kernel.copyPackedArray(object);
-  if (packed !== undefined) return packed;
   const length = LengthOfArrayLike(object);
   if (length > MAX_LIST_LENGTH) throw rangeError("Invalid array length");
+  const packed = kernel.listOfElements(object, length);
+  if (packed !== undefined) return packed;
   const list: unknown[] = [];
   for (let index = 0; index < length; index++) append(list, (object as GuestValue)[index]);
   return list;

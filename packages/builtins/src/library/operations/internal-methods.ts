@@ -4,7 +4,7 @@
  */
 
 import { Accessor, Attribute, JSProxy, KeyFilter, LAST_LIBRARY_EXOTIC_TYPE, Type } from "@flatplane/layout";
-import { createDataPropertyEntry, isOwnEnumerableEntry } from "../../kernel/objects.ts";
+import { attributesOfEntry, createDataPropertyEntry, isOwnEnumerableEntry } from "../../kernel/objects.ts";
 import { Call, fastEntry, type GuestValue, getField, hasType, IsObject, kernel } from "../macros.ts";
 import { type Descriptor, dataDescriptor, Has, IsAccessorDescriptor, partialDescriptor } from "./descriptors.ts";
 import { typeError } from "./errors.ts";
@@ -81,9 +81,9 @@ export function GetOwnProperty(object: object, key: PropertyKey): Descriptor | u
 
 /** The Attribute bits that GetOwnProperty would give, or -1. */
 export function attributesOf(object: object, key: PropertyKey): number {
-  const holder = isExotic(object) ? kernel.skipProxies(object, "getOwnPropertyDescriptor") : object;
-  if (!isExotic(holder)) return kernel.ownAttributes(holder, key);
-  const descriptor = GetOwnProperty(holder, key);
+  fastEntry(attributesOfEntry);
+  if (!isExotic(object)) return kernel.ownAttributes(object, key);
+  const descriptor = GetOwnProperty(object, key);
   return descriptor === undefined ? -1 : descriptor.attributes;
 }
 

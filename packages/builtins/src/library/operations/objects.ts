@@ -110,14 +110,17 @@ export function ForInKeys(start: object): readonly string[] {
   if (known !== undefined) return known;
   const keys: string[] = [];
   const seen = createKeySet();
+  let found: string[] = [];
   for (let object = start; object !== null; object = GetPrototypeOf(object)) {
+    if (object !== start && kernel.forInKeys(object)?.length === 0) break;
+    for (let index = 0; index < found.length; index++) seen[found[index]] = true;
+    found = [];
     const own = ownKeysOf(object, KeyFilter.Strings);
     for (let index = 0; index < own.length; index++) {
       const key = own[index];
-      if (key in seen) continue;
-      const attributes = attributesOf(object, key);
+      const attributes = object !== start && key in seen ? -1 : attributesOf(object, key);
       if (attributes < 0) continue;
-      seen[key] = true;
+      append(found, key);
       if (attributes & Attribute.Enumerable) append(keys, key);
     }
   }

@@ -2,6 +2,7 @@
 
 import { Op } from "@flatplane/bytecode";
 import { compareEntry, numericOperationEntry, unaryOperationEntry } from "../../kernel/bigint/operators.ts";
+import { looselyEqualEntry } from "../../kernel/conversions.ts";
 import { bigIntOperation } from "../bigint/arithmetic.ts";
 import { StringToBigInt } from "../bigint/text.ts";
 import { fastEntry, type GuestValue, IsObject, kernel } from "../macros.ts";
@@ -94,6 +95,7 @@ function compareWithBigInt(left: unknown, right: unknown): number {
 
 /** https://tc39.es/ecma262/#sec-islooselyequal */
 export function IsLooselyEqual(first: GuestValue, second: GuestValue): boolean {
+  fastEntry(looselyEqualEntry);
   if (first === undefined || first === null) return second === undefined || second === null;
   if (second === undefined || second === null) return false;
   if (IsObject(first) && IsObject(second)) return first === second;

@@ -1,7 +1,7 @@
 /** https://tc39.es/ecma262/#sec-reflect-object */
 
-import { getOwnPropertyDescriptorEntry } from "../../kernel/descriptors.ts";
-import { getPrototypeOfEntry } from "../../kernel/objects.ts";
+import { getOwnPropertyDescriptorEntry, reflectDefinePropertyEntry } from "../../kernel/descriptors.ts";
+import { deleteOperatorEntry, getPrototypeOfEntry } from "../../kernel/objects.ts";
 import { reflectGetEntry, reflectHasEntry, reflectOwnKeysEntry } from "../../kernel/reflection.ts";
 import { argumentCount, CallWithArray, ConstructWithArray, fastEntry, IsObject, kernel } from "../macros.ts";
 import { requirePrototype } from "../object/object.ts";
@@ -42,6 +42,7 @@ function construct(target: unknown, values: unknown, given: unknown = undefined)
 }
 
 function defineProperty(target: unknown, key: unknown, attributes: unknown): boolean {
+  fastEntry(reflectDefinePropertyEntry);
   return DefineOwnProperty(
     requireTarget(target, "defineProperty"),
     toKeyOrNumber(key),
@@ -50,6 +51,7 @@ function defineProperty(target: unknown, key: unknown, attributes: unknown): boo
 }
 
 function deleteProperty(target: unknown, key: unknown): boolean {
+  fastEntry(deleteOperatorEntry);
   return Delete(requireTarget(target, "deleteProperty"), toKeyOrNumber(key));
 }
 

@@ -62,17 +62,32 @@ export function regExpSearch(this: unknown, string: unknown): unknown {
 export function regExpMatchAll(this: unknown, string: unknown): unknown {
   const regexp = thisObject(this, "[Symbol.matchAll]");
   const subject = `${string}`;
+  if (kernel.isPristineRegExp(regexp)) {
+    const bits = getField<number>(regexp, JSRegExp.flags);
+    const copy = kernel.createRegExp(getField(regexp, JSRegExp.pattern));
+    return createIterator(
+      regexp,
+      copy,
+      subject,
+      (bits & Flag.global) !== 0,
+      (bits & (Flag.unicode | Flag.unicodeSets)) !== 0,
+    );
+  }
   const species = SpeciesConstructor(regexp, RegExpConstructor);
   const flags = `${regexp.flags}`;
   const matcher = Construct(species, species, regexp, flags);
+  return createIterator(regexp, matcher, subject, hasFlagLetter(flags, "g"), isFullUnicode(flags));
+}
+
+function createIterator(
+  regexp: GuestValue,
+  matcher: GuestValue,
+  subject: string,
+  global: boolean,
+  unicode: boolean,
+): unknown {
   matcher.lastIndex = ToLength(regexp.lastIndex);
-  const iteration: Iteration = {
-    matcher,
-    subject,
-    global: hasFlagLetter(flags, "g"),
-    unicode: isFullUnicode(flags),
-    done: false,
-  };
+  const iteration: Iteration = { matcher, subject, global, unicode, done: false };
   const iterator = kernel.createObjectOfType(RegExpStringIteratorPrototype, Type.JSRegExpStringIterator);
   setField(iterator, JSRecordHolder.record, iteration);
   return iterator;

@@ -3,8 +3,9 @@
 import { JSRegExp, Protectors, Symbols, Type } from "@flatplane/layout";
 import { FLAG_LETTERS, Flag } from "@flatplane/regexp";
 import { regExpTestEntry } from "../../kernel/regexp/entries.ts";
+import { Pattern } from "../../kernel/regexp/records.ts";
 import { RegExpPrototype } from "../intrinsics.ts";
-import { fastEntry, type GuestValue, getField, hasType, host, kernel } from "../macros.ts";
+import { fastEntry, type GuestValue, getField, hasType, host, kernel, setField } from "../macros.ts";
 import { defineGetters, defineMethods } from "../operations/define.ts";
 import { incompatibleReceiver, typeError } from "../operations/errors.ts";
 import { RegExpConstructor } from "./constructor.ts";
@@ -26,10 +27,13 @@ function isInstance(receiver: unknown, name: string): boolean {
 
 /** https://tc39.es/ecma262/#sec-regexphasflag */
 function RegExpHasFlag(receiver: unknown, name: string, flag: number): boolean | undefined {
-  return isInstance(receiver, name) ? (getField(receiver, JSRegExp.flags) & flag) !== 0 : undefined;
+  return hasType(receiver, Type.JSRegExp) || isInstance(receiver, name)
+    ? (getField(receiver, JSRegExp.flags) & flag) !== 0
+    : undefined;
 }
 
 function flags(this: unknown): string {
+  if (kernel.isPristineRegExp(this)) return kernel.spellFlags(this, FLAG_LETTERS);
   const regexp = thisObject(this, ".flags");
   let letters = "";
   for (let bit = 0; bit < FLAG_NAMES.length; bit++) if (regexp[FLAG_NAMES[bit]]) letters += FLAG_LETTERS[bit];
@@ -37,9 +41,15 @@ function flags(this: unknown): string {
 }
 
 function source(this: unknown): string {
-  const text = isInstance(this, "source") ? getField<string>(this, JSRegExp.source) : "";
-  kernel.charge(50 + text.length);
-  return text === "" ? "(?:)" : host.escapePattern(text);
+  if (!isInstance(this, "source") || getField(this, JSRegExp.source) === "") return "(?:)";
+  const pattern = getField(this, JSRegExp.pattern);
+  if (getField(pattern, Pattern.escaped) === 0) {
+    const text = getField<string>(pattern, Pattern.source);
+    kernel.charge(50 + text.length);
+    const escaped = host.escapePattern(text);
+    setField(pattern, Pattern.escaped, escaped === text ? text : escaped);
+  }
+  return getField(pattern, Pattern.escaped);
 }
 
 function test(this: unknown, string: unknown): boolean {

@@ -41,12 +41,18 @@ export function DefineGetterOrSetter(
   isEnumerable: boolean,
 ): void {
   const attributes = Attribute.Accessor | Attribute.Configurable | (isEnumerable ? Attribute.Enumerable : 0);
+  const name = ToPropertyKey(key);
+  if (kernel.ownAttributes(target, name) < 0) {
+    const isGetter = kind === MemberKind.Getter;
+    kernel.defineOwnAccessor(target, name, isGetter ? half : undefined, isGetter ? undefined : half, attributes);
+    return;
+  }
   const present = Has.Enumerable | Has.Configurable;
   const descriptor =
     kind === MemberKind.Getter
       ? partialDescriptor(present | Has.Get, attributes, undefined, half)
       : partialDescriptor(present | Has.Set, attributes, undefined, undefined, half);
-  DefinePropertyOrThrow(target, ToPropertyKey(key), descriptor);
+  DefinePropertyOrThrow(target, name, descriptor);
 }
 
 /** For a function whose key is computed. */

@@ -24,20 +24,24 @@ function StringConstructor(value: unknown): unknown {
 /** https://tc39.es/ecma262/#sec-string.fromcharcode */
 function fromCharCode(...units: number[]): string {
   fastEntry(stringFromCharCodeEntry);
+  const text = kernel.stringFromCodePoints(units, 0xffff);
+  if (text !== undefined) return text;
   for (let index = 0; index < units.length; index++) units[index] = +units[index] & 0xffff;
-  return kernel.stringFromCodePoints(units);
+  return kernel.stringFromCodePoints(units, 0xffff);
 }
 
 /** https://tc39.es/ecma262/#sec-string.fromcodepoint */
 function fromCodePoint(...points: number[]): string {
   fastEntry(stringFromCodePointEntry);
+  const text = kernel.stringFromCodePoints(points, 0x10ffff);
+  if (text !== undefined) return text;
   for (let index = 0; index < points.length; index++) {
     const point = +points[index];
     if ((point & 0x1fffff) !== point || point > 0x10ffff)
       throw rangeError(`Invalid code point ${describe(points[index])}`);
     points[index] = point | 0;
   }
-  return kernel.stringFromCodePoints(points);
+  return kernel.stringFromCodePoints(points, 0x10ffff);
 }
 
 /** https://tc39.es/ecma262/#sec-string.raw */

@@ -1,10 +1,11 @@
 /** The methods that hand their work to a RegExp, or to any object with the right symbol. */
 
-import { Symbols } from "@flatplane/layout";
+import { JSRegExp, Symbols } from "@flatplane/layout";
+import { Flag } from "@flatplane/regexp";
 import { stringMatchEntry } from "../../kernel/regexp/entries.ts";
 import { stringReplaceAllEntry, stringReplaceEntry } from "../../kernel/string/rewrite.ts";
 import { StringPrototype } from "../intrinsics.ts";
-import { Call, fastEntry, type GuestValue, IsObject, kernel } from "../macros.ts";
+import { Call, fastEntry, type GuestValue, getField, IsObject, kernel } from "../macros.ts";
 import { RequireObjectCoercible } from "../operations/conversions.ts";
 import { defineMethods } from "../operations/define.ts";
 import { typeError } from "../operations/errors.ts";
@@ -24,6 +25,7 @@ function delegateOf(receiver: unknown, method: string, pattern: unknown, key: sy
 
 function requireGlobal(receiver: unknown, method: string, pattern: GuestValue): void {
   requireReceiver(receiver, method);
+  if (kernel.isPristineRegExp(pattern) && getField<number>(pattern, JSRegExp.flags) & Flag.global) return;
   if (IsRegExp(pattern) && !hasFlagLetter(`${RequireObjectCoercible(pattern.flags)}`, "g")) {
     throw typeError(`String.prototype.${method} called with a non-global RegExp argument`);
   }

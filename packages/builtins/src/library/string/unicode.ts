@@ -43,9 +43,9 @@ function changeLongCase(text: string, upper: boolean, locales: string[] | undefi
 }
 
 function changeCase(text: string, upper: boolean, locales: string[] | undefined): string {
-  const latin = locales === undefined ? kernel.changeLatinCase(text, upper) : undefined;
+  const simple = locales === undefined ? kernel.changeSimpleCase(text, upper) : undefined;
   return (
-    latin ?? (text.length > WINDOW ? changeLongCase(text, upper, locales) : changeCaseAtOnce(text, upper, locales))
+    simple ?? (text.length > WINDOW ? changeLongCase(text, upper, locales) : changeCaseAtOnce(text, upper, locales))
   );
 }
 
@@ -91,6 +91,9 @@ function normalize(this: unknown, form: unknown = undefined): string {
 }
 
 /** https://tc39.es/ecma402/#sup-String.prototype.localeCompare */
+/** The last locale asked for that sorts ASCII as the kernel does. */
+export let asciiOrderedLocale: string | undefined;
+
 function localeCompare(
   this: unknown,
   that: unknown,
@@ -104,7 +107,16 @@ function localeCompare(
   const settings = options === undefined ? undefined : localeOptions(options);
   if (left.length + right.length > MAX_WINDOW) throw rangeError("The strings are too long to compare by locale");
   kernel.charge((settings === undefined ? LEAF_COST : 2000) + left.length + right.length);
-  return host.collate(left, right, requested, settings);
+  const order = host.collate(left, right, requested, settings);
+  if (
+    typeof locales === "string" &&
+    options === undefined &&
+    locales !== asciiOrderedLocale &&
+    host.collatesAsciiAsRoot()
+  ) {
+    asciiOrderedLocale = kernel.intern(locales);
+  }
+  return order;
 }
 
 defineMethods(StringPrototype, {

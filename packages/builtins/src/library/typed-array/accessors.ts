@@ -1,9 +1,10 @@
 /** The getters, iterators and texts of typed arrays. https://tc39.es/ecma262/#sec-properties-of-the-%typedarrayprototype%-object */
 
 import { IterationKind, JSView, Protectors, Symbols } from "@flatplane/layout";
+import { typedBufferEntry, typedByteLengthEntry, typedByteOffsetEntry } from "../../kernel/buffers/typed-arrays.ts";
 import { CreateArrayIterator } from "../array/iterator.ts";
 import { ArrayPrototypeToString, joinElements } from "../array/text.ts";
-import { getField, kernel } from "../macros.ts";
+import { fastEntry, getField, kernel } from "../macros.ts";
 import { defineGetters, defineHidden, defineMethods } from "../operations/define.ts";
 import {
   elementName,
@@ -16,16 +17,19 @@ import {
 } from "./operations.ts";
 
 function buffer(this: unknown): unknown {
+  fastEntry(typedBufferEntry);
   requireTypedArray(this);
   return getField(this, JSView.buffer);
 }
 
 function byteLength(this: unknown): number {
+  fastEntry(typedByteLengthEntry);
   requireTypedArray(this);
   return visibleLength(this) * elementSize(kernel.typeOf(this));
 }
 
 function byteOffset(this: unknown): number {
+  fastEntry(typedByteOffsetEntry);
   requireTypedArray(this);
   return kernel.typedLength(this) < 0 ? 0 : getField(this, JSView.byteOffset);
 }

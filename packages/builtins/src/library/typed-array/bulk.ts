@@ -2,7 +2,7 @@
 
 import { JSView } from "@flatplane/layout";
 import { typedSliceEntry, typedSubarrayEntry } from "../../kernel/buffers/creation.ts";
-import { typedFillEntry, typedSetEntry } from "../../kernel/buffers/typed-arrays.ts";
+import { typedCopyWithinEntry, typedFillEntry, typedSetEntry } from "../../kernel/buffers/typed-arrays.ts";
 import { mergeSort } from "../array/merge-sort.ts";
 import { absoluteIndex } from "../array/operations.ts";
 import { requireComparator } from "../array/sort.ts";
@@ -49,6 +49,7 @@ function fill(this: GuestValue, value: unknown, from: unknown = undefined, to: u
 
 /** https://tc39.es/ecma262/#sec-%typedarray%.prototype.copywithin */
 function copyWithin(this: GuestValue, target: unknown, from: unknown, to: unknown = undefined): unknown {
+  fastEntry(typedCopyWithinEntry);
   const length = ValidateTypedArray(this, "%TypedArray%.prototype.copyWithin");
   const destination = relativeIndex(target, length);
   const start = relativeIndex(from, length);
@@ -137,8 +138,8 @@ function sortInPlace(view: GuestValue, length: number, compare: unknown): unknow
   if (compare === undefined) {
     kernel.sortTyped(view);
   } else {
-    const list: unknown[] = [];
-    for (let index = 0; index < length; index++) append(list, view[index]);
+    const list: unknown[] = kernel.listOfElements(view, length) ?? [];
+    for (let index = list.length; index < length; index++) append(list, view[index]);
     setFromArrayLike(view, 0, mergeSort(list, compare), length);
   }
   return view;

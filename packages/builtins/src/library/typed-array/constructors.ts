@@ -66,7 +66,7 @@ export function InitializeTypedArrayFromArrayBuffer(
 
 /** The values of an iterable, or else the source itself as an object. */
 function valuesOf(source: unknown): GuestValue {
-  if (kernel.isFastIterableArray(source)) return IterableToList(source);
+  if (kernel.iteratesByIndex(source)) return IterableToList(source);
   const method = GetMethod(source, Symbols.iterator);
   return method === undefined ? ToObject(source) : IteratorToList(GetIteratorFromMethod(source, method));
 }
@@ -97,9 +97,11 @@ function defineKind(element: string, type: number): object {
     if (isOrdinary && length >= 0) return createTypedArray(type, length);
     const view = isOrdinary ? createBareView(type) : OrdinaryCreateFromConstructor(target, prototype, type);
     if (length >= 0) return AllocateTypedArrayBuffer(view, length);
-    return isBuffer(source)
-      ? InitializeTypedArrayFromArrayBuffer(view, source, byteOffset, count)
-      : initializeFromObject(view, source);
+    if (!isBuffer(source)) return initializeFromObject(view, source);
+    return (
+      kernel.tryInitializeView(view, source, byteOffset, count) ??
+      InitializeTypedArrayFromArrayBuffer(view, source, byteOffset, count)
+    );
   }
   append(kinds, { element, maker: construct, prototype });
   append(TypedArrayShapes, kernel.createShape(prototype, type, 0, 0));

@@ -1,5 +1,6 @@
+import { typedAtEntry } from "../../kernel/buffers/typed-arrays.ts";
 import { absoluteIndex, lastSearchStart } from "../array/operations.ts";
-import { argumentCount, type GuestValue, kernel } from "../macros.ts";
+import { argumentCount, fastEntry, type GuestValue, kernel } from "../macros.ts";
 import { relativeIndex } from "../operations/conversions.ts";
 import { defineMethods } from "../operations/define.ts";
 import { lesser, TypedArrayPrototype, ValidateTypedArray, visibleLength } from "./operations.ts";
@@ -13,6 +14,7 @@ function findFrom(view: unknown, target: unknown, start: number, length: number,
 
 /** https://tc39.es/ecma262/#sec-%typedarray%.prototype.at */
 function at(this: GuestValue, position: unknown): unknown {
+  fastEntry(typedAtEntry);
   const length = ValidateTypedArray(this, "%TypedArray%.prototype.at");
   const index = absoluteIndex(position, length);
   return index < 0 || index >= length ? undefined : this[index];

@@ -1,7 +1,7 @@
 import { type i32, load32 } from "@flatplane/kernel-compiler/machine";
-import { Frame, JSArray, JSObject, Realm, Type, type Value } from "@flatplane/layout";
-import { currentRealm, isPointer, isSmi, load, loadAt, shapeOf, smiValue, typeOf } from "@flatplane/layout/kernel";
-import { createArguments, createArrayFrom, holesAreAbsent, isFastElements } from "@flatplane/objects/kernel";
+import { Frame, JSArray, JSObject, Shapes, Type, type Value } from "@flatplane/layout";
+import { isPointer, isSmi, load, loadAt, shapeOf, smiValue, typeOf } from "@flatplane/layout/kernel";
+import { argumentsLength, createArguments, createArrayFrom, holesAreAbsent } from "@flatplane/objects/kernel";
 
 // For a frame that keeps its arguments, which end where it starts.
 
@@ -27,11 +27,7 @@ export function listLength(list: Value): i32 {
 /** Whether CreateListFromArrayLike would find nothing but the elements of this array or arguments object. */
 export function isPlainList(value: Value): boolean {
   if (!isPointer(value)) return false;
-  const shape = shapeOf(value);
-  const realm = currentRealm();
-  const isArguments =
-    shape === load(realm, Realm.sloppyArgumentsShape) || shape === load(realm, Realm.strictArgumentsShape);
-  if (!isArguments && typeOf(value) !== Type.JSArray) return false;
-  const length = storedLength(value);
-  return isSmi(length) && length >= 0 && isFastElements(load(value, JSObject.elements)) && holesAreAbsent(value);
+  const length = typeOf(value) === Type.JSArray ? load(value, JSArray.length) : argumentsLength(value);
+  if (!isSmi(length) || length < 0) return false;
+  return shapeOf(load(value, JSObject.elements)) !== Shapes.IndexDictionary && holesAreAbsent(value);
 }

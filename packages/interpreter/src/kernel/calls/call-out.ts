@@ -2,9 +2,9 @@
 
 import { MAX_REGISTER_LIST } from "@flatplane/bytecode";
 import { copy16, type i32, load32, store32 } from "@flatplane/kernel-compiler/machine";
-import { CallOut, Frame, HOLE, JSArray, MISS, UNDEFINED, type Value } from "@flatplane/layout";
-import { callFunction, charge, isSentinel, load, loadAt } from "@flatplane/layout/kernel";
-import { loadFastElement } from "@flatplane/objects/kernel";
+import { CallOut, Frame, HOLE, JSArray, MISS, Shapes, UNDEFINED, type Value } from "@flatplane/layout";
+import { callFunction, charge, isSentinel, lengthOf, load, loadAt, shapeOf } from "@flatplane/layout/kernel";
+import { loadElement, loadFastElement } from "@flatplane/objects/kernel";
 import { listLength } from "./arguments.ts";
 import { endOfFrame, isBelowStackLimit, writeCallHeader } from "./frames.ts";
 
@@ -48,7 +48,9 @@ export function writeCallOut(caller: i32): i32 {
   writeCallHeader(frame, caller, callee, loadAt(CallOut.second), receiver, length);
   const elements = load(list, JSArray.elements);
   for (let index = 0; index < length; index++) {
-    const value = loadFastElement(elements, index);
+    let value = loadFastElement(elements, index);
+    if (value === MISS && shapeOf(elements) === Shapes.AliasedElements && index < lengthOf(elements))
+      value = loadElement(elements, index);
     store32(frame + (index << 2), Frame.arguments, value === HOLE || isSentinel(value) ? UNDEFINED : value);
   }
   charge(length >> 2);

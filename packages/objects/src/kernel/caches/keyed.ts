@@ -53,9 +53,9 @@ import {
 import { loadTypedElement, storeTypedElement, suitsTypedArray, typedLength } from "../elements/typed.ts";
 import { isIndexKey, type Key, keyOfOperand } from "../keys.ts";
 import { createDataProperty, hasProperty, setInLibrary, setProperty } from "../properties/access.ts";
-import { characterAt } from "../properties/lookup.ts";
 import { hasShapeFlag, isTypedArrayShape, shapeType } from "../shapes/access.ts";
 import { isInterned } from "../strings/access.ts";
+import { characterAt } from "../strings/parts.ts";
 import { getFromDictionary, getNamed, getUncached, hasNamed, tryGetNamed } from "./loads.ts";
 import { recordElements, recordName, siteAt, siteWord } from "./sites.ts";
 import { assignName, defineName, tryOverwriteEntry, trySetNamed } from "./stores.ts";

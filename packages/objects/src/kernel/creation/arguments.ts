@@ -15,6 +15,7 @@ import {
   Shapes,
   Symbols,
   Type,
+  UNDEFINED,
   type Value,
 } from "@flatplane/layout";
 import {
@@ -25,6 +26,8 @@ import {
   lengthOf,
   libraryValue,
   load,
+  loadItem,
+  shapeOf,
   smi,
 } from "@flatplane/layout/kernel";
 import { allocateRawElements } from "../elements/stores.ts";
@@ -72,6 +75,15 @@ export function createArguments(values: i32, count: i32, callee: Value, strict: 
   initializeItem(object, ArgumentsField.callee, strict ? createPoison() : callee, JSObject.TAIL);
   initializeItem(object, ArgumentsField.iterator, libraryValue(Library.ArrayPrototypeValues), JSObject.TAIL);
   return object;
+}
+
+/** The `length` of an `arguments` object that has gained and lost no name; otherwise undefined. @inline */
+export function argumentsLength(object: Value): Value {
+  const realm = currentRealm();
+  const isUnchanged =
+    shapeOf(object) === load(realm, Realm.sloppyArgumentsShape) ||
+    shapeOf(object) === load(realm, Realm.strictArgumentsShape);
+  return isUnchanged ? loadItem(object, ArgumentsField.length, JSObject.TAIL) : UNDEFINED;
 }
 
 /** Makes an element of a new `arguments` object, if it has that many, stand for a slot of an environment. */

@@ -1,8 +1,8 @@
 /** What a realm needs before its library can run. */
 
 import { store, tryAllocateFixed } from "@flatplane/heap/kernel";
-import { type i32, store32 } from "@flatplane/kernel-compiler/machine";
-import { NULL, Realm, Roots, ShapeFlag, Shapes, Type, UNDEFINED, type Value } from "@flatplane/layout";
+import { type i32, load32, store32 } from "@flatplane/kernel-compiler/machine";
+import { NULL, Realm, Roots, ShapeFlag, Shapes, State, Type, UNDEFINED, type Value } from "@flatplane/layout";
 import { isSentinel, shapeOf } from "@flatplane/layout/kernel";
 import { createDictionary } from "../dictionary.ts";
 import { makeUnique } from "../properties/reshape.ts";
@@ -18,6 +18,7 @@ export function createRealm(librarySlots: i32): Value {
   if (isSentinel(realm)) return realm;
   store32(realm, Realm.length, librarySlots);
   fillWords(realm + Realm.TAIL, librarySlots, UNDEFINED);
+  store32(State.realmCount, 0, load32(State.realmCount) + 1);
   store32(Roots.realm, 0, realm);
 
   const objectPrototype = createObject(createShape(NULL, Type.JSObject));
@@ -37,4 +38,8 @@ export function createRealm(librarySlots: i32): Value {
   store(realm, Realm.constructorShape, createShape(functionPrototype, Type.JSFunction, CONSTRUCTOR_FLAGS));
   store(realm, Realm.literalShapes, allocateFilled(Shapes.FixedArray, MAX_IN_OBJECT + 1, NONE));
   return realm;
+}
+
+export function hasOtherRealms(): boolean {
+  return load32(State.realmCount) > 1;
 }

@@ -56,6 +56,11 @@ export function isFastElements(elements: Value): boolean {
   return shapeOf(elements) <= Shapes.DoubleArray;
 }
 
+/** The fast kind that holds what a store does, if it is no dictionary. @inline */
+export function kindOfElements(elements: Value): Value {
+  return isFastElements(elements) ? shapeOf(elements) : Shapes.FixedArray;
+}
+
 /** Whether it is an array with fast elements, and so is extensible, with a writable length that is a small integer. @inline */
 export function isFastArray(value: Value): boolean {
   return hasType(value, Type.JSArray) && isFastElements(load(value, JSObject.elements));

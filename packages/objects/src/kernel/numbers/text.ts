@@ -14,6 +14,7 @@ const hostFormatNumber = external<(value: f64, to: i32) => i32>("hostFormatNumbe
 const hostParseNumber = external<(characters: i32, width: i32, length: i32) => f64>("hostParseNumber");
 
 const MAX_ARRAY_INDEX: f64 = 2 ** 32 - 2;
+const UPPER_I = 0x49;
 
 /** Writes a number's text, at most 32 Latin-1 characters, and gives its length. */
 export function writeNumber(number: Value, to: i32): i32 {
@@ -82,6 +83,9 @@ function readShortDecimal(characters: i32, width: i32, length: i32): f64 {
 export function parseNumber(characters: i32, width: i32, length: i32): f64 {
   const decimal = readShortDecimal(characters, width, length);
   if (!Number.isNaN(decimal)) return decimal;
+  // Only "Infinity" starts with a letter.
+  const first = length === 0 ? 0 : unitAt(characters, width, 0);
+  if (lessUnsigned((first | 0x20) - 0x61, 26) && first !== UPPER_I) return Number.NaN;
   charge(20 + (length >> 2));
   return hostParseNumber(characters, width, length);
 }

@@ -1,4 +1,4 @@
-/** The common case of spreading, `Object.assign`, `Object.values` and `Object.entries`: a source with only names. */
+/** The common cases of spreading, `Object.assign`, `Object.values` and `Object.entries`. */
 
 import { type i32, load32 } from "@flatplane/kernel-compiler/machine";
 import {
@@ -6,10 +6,12 @@ import {
   CALL_OUT,
   Dictionary,
   ENTRY_WORDS,
+  EXCEPTION,
   FALSE,
   HOLE,
   JSArray,
   JSObject,
+  KeyFilter,
   ShapeFlag,
   Shapes,
   TRUE,
@@ -19,6 +21,7 @@ import {
 } from "@flatplane/layout";
 import {
   charge,
+  chargeAndPoll,
   hasType,
   initializeItem,
   isSentinel,
@@ -26,6 +29,7 @@ import {
   load,
   loadItem,
   shapeOf,
+  smi,
   smiValue,
 } from "@flatplane/layout/kernel";
 import { entryAttributes, entryKey, firstEntry } from "../dictionary.ts";
@@ -37,11 +41,14 @@ import { allocateFilled } from "../storage.ts";
 import { isInterned } from "../strings/access.ts";
 import { createDataProperty, setProperty } from "./access.ts";
 import { readEntry } from "./cells.ts";
+import { cloneTable } from "./clone.ts";
 import { addNamed } from "./define.ts";
-import { hasIndices } from "./listing.ts";
+import { hasIndices, ownKeys } from "./listing.ts";
+import { foundValue, ownAttributes } from "./lookup.ts";
 
-/** What one call may allocate for, with no poll. */
-const MAX_ENTRIES = 512;
+/** What one call may copy with no poll, and what it may make pairs for. */
+const MAX_COPIED = 1 << 16;
+const MAX_PAIRS = 2048;
 
 /** @inline */
 function isDictionary(shape: Value): boolean {
@@ -49,11 +56,11 @@ function isDictionary(shape: Value): boolean {
 }
 
 /** How many places there are for its properties, in order: fields, or entries. -1 if the library must list them. */
-function placeCount(value: Value): i32 {
+function placeCount(value: Value, most: i32): i32 {
   if (!hasType(value, Type.JSObject) || hasIndices(value)) return -1;
   if (!isDictionary(shapeOf(value))) return propertyCount(shapeOf(value));
   const used = load32(load(value, JSObject.properties), Dictionary.used);
-  return used <= MAX_ENTRIES ? used : -1;
+  return used <= most ? used : -1;
 }
 
 /** @inline */
@@ -104,8 +111,10 @@ function isListed(array: Value, name: Key): boolean {
  * library starts over.
  */
 export function copyFields(target: Value, source: Value, assigns: boolean, excluded: Value): Value {
-  const count = placeCount(source);
-  if (count < 0 || !hasType(target, Type.JSObject)) return FALSE;
+  if (!hasType(source, Type.JSObject) || !hasType(target, Type.JSObject)) return FALSE;
+  if (propertyCount(shapeOf(source)) === 0 && cloneTable(target, source, assigns, excluded)) return TRUE;
+  const count = placeCount(source, MAX_COPIED);
+  if (count < 0) return FALSE;
   if (excluded !== UNDEFINED && !holdsOnlyNames(excluded)) return FALSE;
   const shape = shapeOf(source);
   const start = shapeOf(target);
@@ -133,10 +142,24 @@ function createPair(name: Key, value: Value): Value {
   return createArrayWith(pair, 2);
 }
 
+/** `Object.values` of an object that has indices or very many names; or undefined, or a sentinel. */
+function listValuesByKey(object: Value): Value {
+  if (shapeOf(load(object, JSObject.elements)) === Shapes.DoubleArray) return UNDEFINED;
+  const list = ownKeys(object, KeyFilter.Strings | KeyFilter.OnlyEnumerable | KeyFilter.IndicesAsNumbers);
+  if (isSentinel(list)) return list;
+  const items = load(list, JSObject.elements);
+  for (let index = 0; smi(index) < load(list, JSArray.length); index++) {
+    if ((ownAttributes(object, loadItem(items, index)) & Attribute.Accessor) !== 0) return UNDEFINED;
+    initializeItem(items, index, foundValue(object));
+    if (chargeAndPoll(1)) return EXCEPTION;
+  }
+  return list;
+}
+
 /** The array that `Object.values` or `Object.entries` gives; or undefined when the library must make it. */
 export function listFields(object: Value, asEntries: boolean): Value {
-  const places = placeCount(object);
-  if (places < 0) return UNDEFINED;
+  const places = placeCount(object, asEntries ? MAX_PAIRS : MAX_COPIED);
+  if (places < 0) return !asEntries && hasType(object, Type.JSObject) ? listValuesByKey(object) : UNDEFINED;
   const shape = shapeOf(object);
   const items = allocateFilled(Shapes.FixedArray, places, HOLE);
   if (isSentinel(items)) return items;

@@ -1,7 +1,7 @@
 /** Lists an object's keys in the specification's order: indices ascending, then strings, then symbols. */
 
 import { shrinkObject, store, tryAllocate } from "@flatplane/heap/kernel";
-import { type i32, lessUnsigned, store32 } from "@flatplane/kernel-compiler/machine";
+import { type i32, store32 } from "@flatplane/kernel-compiler/machine";
 import {
   Attribute,
   EMPTY_ARRAY,
@@ -40,9 +40,10 @@ import {
 } from "@flatplane/layout/kernel";
 import { endOfEntries, entryAttributes, entryCount, entryKey, firstEntry } from "../dictionary.ts";
 import { append, createArrayWith } from "../elements/arrays.ts";
+import { sortIndices } from "../elements/sort-indices.ts";
 import { countElements, hasElements, isHoleAt, usedLength } from "../elements/stores.ts";
 import { typedLength } from "../elements/typed.ts";
-import { indexOfKey, isPrivateKey, isSymbol, type Key } from "../keys.ts";
+import { isPrivateKey, isSymbol, type Key } from "../keys.ts";
 import { writeNumber } from "../numbers/text.ts";
 import {
   fieldAt,
@@ -137,38 +138,8 @@ function listIndices(object: Value, filter: i32, keys: Value): i32 {
     const key = entryKey(elements, entry);
     if (key !== HOLE && passes(entryAttributes(elements, entry), filter)) initializeItem(keys, count++, key);
   }
-  sortIndices((keys + (first << 2)) as Value, count - first);
+  sortIndices(keys, first, count);
   return count;
-}
-
-/** @inline */
-function precedes(left: Key, right: Key): boolean {
-  return lessUnsigned(indexOfKey(left), indexOfKey(right));
-}
-
-function siftDown(keys: Value, key: Key, from: i32, count: i32): void {
-  let parent = from;
-  for (let child = 2 * parent + 1; child < count; child = 2 * parent + 1) {
-    if (child + 1 < count && precedes(loadItem(keys, child), loadItem(keys, child + 1))) child++;
-    if (!precedes(key, loadItem(keys, child))) break;
-    initializeItem(keys, parent, loadItem(keys, child));
-    parent = child;
-  }
-  initializeItem(keys, parent, key);
-}
-
-/** Heapsort, unless they were added in order. */
-function sortIndices(keys: Value, count: i32): void {
-  let sorted = 1;
-  while (sorted < count && precedes(loadItem(keys, sorted - 1), loadItem(keys, sorted))) sorted++;
-  if (sorted >= count) return;
-  charge(count << 2);
-  for (let index = count >> 1; index >= 0; index--) siftDown(keys, loadItem(keys, index), index, count);
-  for (let last = count - 1; last > 0; last--) {
-    const key = loadItem(keys, last);
-    initializeItem(keys, last, loadItem(keys, 0));
-    siftDown(keys, key, 0, last);
-  }
 }
 
 /** Gives the keys, RETRY or EXCEPTION. */

@@ -14,7 +14,7 @@ import {
   UNDEFINED,
   type Value,
 } from "@flatplane/layout";
-import { isSentinel, lengthOf, load, shapeOf, smi, typeOf } from "@flatplane/layout/kernel";
+import { lengthOf, load, shapeOf, smi, typeOf } from "@flatplane/layout/kernel";
 import { functionLengthOf, functionNameOf, functionPrototypeOf } from "../creation/functions.ts";
 import { entryAttributes, entryValue, findIndex, findName } from "../dictionary.ts";
 import { isHoleAt, loadElement, resolveAlias } from "../elements/stores.ts";
@@ -23,9 +23,7 @@ import { indexOfKey, isIndexKey, type Key } from "../keys.ts";
 import { fieldAttributes, findField, hasShapeFlag, isTypedArrayShape, shapeType } from "../shapes/access.ts";
 import { readField } from "../shapes/fields.ts";
 import { NONE } from "../storage.ts";
-import { codeUnitAt } from "../strings/access.ts";
-import { characterString } from "../strings/create.ts";
-import { flatten } from "../strings/flatten.ts";
+import { characterAt } from "../strings/parts.ts";
 import { readEntry } from "./cells.ts";
 
 /** The attributes of a property that is not there. */
@@ -120,12 +118,6 @@ function lookupIndex(object: Value, index: i32): i32 {
 /** Its Attribute bits, or -1 when it is absent. @inline */
 export function ownAttributes(object: Value, key: Key): i32 {
   return isIndexKey(key) ? lookupIndex(object, indexOfKey(key)) : lookupName(object, shapeOf(object), key);
-}
-
-/** The index must be in bounds. May be RETRY. */
-export function characterAt(string: Value, index: i32): Value {
-  const flat = flatten(string);
-  return isSentinel(flat) ? flat : characterString(codeUnitAt(flat, index));
 }
 
 /** The value, or the Accessor, of the property that was just found. May be RETRY. */

@@ -6,7 +6,7 @@ import { FixedArray, HOLE, Location, ObjectEvent, Shape, Shapes, type Value } fr
 import { isSentinel, isSmi, lengthOf, load, loadItem } from "@flatplane/layout/kernel";
 import type { Key } from "../keys.ts";
 import { allocateFilled, copyWords, NONE } from "../storage.ts";
-import { hashOfName } from "../strings/intern.ts";
+import { hashOfName } from "../strings/access.ts";
 import { trace } from "../trace.ts";
 import {
   fieldAttributes,

@@ -1,5 +1,6 @@
 import { type i32, load32, loadU8, loadU16 } from "@flatplane/kernel-compiler/machine";
 import {
+  AnyString,
   CHARACTER_STRING_BYTES,
   CHARACTER_STRINGS,
   Latin1String,
@@ -51,4 +52,9 @@ export function codeUnitAt(string: FlatString, index: i32): i32 {
 /** @inline */
 export function latin1CharacterString(unit: i32): Value {
   return (CHARACTER_STRINGS + unit * CHARACTER_STRING_BYTES) as Value;
+}
+
+/** Of an interned string or a symbol. @inline */
+export function hashOfName(name: Value): i32 {
+  return load32(name, AnyString.hash);
 }

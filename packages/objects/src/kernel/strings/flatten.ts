@@ -77,6 +77,7 @@ function flattenByAppending(rope: Value, length: i32, width: i32): Value {
   }
   writeTail(buffer + Latin1String.TAIL, width, rope, kept);
   store32(buffer, AnyString.hash, -length);
+  store32(rope, AnyString.hash, 0);
   store32(rope, SliceString.start, 0);
   setShape(rope, fixedShape(Type.SliceLatin1 + width));
   store(rope, SliceString.parent, buffer);

@@ -14,6 +14,8 @@ const NAMES_BY_EFFECTS: readonly (readonly [areas: number, names: string])[] = [
     substring codeUnitAt stringToNumber integerOrInfinity sameValue sameValueZero isNaNValue typedLength elementShift
     isPrivateName isPrivateKey collectionGet collectionHas collectionSize steppedValue isAtYield isShortAscii symbolForEntry forInObject loadFastElement
     stringIndexOf hasStringAt ownAttributes ownValue canBeHeldWeakly weakGet
+    iteratesByIndex listOfElements hasOtherRealms attributesOfEntry isPrototypeOfEntry objectValueOfEntry looselyEqualEntry
+    typedAtEntry typedBufferEntry typedByteLengthEntry typedByteOffsetEntry spellFlags
     requireCallableEntry toStringEntry toObjectEntry toPropertyKeyEntry toIntegerEntry toIndexEntry relativeIndexEntry
     arrayLengthEntry getPrototypeOfEntry objectHasOwnEntry hasOwnPropertyEntry parseIntEntry parseFloatEntry
     globalIsFiniteEntry globalIsNaNEntry booleanEntry numberEntry numberIsFiniteEntry numberIsNaNEntry

@@ -1,0 +1,47 @@
+/**
+ * Reads part of any string. The first read of a long rope is answered from one of its halves if it can be, so a loop
+ * that adds to an end, and then looks at or trims that end, never copies the rest.
+ */
+
+import { type i32, load32, store32 } from "@flatplane/kernel-compiler/machine";
+import { AnyString, RopeString, Shapes, type Value } from "@flatplane/layout";
+import { isSentinel, lengthOf, load, shapeOf } from "@flatplane/layout/kernel";
+import { codeUnitAt, isFlat } from "./access.ts";
+import { characterString, concatenate, substring } from "./create.ts";
+import { flatten, skipForwards } from "./flatten.ts";
+
+const MIN_SPARED_LENGTH = 256;
+/** In a rope's hash field, until it is flattened. */
+const WAS_READ = 1;
+
+/** @inline */
+function isFirstRead(string: Value): boolean {
+  if (isFlat(string) || lengthOf(string) < MIN_SPARED_LENGTH || shapeOf(string) >= Shapes.ForwardLatin1) return false;
+  if (load32(string, AnyString.hash) === WAS_READ) return false;
+  store32(string, AnyString.hash, WAS_READ);
+  return true;
+}
+
+/** As `substring`, for a range in bounds of any string. May be RETRY. @inline */
+export function partOfString(string: Value, start: i32, end: i32): Value {
+  return isFlat(string) ? substring(string, start, end) : partOfIndirect(string, start, end);
+}
+
+function partOfIndirect(string: Value, start: i32, end: i32): Value {
+  if (isFirstRead(string)) {
+    const left = skipForwards(load(string, RopeString.left));
+    const right = skipForwards(load(string, RopeString.right));
+    const middle = lengthOf(left);
+    if (isFlat(left) && end <= middle) return substring(left, start, end);
+    if (isFlat(right) && start >= middle) return substring(right, start - middle, end - middle);
+    if (isFlat(right) && start === 0 && end >= middle && end > 1)
+      return concatenate(left, substring(right, 0, end - middle));
+  }
+  const flat = flatten(string);
+  return isSentinel(flat) ? flat : substring(flat, start, end);
+}
+
+/** The index must be in bounds. May be RETRY. */
+export function characterAt(string: Value, index: i32): Value {
+  return isFlat(string) ? characterString(codeUnitAt(string, index)) : partOfIndirect(string, index, index + 1);
+}
