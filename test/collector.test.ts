@@ -150,7 +150,7 @@ test("most short-lived large objects die young", () => {
   isolate.on("gc", ({ kind, after }) => {
     if (kind === "scavenge") promotedBytes = Math.max(promotedBytes, after.large);
   });
-  isolate.createContext().evalSync("for (let round = 0; round < 64; round++) new Uint8Array(2 ** 20)");
+  isolate.createContext().evalSync("for (let round = 0; round < 64; round++) void new Uint8Array(2 ** 20)");
   expect(promotedBytes).toBeGreaterThan(0);
   expect(promotedBytes).toBeLessThan(12 * 2 ** 20);
 });

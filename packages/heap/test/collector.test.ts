@@ -108,9 +108,9 @@ test("events give the sizes before and after", () => {
   const { heap, array } = createMutator();
   const events = [];
   heap.onCollection = (event) => events.push(event);
-  array(2 ** 20);
+  array(2 ** 21);
   heap.safepoint();
-  expect(formatCollection(events[0])).toMatch(/^\[gc\] scavenge \(young generation full\) .* large 4\.1 -> 0\.0/);
+  expect(formatCollection(events[0])).toMatch(/^\[gc\] scavenge \(young generation full\) .* large 8\.3 -> 0\.0/);
 });
 
 test("a collector in plain TypeScript plugs in", () => {
