@@ -42,6 +42,32 @@ const PROGRAMS = {
     };
     hot(count, fresh("cd"), 2);
     count(fresh("cd"), 500000)`,
+  "the same, when the string is a constant of the code": `
+    const table = { abcd: 1 };
+    const matches = ((key) => (table[key], () => key === "abcd"))("ab" + "cd".slice(0));
+    [hot(matches), void %CollectGarbage(0), void %CollectGarbage(0), matches()]`,
+
+  "an index that is the length itself": `
+    const write = (view, index, really) => { if (really) view[index] = 7 };
+    const bytes = new Uint8Array(8), view = bytes.subarray(0, 4);
+    write(view, 0, true);
+    const append = (view, really) => { if (0 < view.length) write(view, view.length, really) };
+    hot(append, view, false);
+    append(view, true);
+    [...bytes]`,
+
+  "a getter gives a loop's variable, which is then called": `
+    Object.defineProperty(Function.prototype, "self", { get() { return this } });
+    const one = () => 1, two = () => 2;
+    hot(() => { let digits = ""; for (let i = 0, f = one; i < 3; i++, f = two) digits += f.self(); return digits })`,
+  "a long chain of calls that are bound to each other": `
+    let chain = () => 1;
+    for (let i = 0; i < 3000; i++) chain = Function.prototype.call.bind(chain);
+    const head = chain;
+    hot(() => head())`,
+  "a huge key at many sites": `
+    const object = { ["x".repeat(2e7)]: 1 };
+    hot(new Function("o", "k", "return 0" + " + o[k]".repeat(400)), object, Object.keys(object)[0])`,
 
   "-0 meets an unsigned number": `hot((x) => (x > 2 ? x >>> 0 : -0), 1)`,
   "a sum that rounds at 2 ** 53": `

@@ -151,6 +151,14 @@ export class MacroAssembler {
     this.get(object).constant(offset).accumulator().call("store").code.end();
   }
 
+  /** Gives the object in a local a new shape. Only marking needs the barrier: this code may die before it is marked. */
+  setShape(object: number, shape: number): void {
+    this.get(object).constant(shape).store(POINTER_BIAS);
+    this.constant(shape >>> PAGE_SHIFT).code.access(Access.i32Load8U, PAGE_FLAGS);
+    this.with(Instr.i32And, PageFlag.To).code.if();
+    this.get(object).constant(POINTER_BIAS).constant(shape).call("store").code.end();
+  }
+
   /** Runs the interpreter's handler for the instruction. */
   step(at: Instruction): void {
     this.get(Local.frame).constant(this.subject.start + at.offset);

@@ -68,6 +68,7 @@ export interface TierHost {
   readonly mayUseThreads: boolean;
   /** Keeps an object that never moves alive, until the function that this gives is called. */
   hold(object: Value): () => void;
+  /** For names, in traces and profiles. A long string is cut short. */
   readString(string: Value): string;
   /** Where a bytecode offset in a FunctionInfo came from, with the text of the expression there. */
   locate(info: Value, offset: number): { script: string; line: number; column: number; excerpt: string };

@@ -126,12 +126,7 @@ export const setByName: Template = (masm, at) => {
     if (accepted === Representation.Smi) masm.accumulator().isPointer().brIf(slow);
     else if (accepted === Representation.HeapObject) masm.accumulator().isPointer().brUnless(slow);
     else if (accepted === 0) masm.code.br(slow);
-    // The new shape needs no barrier, since this code keeps it alive.
-    if (handler & 1)
-      masm
-        .get(Local.a)
-        .constant(subject.embed(subject.view.load(handler, Handler.target)))
-        .store(POINTER_BIAS);
+    if (handler & 1) masm.setShape(Local.a, subject.embed(subject.view.load(handler, Handler.target)));
     if (accepted === Representation.Smi) holder(masm, location).accumulator().store(fieldOffset(location));
     else holder(masm, location).set(Local.a).storeWithBarrier(Local.a, fieldOffset(location));
   });

@@ -11,6 +11,8 @@ import { SlotTable } from "./slot-table.ts";
 /** While this much wasm is live, an isolate compiles no more. */
 const MAX_CODE_BYTES = 32 * 2 ** 20;
 const RETRY_WARMTH = 100_000_000;
+/** A guest picks how long its names are, and a compiler reads one for each use. */
+const MAX_NAME_LENGTH = 200;
 
 /** The code that was made for one function. */
 interface Compiled {
@@ -164,7 +166,7 @@ export class CompiledCode {
         const slot = this.held.add(object);
         return () => this.held.remove(slot);
       },
-      readString: (string) => engine.values.readString(string),
+      readString: (string) => engine.values.readString(string, MAX_NAME_LENGTH),
       locate(info, offset) {
         const { script, line, column, source, position } = engine.sources.locate(info, offset);
         const { start = 0, end = 0 } = engine.sources.positionOf(info, offset) ?? {};

@@ -132,9 +132,10 @@ export class Values {
     return value instanceof Uint8Array ? this.bytes(value) : this.array(value.map((item) => this.write(item)));
   }
 
-  readString(string: Value): string {
+  /** At most `limit` code units of it. */
+  readString(string: Value, limit: number = Number.POSITIVE_INFINITY): string {
     const flat = checked(this.kernel.flatten(string));
-    const length = this.view.load32(flat, AnyString.length);
+    const length = Math.min(this.view.load32(flat, AnyString.length), limit);
     return readCharacters(this.view, this.kernel.charactersOf(flat), this.view.typeOf(flat) & 1, length);
   }
 

@@ -70,9 +70,12 @@ function unbind(b: Builder, call: Invocation): Invocation | null {
   if (!b.isKnownAs(call.callee, Type.JSBoundFunction) || call.callee.op !== Op.Constant) return null;
   const bound = call.callee.value as Value;
   const target = broker.load(bound, JSBoundFunction.target);
+  const receiver = broker.load(bound, JSBoundFunction.boundThis);
   const addsNothing = broker.load(broker.load(bound, JSBoundFunction.boundArguments), JSArray.length) === 0;
   if (!addsNothing || broker.typeOf(target) !== Type.JSFunction) return null;
-  return { ...call, callee: b.constant(target), receiver: b.constant(broker.load(bound, JSBoundFunction.boundThis)) };
+  // `call` or `apply` would go on to that receiver, along a chain that may be longer than the host's stack.
+  if (broker.typeOf(receiver) === Type.JSBoundFunction) return null;
+  return { ...call, callee: b.constant(target), receiver: b.constant(receiver) };
 }
 
 /** One case for each function that a polymorphic load of a method can give. */

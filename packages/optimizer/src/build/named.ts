@@ -170,12 +170,14 @@ export function loadNamed(
   const groups = groupShapes(b, shapes, name, Access.Get);
   if (groups === null || (receiver !== object && groups.some(({ access }) => access.kind === "typedLength"))) return;
   const methods = new Map<Node, Value[]>();
+  const firstNew = b.graph.nodeCount;
   const result = forGroups(b, object, groups, (group) => {
     const value = read(b, object, receiver, name, group);
     if (value?.op === Op.Constant) methods.set(value, [...(methods.get(value) ?? []), ...group.shapes]);
     return value;
   });
-  if (result?.op === Op.Phi) b.methods.set(result, { receiver: object, shapes: methods });
+  // A getter may give an older phi, of a loop whose back edge has yet to add its input.
+  if (result?.op === Op.Phi && result.id >= firstNew) b.methods.set(result, { receiver: object, shapes: methods });
   return result;
 }
 

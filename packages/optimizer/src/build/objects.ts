@@ -14,7 +14,7 @@ import {
   type Value,
 } from "@flatplane/layout";
 import type { Node } from "../hir/graph.ts";
-import { areaOfProperty, type Field, field, SHAPE } from "../hir/memory.ts";
+import { areaOfProperty, type Field, SHAPE, unusedField } from "../hir/memory.ts";
 import { Op } from "../hir/ops.ts";
 import { Kind, NUMBER, within } from "../hir/types.ts";
 import type { Builder } from "./builder.ts";
@@ -33,7 +33,7 @@ export function allocateObject(
   const inputs = [b.constant(shape), b.constant(EMPTY_ARRAY), elements, ...values];
   const size = b.broker.settleSize(shape);
   for (let offset = JSObject.SIZE + 4 * fields.length; offset < size; offset += 4) {
-    all.push(field("unused", offset + POINTER_BIAS, areaOfProperty(offset >> 2)));
+    all.push(unusedField(offset + POINTER_BIAS, areaOfProperty(offset >> 2)));
     inputs.push(b.constant(Shapes.WordFiller));
   }
   return b.allocate("Object", b.broker.typeOfShape(shape), all, inputs);

@@ -2,7 +2,7 @@ import { FALSE, Frame, HeapNumber, ODDBALL_BIT, POINTER_BIAS, Roots, TRUE } from
 import { Access, F64, FunctionBuilder, I32, I64, Instr, type Label, ModuleBuilder } from "@flatplane/wasm";
 import type { Node, Origin } from "../hir/graph.ts";
 import { Op } from "../hir/ops.ts";
-import { INT32, Kind, type Representation } from "../hir/types.ts";
+import { INT32, Kind, type Representation, within } from "../hir/types.ts";
 import type { Instruction, Lir } from "../lir/lir.ts";
 
 /** What the code needs to know of the isolate that it is for. */
@@ -83,7 +83,8 @@ export class Assembler extends FunctionBuilder {
     const held = node.representation;
     if (held === "tagged" && wanted === "float64" && node.type !== Kind.Smi)
       return this.unboxNumber(this.localOf(node));
-    if (held === "tagged" && wanted === "int32" && node.type === INT32) return this.value(node, "float64").lowBits();
+    if (held === "tagged" && wanted === "int32" && node.type & Kind.WideInt && within(node.type, INT32))
+      return this.value(node, "float64").lowBits();
     this.localGet(this.localOf(node));
     return held === wanted || wanted === "none" ? this : this.convert(held, wanted);
   }

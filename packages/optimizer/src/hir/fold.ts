@@ -66,6 +66,10 @@ function fixIndex(node: Node, inputCount: number): null {
 /** The type of any pointer that may equal one of this type: strings change kind in place. */
 const widen = (type: number): number => (type & STRING ? type | STRING : type);
 
+/** Whether no other such node can be the same word. The collector may put its interned twin in a string's place. */
+const isDistinct = (node: Node): boolean =>
+  node.op === Op.Allocate || (isConstant(node) && (node.type & Kind.OtherString) === 0);
+
 const QUIETING = new Set([Op.FloatAdd, Op.FloatSubtract, Op.FloatMultiply, Op.FloatDivide, Op.FloatSqrt, Op.Quiet]);
 
 const FOLDS = byOp<Fold>({
@@ -148,8 +152,7 @@ const FOLDS = byOp<Fold>({
     const right = inputs[1];
     if (left === right) return graph.boolean(true);
     if ((widen(left.type) & right.type) === 0) return graph.boolean(false);
-    const distinct = (node: Node): boolean => isConstant(node) || node.op === Op.Allocate;
-    if (distinct(left) && distinct(right)) return graph.boolean(false);
+    if (isDistinct(left) && isDistinct(right)) return graph.boolean(false);
     return left.type === Kind.Boolean && right === graph.boolean(true) ? left : null;
   },
   IsType: ({ inputs, value }, graph) => decide(graph, inputs[0].type, value),

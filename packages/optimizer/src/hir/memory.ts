@@ -76,6 +76,10 @@ export function field(name: string, offset: number, area: number, storage: Stora
 
 export const SHAPE = field("shape", POINTER_BIAS, Area.Shapes, "tagged", Kind.Internal);
 
+/** Room in an object that no property has taken yet. */
+export const unusedField = (offset: number, area: number): Field => field("unused", offset, area, "tagged", 0);
+export const isUnused = ({ type }: Field): boolean => type === 0;
+
 const ELEMENTS_KIND = { ...SHAPE, area: Area.ElementStores };
 
 /** The shapes of guest objects and those of backing stores change on different occasions. */

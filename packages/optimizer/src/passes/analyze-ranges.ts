@@ -224,7 +224,8 @@ class RangeAnalysis {
 
   private visitBounds(index: Node, length: Node): Node | null {
     const [min, max] = this.rangeOf(index);
-    const isBelow = (order: Order): boolean => order.high === length && order.gap === 1 && this.path.has(order.block);
+    const isBelow = ({ low, high, gap, block }: Order): boolean =>
+      low === index && high === length && gap === 1 && this.path.has(block);
     if (min >= 0 && (max < length.min || this.orders.get(index)?.some(isBelow))) return index;
     this.order(index, length, 1);
     this.order(this.graph.number(0), index, 0);

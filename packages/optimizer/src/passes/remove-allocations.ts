@@ -1,5 +1,5 @@
 import { type Block, type FrameState, type Graph, isConstant, type Node, resolve, resolveAll } from "../hir/graph.ts";
-import { fieldIndex, SHAPE, withField } from "../hir/memory.ts";
+import { fieldIndex, isUnused, SHAPE, withField } from "../hir/memory.ts";
 import { Op } from "../hir/ops.ts";
 import type { Pass } from "./pass.ts";
 import { replaceRedundantPhis } from "./prune-phis.ts";
@@ -29,7 +29,7 @@ function findCaptives({ blocks }: Graph): Map<Node, number> {
     if (node.block !== object.block) captives.set(object, captives.get(object)! | (1 << index));
     // A field cannot be rebuilt if it is a number's box on one path only.
     const before = object.allocation.fields[index];
-    if (before.name !== "unused") return (before.storage === "double") === (node.field.storage === "double");
+    if (!isUnused(before)) return (before.storage === "double") === (node.field.storage === "double");
     object.detail = withField(object.allocation, index, node.field);
     return true;
   }

@@ -3,6 +3,9 @@ import { fieldIndex, withField } from "../hir/memory.ts";
 import { Op, Trait } from "../hir/ops.ts";
 import type { Pass } from "./pass.ts";
 
+/** Placing an object first places those that it holds, and so recurses at most this deep. */
+const MAX_PENDING = 100;
+
 function sinkIn(block: Block): void {
   const { nodes } = block;
   const pending = new Set<Node>();
@@ -30,6 +33,7 @@ function sinkIn(block: Block): void {
 
   for (const node of nodes) {
     if (node.op === Op.Allocate) {
+      if (pending.size === MAX_PENDING) pending.forEach(place);
       pending.add(node);
       continue;
     }
