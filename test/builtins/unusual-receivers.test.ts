@@ -32,7 +32,7 @@ test("any kind of list is searched, copied, spread and applied", () => {
     const pushed = [0.5];
     const copy = slice.call(list, 1);
     return [
-      includes.call(list, sought), indexOf.call(list, sought), lastIndexOf.call(list, sought), at.call(list, -1),
+      includes.call(list, sought), indexOf.call(list, sought), lastIndexOf.call(list, sought, 2), at.call(list, -1),
       join.call(list), Object.entries(copy), Object.isFrozen(copy), [...list], [0.5, ...list], walked, Array.from(list),
       Array.of.apply(Array, list), Reflect.apply(Array.of, Array, list), pushed.push(1, 2, 3, ...list), pushed,
       Array.isArray(list) && Object.entries(concat.call(list, [1.5], list)), toReversed.call(list),
@@ -103,11 +103,12 @@ test("the ends of a long rope are read and cut", () => {
       if (step >> 1 === 1) text = text.slice(0, -1 - count);
       if (step >> 1 === 2) seen.push(text.slice(-count - 1), text.charAt(text.length - 1));
       if (step >> 1 === 3) seen.push(text.substring(count, 1), text.substr(count, 2));
+      if (step >> 1 === 5) seen.push(text.endsWith(piece), text.startsWith(piece), text.endsWith("j" + piece));
       if (step >> 1 === 4) seen.push(text.charAt(0), new Set([text]).has([...text].join("")));
     }
     return [seen, text];
   }`;
-  agreesWithNode(source, [fc.array(fc.tuple(fc.nat(11), textOf([..."xyЖ"], 4), fc.nat(5)), { maxLength: 20 })], few);
+  agreesWithNode(source, [fc.array(fc.tuple(fc.nat(13), textOf([..."xyЖ"], 4), fc.nat(5)), { maxLength: 20 })], few);
 });
 
 test("case is changed beyond Latin-1", () => {
@@ -185,7 +186,7 @@ test("small powers, short divisors and the digits of a BigInt", () => {
 
 test("numbers are compared with text, and made into it", () => {
   const source =
-    "(text, number) => [text == number, number == text, isNaN(text), String.fromCharCode(65, number, 66, 67)]";
+    "(text, number) => [text == number, number == text, 1n == number, text * 2, isNaN(text), String.fromCharCode(65, number, 66, 67)]";
   const text = fc.constantFrom("", " 1 ", "1", "1.5", "a1", "Infinity", "Inf", "0x1", "e5");
   agreesWithNode(source, [text, fc.constantFrom(0, 1, 1.5, -1, 70000, Number.NaN, Number.POSITIVE_INFINITY)], few);
 });
@@ -196,4 +197,41 @@ test("for…in through a proxy leaves out what is hidden", () => {
     for (const key in Object.create(new Proxy(target, {}))) keys.push(key);
     keys`;
   expect(run(source)).toEqual(["own", "shown"]);
+});
+
+test("texts are sorted, whatever they share", () => {
+  const source = `(prefix, texts) => {
+    const list = texts.map((text) => prefix + text);
+    return [list.toSorted(), [...list, 10, 9].sort(), list.sort()];
+  }`;
+  const texts = fc.array(textOf([..."ab\0ÿЖ\uffff"], 6), { maxLength: 30 });
+  agreesWithNode(source, [fc.constantFrom("", "a long prefix that makes a rope"), texts], few);
+});
+
+test("a table keeps the indices that are left after most are deleted", () => {
+  const source = `const table = {};
+    for (let index = 0; index < 3000; index++) table[index] = index / 2;
+    for (let index = 0; index < 3000; index++) if (index % 1000 !== 1) delete table[index];
+    table[2] = "back";
+    table`;
+  expect(run(source)).toEqual({ 1: 0.5, 2: "back", 1001: 500.5, 2001: 1000.5 });
+});
+
+test("a date may have a space and a fine fraction", () => {
+  const parts = [
+    ["2024-02-30", "0024-03-05", "1999-12-31"],
+    [" ", "T"],
+    ["10:20", "23:59:59", "10:20:30.1239", "10:20:30.999999999", "10:20:30.1234567891"],
+    ["", "Z", "+02:30", "-11:00"],
+  ];
+  agreesWithNode(
+    "(...parts) => Date.parse(parts.join(''))",
+    parts.map((choices) => fc.constantFrom(...choices)),
+  );
+});
+
+test("text is normalized, and replaced in at any length", () => {
+  const source = `(text, form, count) => [text.normalize(form), text.repeat(count).replaceAll("e", 1.5)]`;
+  const form = fc.constantFrom("NFC", "NFD", "NFKC", "NFKD");
+  agreesWithNode(source, [textOf([..."eé\u00a0\u009f½ǅ\u02ff\u0301"], 4), form, fc.constantFrom(1, 900)], few);
 });

@@ -78,6 +78,8 @@ export const State = words([
   "hashSeed",
   "nextHash",
   "internedCount",
+  /** Of fast elements, since any were last counted. */
+  "deletions",
   /** How many were ever made. */
   "realmCount",
   "nextScriptId",

@@ -32,6 +32,9 @@ import {
   smi,
 } from "@flatplane/layout/kernel";
 import { flatten, numberToString, numberValue, stringToNumber } from "@flatplane/objects/kernel";
+import { compareBigIntToNumber } from "./bigint/numbers.ts";
+import { writeShortBigInt } from "./bigint/text.ts";
+import { numberEntry } from "./numbers.ts";
 
 /** ToIntegerOrInfinity of a number. Adding zero turns -0 into 0. */
 export function integerOrInfinity(value: f64): f64 {
@@ -48,16 +51,23 @@ export function toPrimitiveEntry(_receiver: Value, value: Value, hint: Value): V
   return isPlainDate && hint === Names.number ? load(value, JSDate.time) : MISS;
 }
 
-/** For a number and a string. */
+/** For a number, and a string or a BigInt. */
 export function looselyEqualEntry(receiver: Value, first: Value, second: Value): Value {
-  if (isNumber(first) && isString(second)) return looselyEqualEntry(receiver, second, first);
-  const text = isString(first) && isNumber(second) ? flatten(first) : MISS;
+  if (!isNumber(second)) return isNumber(first) ? looselyEqualEntry(receiver, second, first) : MISS;
+  if (hasShape(first, Shapes.BigInt)) return booleanValue(compareBigIntToNumber(first, numberValue(second)) === 0);
+  const text = isString(first) ? flatten(first) : MISS;
   return isSentinel(text) ? MISS : booleanValue(stringToNumber(text) === numberValue(second));
+}
+
+export function toNumberEntry(receiver: Value, value: Value): Value {
+  return hasShape(value, Shapes.BigInt) ? MISS : numberEntry(receiver, value);
 }
 
 export function toStringEntry(_receiver: Value, value: Value): Value {
   if (isString(value)) return value;
   if (isNumber(value)) return numberToString(value);
+  const digits = hasShape(value, Shapes.BigInt) ? writeShortBigInt(value, 10) : UNDEFINED;
+  if (digits !== UNDEFINED) return digits;
   return isNullish(value) || isBoolean(value) ? load(value, Oddball.text) : MISS;
 }
 

@@ -16,6 +16,7 @@ import {
 import { makeDate, makeDay, timeField, universalTime } from "./dates.ts";
 
 const ISO_LENGTH = 24;
+const MAX_FRACTION_END = 29;
 const DATE_STRING_LENGTH = 15;
 const UTC_STRING_LENGTH = 29;
 const DAYS_IN_WEEK = 7;
@@ -129,6 +130,8 @@ export function parseIsoDate(text: FlatString): f64 {
     readField(text, 7, DASH, 1, 31),
   );
   if (lengthOf(text) <= 10) return makeDate(day, 0.0, 0.0, 0.0, 0.0);
+  // With a space before the time, a year that starts with a zero is read in other ways.
+  const separator = hasUnitAt(text, 10, SPACE) && !hasUnitAt(text, 0, ZERO) ? SPACE : UPPER_T;
   let at = 16;
   let seconds = 0.0;
   let milliseconds = 0.0;
@@ -138,11 +141,13 @@ export function parseIsoDate(text: FlatString): f64 {
     if (hasUnitAt(text, at, POINT)) {
       milliseconds = readDigits(text, at + 1, 3, 0, 999);
       at += 4;
+      // Finer digits are dropped.
+      while (at < MAX_FRACTION_END && readDigits(text, at, 1, 0, 9) >= 0) at++;
     }
   }
   const time = makeDate(
     day,
-    readField(text, 10, UPPER_T, 0, 23),
+    readField(text, 10, separator, 0, 23),
     readField(text, 13, COLON, 0, 59),
     seconds,
     milliseconds,

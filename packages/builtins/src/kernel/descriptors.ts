@@ -126,9 +126,11 @@ function definePlainly(object: Value, key: Key, descriptor: Value, acts: boolean
   const current = ownAttributes(object, key);
   if (current === ABSENT) {
     if (!mayAdd(object, key)) return false;
-  } else if ((current & (Attribute.Configurable | Attribute.Accessor)) !== Attribute.Configurable) return false;
-  else if (!isAccessor && (wanted.present & HAS_VALUE) === 0) return false;
-  else wanted.attributes |= current & ~wanted.present;
+  } else {
+    if ((current & (Attribute.Configurable | Attribute.Accessor)) !== Attribute.Configurable) return false;
+    if (!isAccessor && (wanted.present & HAS_VALUE) === 0) return false;
+    wanted.attributes |= current & ~wanted.present;
+  }
   if (!acts) return true;
   if (isAccessor) return !isSentinel(defineOwnAccessor(object, key, wanted.getter, wanted.setter, wanted.attributes));
   return !isSentinel(defineOwn(object, key, wanted.value, wanted.attributes));

@@ -42,6 +42,7 @@ import {
   createArrayWith,
   createObject,
   flatten,
+  holesAreAbsent,
   loadElement,
   loadFastElement,
   loadTypedElement,
@@ -107,6 +108,7 @@ export function stepArrayIteratorEntry(_receiver: Value, iterator: Value): Value
     if (index >= arrayLength(subject)) return finish(iterator);
     const wantsKey = load(iterator, JSIterator.kind) === smi(IterationKind.Keys);
     value = wantsKey ? position : loadFastElement(load(subject, JSArray.elements), index);
+    if (value === HOLE && holesAreAbsent(subject)) value = UNDEFINED;
   } else if (hasTypeIn(subject, FIRST_TYPED_ARRAY_TYPE, LAST_TYPED_ARRAY_TYPE)) {
     const length: i32 = typedLength(subject);
     if (length < 0) return MISS;

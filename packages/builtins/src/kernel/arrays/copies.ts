@@ -6,6 +6,7 @@ import {
   EMPTY_ELEMENTS,
   FALSE,
   FIRST_RECEIVER_TYPE,
+  HOLE,
   JSArray,
   LAST_LIBRARY_EXOTIC_TYPE,
   Library,
@@ -27,6 +28,7 @@ import {
   hasType,
   hasTypeIn,
   holds,
+  initializeItem,
   isReceiver,
   isSentinel,
   isSmi,
@@ -34,6 +36,7 @@ import {
   libraryValue,
   load,
   loadAt,
+  loadItem,
   shapeOf,
   smiValue,
   typeOf,
@@ -130,8 +133,18 @@ export function iteratesByIndex(value: Value): boolean {
 
 /** `[...list, ...iterable]` in place, for what iterates as its elements. TRUE, FALSE or RETRY. */
 export function appendIterableArray(list: Value, iterable: Value): Value {
-  if (!isFastArray(list) || !iteratesByIndex(iterable) || !isPackedUpTo(iterable, listLength(iterable))) return FALSE;
-  return replaceRange(list, arrayLength(list), 0, iterable);
+  if (!isFastArray(list) || !iteratesByIndex(iterable)) return FALSE;
+  const start = arrayLength(list);
+  const count = listLength(iterable);
+  if (isPackedUpTo(iterable, count)) return replaceRange(list, start, 0, iterable);
+  if (count > lengthOf(elementsOf(iterable))) return FALSE;
+  const widened = prepareElements(list, 0, Shapes.FixedArray);
+  const done = isSentinel(widened) ? widened : replaceRange(list, start, 0, iterable);
+  if (done !== TRUE) return done;
+  const elements = elementsOf(list);
+  for (let index = start; index < start + count; index++)
+    if (loadItem(elements, index) === HOLE) initializeItem(elements, index, UNDEFINED);
+  return TRUE;
 }
 
 /** `push` with a list of arguments. The new length, undefined or RETRY. */

@@ -5,3 +5,4 @@ export * from "./flatten.ts";
 export * from "./join.ts";
 export * from "./reorder.ts";
 export * from "./search.ts";
+export * from "./text-sort.ts";

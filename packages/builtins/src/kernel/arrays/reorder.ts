@@ -1,11 +1,11 @@
 /** Overwrites and permutes the elements of fast arrays. */
 
 import { storeItem } from "@flatplane/heap/kernel";
-import { copy8, type i32, store32 } from "@flatplane/kernel-compiler/machine";
-import { ByteArray, EXCEPTION, MISS, Shapes, UNDEFINED, type Value } from "@flatplane/layout";
-import { charge, chargeAndPoll, isPointer, isSentinel, loadAt, loadItem, shapeOf } from "@flatplane/layout/kernel";
-import { compareStrings, elementsShapeFor, flatten, isFastArray, writeElement } from "@flatplane/objects/kernel";
-import { repeatItem, reverseItems, tryAllocateBytes } from "../bulk.ts";
+import type { i32 } from "@flatplane/kernel-compiler/machine";
+import { MISS, Shapes, UNDEFINED, type Value } from "@flatplane/layout";
+import { charge, isPointer, isSentinel, loadItem, shapeOf } from "@flatplane/layout/kernel";
+import { elementsShapeFor, isFastArray, writeElement } from "@flatplane/objects/kernel";
+import { repeatItem, reverseItems } from "../bulk.ts";
 import {
   arrayLength,
   copyElements,
@@ -63,52 +63,6 @@ export function sinkElement(list: Value, from: i32, to: i32): void {
 export function makeTagged(list: Value): Value {
   const elements = prepareElements(list, 0, Shapes.FixedArray);
   return isSentinel(elements) ? elements : UNDEFINED;
-}
-
-/** Stable, by code units. `texts` has a string for each of the tagged `values`. Undefined, RETRY or EXCEPTION. */
-export function sortByTexts(values: Value, texts: Value): Value {
-  const count = arrayLength(values);
-  // Two runs of pairs of text and value. They are garbage by the next safepoint, so they need no tracing.
-  const buffer = tryAllocateBytes(count << 4);
-  if (isSentinel(buffer)) return buffer;
-  let from = buffer + ByteArray.TAIL;
-  let to = from + (count << 3);
-  for (let index = 0; index < count; index++) {
-    const text = flatten(loadItem(elementsOf(texts), index));
-    if (isSentinel(text)) return text;
-    store32(from + (index << 3), 0, text);
-    store32(from + (index << 3), 4, loadItem(elementsOf(values), index));
-  }
-  const bytes = count << 3;
-  for (let width = 8; width < bytes; width <<= 1) {
-    for (let start = 0; start < bytes; start += width << 1) {
-      const middle = Math.min(start + width, bytes);
-      if (!mergePairs(to + start, from + start, from + middle, from + Math.min(middle + width, bytes)))
-        return EXCEPTION;
-    }
-    const merged = to;
-    to = from;
-    from = merged;
-  }
-  for (let index = 0; index < count; index++) storeItem(elementsOf(values), index, loadAt(from + (index << 3), 4));
-  return UNDEFINED;
-}
-
-/** False when the guest was terminated. */
-function mergePairs(destination: i32, start: i32, middle: i32, end: i32): boolean {
-  let left = start;
-  let right = middle;
-  for (let to = destination; left < middle || right < end; to += 8) {
-    if (left === middle || (right < end && compareStrings(loadAt(right), loadAt(left)) < 0)) {
-      copy8(to, right);
-      right += 8;
-    } else {
-      copy8(to, left);
-      left += 8;
-    }
-    if (chargeAndPoll(1)) return false;
-  }
-  return true;
 }
 
 /** Stores the start of a tagged list over an array, as far as that needs no wider elements. Gives how far that was. */

@@ -68,9 +68,10 @@ export function arrayIndexOfEntry(array: Value, target: Value, from: Value): Val
   return start < 0 ? MISS : findElement(elementsOf(array), start, arrayLength(array), 1, target);
 }
 
-export function arrayLastIndexOfEntry(array: Value, target: Value, _from: Value, _third: Value, count: i32): Value {
-  if (!isReadableArray(array) || count > 1) return MISS;
-  return findElement(elementsOf(array), arrayLength(array) - 1, -1, -1, target);
+export function arrayLastIndexOfEntry(array: Value, target: Value, from: Value, _third: Value, count: i32): Value {
+  if (!isReadableArray(array) || (count > 1 && (!isSmi(from) || from < 0))) return MISS;
+  const last = arrayLength(array) - 1;
+  return findElement(elementsOf(array), count > 1 ? Math.min(smiValue(from), last) : last, -1, -1, target);
 }
 
 function holdsNaN(elements: Value, length: i32): boolean {

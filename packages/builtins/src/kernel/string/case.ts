@@ -1,14 +1,12 @@
 /** Case mapping, where each code unit maps to one, whatever its neighbours are. */
 
 import { external, type i32, lessUnsigned, store8, store16 } from "@flatplane/kernel-compiler/machine";
-import { EXCEPTION, Latin1String, SCRATCH, UNDEFINED, type Value } from "@flatplane/layout";
+import { EXCEPTION, Latin1String, UNDEFINED, type Value } from "@flatplane/layout";
 import { charge, isSentinel, lengthOf } from "@flatplane/layout/kernel";
 import {
   charactersOf,
-  codeUnitAt,
   type FlatString,
   latin1CharacterString,
-  stringFromCharacters,
   tryAllocateString,
   unitAt,
   widthOf,
@@ -19,8 +17,6 @@ import { isTerminatedAt } from "./polling.ts";
 const hostChangeUnitCase = external<(unit: i32, upper: boolean) => i32>("hostChangeUnitCase");
 
 const FIRST_UNUSUAL = 0xb5;
-/** The host is quicker with a longer text whole than a unit at a time. */
-const MAX_ASKED_LENGTH = 128;
 
 /** Whether it is a Latin-1 letter of the case whose ASCII letters begin at `first`, with a twin 32 away. @inline */
 function isLatinLetter(unit: i32, first: i32): boolean {
@@ -35,17 +31,22 @@ function needsTables(unit: i32, upper: boolean): boolean {
 }
 
 function changeCaseByTables(string: FlatString, upper: boolean): Value {
+  const text = charactersOf(string);
+  const width = widthOf(string);
   const length = lengthOf(string);
-  if (length > MAX_ASKED_LENGTH) return UNDEFINED;
-  charge(length);
+  const result = tryAllocateString(length, 1);
+  if (isSentinel(result)) return result;
   for (let index = 0; index < length; index++) {
-    let unit = codeUnitAt(string, index);
-    if (needsTables(unit, upper)) unit = hostChangeUnitCase(unit, upper);
-    else if (isLatinLetter(unit, upper ? 0x61 : 0x41)) unit ^= 0x20;
-    if (unit < 0) return UNDEFINED;
-    store16(index << 1, SCRATCH, unit);
+    let unit = unitAt(text, width, index);
+    if (needsTables(unit, upper)) {
+      unit = hostChangeUnitCase(unit, upper);
+      if (unit < 0) return UNDEFINED;
+      charge(1);
+    } else if (isLatinLetter(unit, upper ? 0x61 : 0x41)) unit ^= 0x20;
+    store16(result + (index << 1), Latin1String.TAIL, unit);
+    if (isTerminatedAt(index)) return EXCEPTION;
   }
-  return stringFromCharacters(SCRATCH, 1, length);
+  return result;
 }
 
 /** The string in the other case, or undefined when the host must have it whole. */

@@ -1,7 +1,7 @@
 /** Frameless entries of String's methods, for primitive strings and small-integer positions. */
 
 import { type i32, lessUnsigned } from "@flatplane/kernel-compiler/machine";
-import { EMPTY_STRING, MAX_STRING_LENGTH, MISS, NAN, UNDEFINED, type Value } from "@flatplane/layout";
+import { EMPTY_STRING, FALSE, MAX_STRING_LENGTH, MISS, NAN, UNDEFINED, type Value } from "@flatplane/layout";
 import { booleanValue, isNumber, isSentinel, isSmi, isString, lengthOf, smi, smiValue } from "@flatplane/layout/kernel";
 import {
   characterAt,
@@ -10,8 +10,11 @@ import {
   concatenate,
   type FlatString,
   flatten,
+  isFlat,
   numberToString,
   partOfString,
+  skipForwards,
+  stringsEqual,
 } from "@flatplane/objects/kernel";
 import { changeSimpleCase } from "./case.ts";
 import { stringCodePointAt } from "./code-points.ts";
@@ -167,11 +170,26 @@ export function stringIncludesEntry(receiver: Value, sought: Value, position: Va
   return isSentinel(index) ? index : booleanValue(index >= 0);
 }
 
+/** `startsWith` or `endsWith` with no position, for a string that is not flat. */
+function hasAffix(string: Value, affix: Value, atEnd: boolean): Value {
+  if (lengthOf(affix) > lengthOf(string)) return FALSE;
+  const start = atEnd ? lengthOf(string) - lengthOf(affix) : 0;
+  const part = partOfString(string, start, start + lengthOf(affix));
+  return isSentinel(part) ? part : stringsEqual(part, affix);
+}
+
+/** @inline */
+function isAffixOfRope(receiver: Value, sought: Value, position: Value): boolean {
+  return isString(receiver) && !isFlat(skipForwards(receiver)) && isString(sought) && position === UNDEFINED;
+}
+
 export function stringStartsWithEntry(receiver: Value, sought: Value, position: Value): Value {
+  if (isAffixOfRope(receiver, sought, position)) return hasAffix(receiver, sought, false);
   return searchWith(receiver, sought, position, false, startsAt);
 }
 
 export function stringEndsWithEntry(receiver: Value, sought: Value, position: Value): Value {
+  if (isAffixOfRope(receiver, sought, position)) return hasAffix(receiver, sought, true);
   return searchWith(receiver, sought, position, true, endsAt);
 }
 

@@ -1,14 +1,24 @@
-/** Frameless entries of the methods that make a short string from others: replacing, repeating and padding. */
+/** Frameless entries of the methods that make a string from others: replacing, repeating and padding. */
 
 import { type i32, lessUnsigned } from "@flatplane/kernel-compiler/machine";
-import { EXCEPTION, MISS, UNDEFINED, type Value } from "@flatplane/layout";
-import { charge, isSentinel, isSmi, isString, lengthOf, smiValue } from "@flatplane/layout/kernel";
+import { EXCEPTION, MAX_STRING_LENGTH, MISS, UNDEFINED, type Value } from "@flatplane/layout";
+import {
+  charge,
+  chargeAndPoll,
+  isNumber,
+  isSentinel,
+  isSmi,
+  isString,
+  lengthOf,
+  smiValue,
+} from "@flatplane/layout/kernel";
 import {
   characterString,
   codeUnitAt,
   concatenate,
   type FlatString,
   flatten,
+  numberToString,
   substring,
 } from "@flatplane/objects/kernel";
 import { appendRange, appendString, createBuilder, finishBuilder } from "./builder.ts";
@@ -30,7 +40,7 @@ function replaceEvery(text: FlatString, needle: FlatString, replacement: FlatStr
   const builder = createBuilder(lengthOf(text));
   let copied = 0;
   for (let position = first; position !== NOT_FOUND; position = findString(text, needle, copied)) {
-    if (position === TERMINATED) return EXCEPTION;
+    if (position === TERMINATED || chargeAndPoll(2)) return EXCEPTION;
     if (isSentinel(appendRange(builder, text, copied, position)) || isSentinel(appendString(builder, replacement)))
       return MISS;
     copied = position + lengthOf(needle);
@@ -41,8 +51,8 @@ function replaceEvery(text: FlatString, needle: FlatString, replacement: FlatStr
 function replacePlainly(receiver: Value, pattern: Value, template: Value, all: boolean): Value {
   const needle = shortText(pattern);
   if (isSentinel(needle) || lengthOf(needle) === 0) return MISS;
-  const text = shortText(receiver);
-  const replacement = shortText(template);
+  const text = isString(receiver) && lengthOf(receiver) <= MAX_STRING_LENGTH - MAX_LENGTH ? flatten(receiver) : MISS;
+  const replacement = isNumber(template) ? numberToString(template) : shortText(template);
   if (isSentinel(text) || isSentinel(replacement)) return MISS;
   const position = findString(text, needle, 0);
   if (position < 0) return position === TERMINATED ? EXCEPTION : text;

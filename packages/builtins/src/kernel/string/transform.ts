@@ -6,7 +6,6 @@ import { charge, isSentinel, lengthOf, load, smi, smiValue } from "@flatplane/la
 import {
   append,
   charactersOf,
-  codeUnitAt,
   copyShort,
   type FlatString,
   substring,
@@ -68,10 +67,13 @@ export function splitSome(list: Value, string: FlatString, separator: FlatString
   return smi(start);
 }
 
-/** Looks only at short text. Anything longer counts as not ASCII. */
-export function isShortAscii(string: FlatString): boolean {
+/** Whether all its code units are below a limit. A long text is looked at only if that is quick; otherwise false. */
+export function isAllBelow(string: FlatString, limit: i32): boolean {
+  const text = charactersOf(string);
+  const width = widthOf(string);
+  if (width === 0 && limit > 0xff) return true;
   if (lengthOf(string) > STRIDE) return false;
   charge(lengthOf(string) >> 3);
-  for (let index = 0; index < lengthOf(string); index++) if (codeUnitAt(string, index) > 0x7f) return false;
+  for (let index = 0; index < lengthOf(string); index++) if (unitAt(text, width, index) >= limit) return false;
   return true;
 }

@@ -1,5 +1,6 @@
+import { arraySortEntry } from "../../kernel/arrays/text-sort.ts";
 import { ArrayPrototype } from "../intrinsics.ts";
-import { type GuestValue, kernel } from "../macros.ts";
+import { fastEntry, type GuestValue, kernel } from "../macros.ts";
 import { LengthOfArrayLike, ToObject } from "../operations/conversions.ts";
 import { defineMethods } from "../operations/define.ts";
 import { rangeError, typeError } from "../operations/errors.ts";
@@ -14,8 +15,8 @@ export function requireComparator(compare: unknown): void {
 
 function sortAsTexts(list: unknown[]): unknown[] {
   if (list.length < 2) return list;
-  const texts: string[] = [];
-  for (let index = 0; index < list.length; index++) append(texts, `${list[index]}`);
+  const texts = kernel.holdsOnlyStrings(list) ? list : [];
+  for (let index = texts.length; index < list.length; index++) append(texts, `${list[index]}`);
   kernel.makeTagged(list);
   kernel.sortByTexts(list, texts);
   return list;
@@ -41,6 +42,7 @@ function SortIndexedProperties(object: GuestValue, length: number, compare: unkn
 
 /** https://tc39.es/ecma262/#sec-array.prototype.sort */
 function sort(this: unknown, compare: unknown): unknown {
+  fastEntry(arraySortEntry);
   requireComparator(compare);
   const object = ToObject(this);
   const length = LengthOfArrayLike(object);

@@ -6,6 +6,7 @@ import {
   relativeIndexEntry,
   toIndexEntry,
   toIntegerEntry,
+  toNumberEntry,
   toObjectEntry,
   toPrimitiveEntry,
   toPropertyKeyEntry,
@@ -58,6 +59,7 @@ export function ToNumber(value: unknown): number {
 
 /** https://tc39.es/ecma262/#sec-tonumeric */
 export function ToNumeric(value: unknown): number | bigint {
+  fastEntry(toNumberEntry);
   const primitive = IsObject(value) ? ToPrimitive(value, "number") : value;
   return typeof primitive === "bigint" ? primitive : +primitive;
 }

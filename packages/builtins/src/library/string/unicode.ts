@@ -10,6 +10,9 @@ import { localeList, localeOptions } from "../operations/locales.ts";
 import { thisText } from "./this-text.ts";
 
 const LEAF_COST = 50;
+/** Text of lower code units than these is composed already, or in every normal form. */
+const FIRST_COMBINING = 0x300;
+const FIRST_DECOMPOSED = 0xa0;
 const WINDOW = 16384;
 /** The most that the host is given at once. */
 const MAX_WINDOW = 4194304;
@@ -86,7 +89,7 @@ function normalize(this: unknown, form: unknown = undefined): string {
   if (name !== "NFC" && name !== "NFD" && name !== "NFKC" && name !== "NFKD") {
     throw rangeError("The normalization form should be one of NFC, NFD, NFKC, NFKD.");
   }
-  if (kernel.isShortAscii(text)) return text;
+  if (kernel.isAllBelow(text, name === "NFC" ? FIRST_COMBINING : FIRST_DECOMPOSED)) return text;
   return text.length > WINDOW ? normalizeLong(text, name) : normalizeAtOnce(text, name);
 }
 

@@ -1,7 +1,7 @@
 /** Adding, redefining and deleting elements, and the choice between a fast store and a dictionary. */
 
 import { setShape, store, storeItem } from "@flatplane/heap/kernel";
-import { type i32, lessUnsigned, load32 } from "@flatplane/kernel-compiler/machine";
+import { type i32, lessUnsigned, load32, store32 } from "@flatplane/kernel-compiler/machine";
 import {
   Alias,
   Attribute,
@@ -12,6 +12,7 @@ import {
   JSObject,
   ShapeFlag,
   Shapes,
+  State,
   Type,
   type Value,
 } from "@flatplane/layout";
@@ -182,7 +183,18 @@ export function deleteElement(object: Value, position: i32): void {
   if (shapeOf(elements) === Shapes.IndexDictionary) {
     removeEntry(elements, position);
     store(object, JSObject.elements, compacted(elements));
-  } else fillHoles(elements, position, position + 1);
+  } else {
+    fillHoles(elements, position, position + 1);
+    if (typeOf(object) === Type.JSObject && lengthOf(elements) > SMALL_OBJECT) noteDeletion(object, lengthOf(elements));
+  }
+}
+
+/** Now and then gives up a store that is mostly holes, so that listing keys costs no more than there are. */
+function noteDeletion(object: Value, capacity: i32): void {
+  const deletions = load32(State.deletions) + 1;
+  const isDue = deletions > capacity >> 3;
+  store32(State.deletions, 0, isDue ? 0 : deletions);
+  if (isDue && countElements(object) <= capacity >> 3) makeIndexDictionary(object);
 }
 
 /** Leaves a store that no fast path adds to, whose elements lack the `removed` attributes. Gives it, or RETRY. */

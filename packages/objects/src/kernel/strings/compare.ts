@@ -6,7 +6,7 @@ import { commonPrefixLength } from "./characters.ts";
 import { flatten } from "./flatten.ts";
 
 /** @inline */
-function sharedPrefixLength(left: FlatString, right: FlatString, limit: i32): i32 {
+export function sharedPrefixLength(left: FlatString, right: FlatString, limit: i32): i32 {
   const shared = commonPrefixLength(charactersOf(left), widthOf(left), charactersOf(right), widthOf(right), limit);
   charge(shared >> 4);
   return shared;

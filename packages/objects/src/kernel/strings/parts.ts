@@ -1,5 +1,5 @@
 /**
- * Reads part of any string. The first read of a long rope is answered from one of its halves if it can be, so a loop
+ * Reads part of any string. The first reads of a long rope are answered from one of its halves if they can be, so a loop
  * that adds to an end, and then looks at or trims that end, never copies the rest.
  */
 
@@ -11,15 +11,14 @@ import { characterString, concatenate, substring } from "./create.ts";
 import { flatten, skipForwards } from "./flatten.ts";
 
 const MIN_SPARED_LENGTH = 256;
-/** In a rope's hash field, until it is flattened. */
-const WAS_READ = 1;
+const MAX_SPARED_READS = 3;
 
-/** @inline */
-function isFirstRead(string: Value): boolean {
-  if (isFlat(string) || lengthOf(string) < MIN_SPARED_LENGTH || shapeOf(string) >= Shapes.ForwardLatin1) return false;
-  if (load32(string, AnyString.hash) === WAS_READ) return false;
-  store32(string, AnyString.hash, WAS_READ);
-  return true;
+/** Until a rope is flattened, its hash field counts them. @inline */
+function takeSparedRead(string: Value): boolean {
+  if (lengthOf(string) < MIN_SPARED_LENGTH || shapeOf(string) >= Shapes.ForwardLatin1) return false;
+  const reads = load32(string, AnyString.hash);
+  store32(string, AnyString.hash, reads + 1);
+  return reads < MAX_SPARED_READS;
 }
 
 /** As `substring`, for a range in bounds of any string. May be RETRY. @inline */
@@ -28,7 +27,7 @@ export function partOfString(string: Value, start: i32, end: i32): Value {
 }
 
 function partOfIndirect(string: Value, start: i32, end: i32): Value {
-  if (isFirstRead(string)) {
+  if (takeSparedRead(string)) {
     const left = skipForwards(load(string, RopeString.left));
     const right = skipForwards(load(string, RopeString.right));
     const middle = lengthOf(left);

@@ -12,9 +12,9 @@ const NAMES_BY_EFFECTS: readonly (readonly [areas: number, names: string])[] = [
     `currentRealm isNumericKey prototypeOf isExtensible typeOf isConstructor hasSymbolFlag shapeOf lengthOf loadItem
     hasFunctionFlag isFastIterableArray isPlainArray isPlainPromise isPristineRegExp hasDefaultSpecies hasType
     substring codeUnitAt stringToNumber integerOrInfinity sameValue sameValueZero isNaNValue typedLength elementShift
-    isPrivateName isPrivateKey collectionGet collectionHas collectionSize steppedValue isAtYield isShortAscii symbolForEntry forInObject loadFastElement
+    isPrivateName isPrivateKey collectionGet collectionHas collectionSize steppedValue isAtYield isAllBelow symbolForEntry forInObject loadFastElement
     stringIndexOf hasStringAt ownAttributes ownValue canBeHeldWeakly weakGet
-    iteratesByIndex listOfElements hasOtherRealms attributesOfEntry isPrototypeOfEntry objectValueOfEntry looselyEqualEntry
+    iteratesByIndex listOfElements hasOtherRealms attributesOfEntry isPrototypeOfEntry objectValueOfEntry looselyEqualEntry toNumberEntry
     typedAtEntry typedBufferEntry typedByteLengthEntry typedByteOffsetEntry spellFlags
     requireCallableEntry toStringEntry toObjectEntry toPropertyKeyEntry toIntegerEntry toIndexEntry relativeIndexEntry
     arrayLengthEntry getPrototypeOfEntry objectHasOwnEntry hasOwnPropertyEntry parseIntEntry parseFloatEntry
