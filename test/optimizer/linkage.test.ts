@@ -21,6 +21,16 @@ test("each kernel function that the optimizer declares is exported, with that si
   );
 });
 
+test("each function whose effects the optimizer lists, or that it reduces, exists", () => {
+  const lists = matchesIn("optimizer/src/build/builtins", /^ +(?:\[\w+, )?[`"](\w+(?:\s+\w+){3,})[`"]/gm);
+  const reduced = matchesIn("optimizer/src/build/builtins", /^ {2}(\w+Entry):/gm).flat();
+  const names = [...lists.flatMap(([list]) => list.split(/\s+/)).filter((name) => /^[a-z]/.test(name)), ...reduced];
+  expect(names).toEqual(
+    expect.arrayContaining(["ownValue", "beginStep", "mapSetEntry", "appendEntry", "mathAbsEntry"]),
+  );
+  expect(names.filter((name) => !wasmTypes[name])).toEqual([]);
+});
+
 test("each kernel function that the emitter calls is exported", () => {
   const called = matchesIn("optimizer/src", /callKernel\("(\w+)"/g).flat();
   expect(called.length).toBeGreaterThan(10);

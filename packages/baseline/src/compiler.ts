@@ -2,7 +2,6 @@ import { decode, type Instruction, OPCODE_NAMES, Op } from "@flatplane/bytecode"
 import type { Linkage } from "@flatplane/interpreter";
 import { I32, Instr, ModuleBuilder } from "@flatplane/wasm";
 import { emitFunction, interpretFrom, TAKES_OVER } from "./frames.ts";
-import { KernelImports } from "./imports.ts";
 import { Local, MacroAssembler } from "./macro-assembler.ts";
 import { findRegions, type Region } from "./regions.ts";
 import type { Subject } from "./subject.ts";
@@ -39,7 +38,7 @@ function branchAfter(masm: MacroAssembler, { code, next }: Instruction): MacroAs
 
 /** Much of a large function never runs, and the host's time to optimize code grows faster than its size. */
 function hasNotRun({ subject }: MacroAssembler, at: Instruction): boolean {
-  return RECORDS_EVERY_RUN.has(at.op) && subject.siteWord(at.operand("slot")) === 0;
+  return RECORDS_EVERY_RUN.has(at.op) && subject.word(at.operand("slot")) === 0;
 }
 
 /** Gives whether control can go on to the next instruction. */
@@ -87,12 +86,13 @@ function emitRegion(masm: MacroAssembler, at: Instruction, region: Region, isLoo
 }
 
 /** Gives the size of its code. */
-function compileFunction(module: ModuleBuilder, subject: Subject, imports: KernelImports, number: number): number {
+function compileFunction(module: ModuleBuilder, subject: Subject, linkage: Linkage, number: number): number {
   const body = module.addFunction(`${subject.name || "anonymous"} (baseline)`, [I32, I32], [I32]);
-  const masm = new MacroAssembler(body, subject, imports);
-  const whole = findRegions(subject.bytecode);
+  const masm = new MacroAssembler(module, body, subject, linkage);
+  const bytecode = subject.readCode();
+  const whole = findRegions(bytecode);
   const hasLoops = whole.children.length > 0;
-  emitFunction(masm, hasLoops, () => emitRegion(masm, decode(subject.bytecode), whole, false));
+  emitFunction(masm, hasLoops, () => emitRegion(masm, decode(bytecode), whole, false));
   module.exportFunction(`call${number}`, body.index);
   if (hasLoops) {
     const takeOver = module.addFunction("takeOver", [I32, I32], [I32]);
@@ -108,7 +108,7 @@ export function compileBaseline(
   linkage: Linkage,
 ): { bytes: Uint8Array<ArrayBuffer>; sizes: number[] } {
   const module = new ModuleBuilder();
-  const imports = new KernelImports(module, linkage);
-  const sizes = subjects.map((subject, number) => compileFunction(module, subject, imports, number));
+  module.importMemory("env", "memory");
+  const sizes = subjects.map((subject, number) => compileFunction(module, subject, linkage, number));
   return { bytes: module.encode(), sizes };
 }

@@ -33,7 +33,7 @@ function install(host: TierHost, subject: Subject, exports: WebAssembly.Exports,
 function compile(host: TierHost, { feedback, companions = [] }: CompileJob): boolean {
   const subjects = [feedback, ...companions]
     .map((each) => new Subject(host, each))
-    .filter(({ bytecode }) => bytecode.length <= MAX_BYTECODE_BYTES);
+    .filter(({ size }) => size <= MAX_BYTECODE_BYTES);
   if (subjects.length === 0) return false;
   const { bytes, sizes } = compileBaseline(subjects, host.linkage);
   const exports = host.instantiate(bytes);

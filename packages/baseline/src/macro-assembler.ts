@@ -1,4 +1,5 @@
 import { type Instruction, OPCODE_NAMES } from "@flatplane/bytecode";
+import type { Linkage } from "@flatplane/interpreter";
 import {
   FALSE,
   Feedback,
@@ -10,8 +11,7 @@ import {
   TRUE,
   UNDEFINED,
 } from "@flatplane/layout";
-import { Access, type FunctionBuilder, I32, Instr, type Label } from "@flatplane/wasm";
-import type { KernelImports } from "./imports.ts";
+import { Access, type FunctionBuilder, I32, Instr, type Label, type ModuleBuilder } from "@flatplane/wasm";
 import type { Subject } from "./subject.ts";
 
 export const Local = { frame: 0, room: 1, accumulator: 2, entry: 3, a: 4, b: 5, c: 6 } as const;
@@ -22,7 +22,8 @@ const STEP_NAMES = OPCODE_NAMES.map((name) => `step${name}`);
 export class MacroAssembler {
   readonly code: FunctionBuilder;
   readonly subject: Subject;
-  readonly imports: KernelImports;
+  readonly linkage: Linkage;
+  private readonly module: ModuleBuilder;
   /** Hands the frame to the interpreter, with the signal in the accumulator. */
   leave!: Label;
   /** Where each forward jump in reach goes, by offset; and each loop in reach, by the offset of its JumpLoop. */
@@ -35,8 +36,9 @@ export class MacroAssembler {
   /** The branch that alone follows this instruction. A test that takes it too clears this. */
   branch: { readonly target: Label; readonly when: boolean } | undefined = undefined;
 
-  constructor(code: FunctionBuilder, subject: Subject, imports: KernelImports) {
-    this.imports = imports;
+  constructor(module: ModuleBuilder, code: FunctionBuilder, subject: Subject, linkage: Linkage) {
+    this.module = module;
+    this.linkage = linkage;
     this.code = code;
     this.subject = subject;
     while (code.addLocal(I32) < Local.c);
@@ -99,7 +101,7 @@ export class MacroAssembler {
   }
 
   call(name: string): this {
-    this.code.callLinked(this.imports.linkTo(name));
+    this.code.callLinked(this.module.linkFunction("kernel", name, this.linkage.wasmTypes[name]));
     return this;
   }
 

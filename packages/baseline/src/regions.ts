@@ -1,4 +1,4 @@
-import { At, decode, Op } from "@flatplane/bytecode";
+import { At, decode, OPCODE_LAYOUTS, Op } from "@flatplane/bytecode";
 
 /** The whole function, or one loop. In wasm it is a block for each of its jump targets, and a loop for each child. */
 export interface Region {
@@ -10,13 +10,15 @@ export interface Region {
   readonly targets: Set<number>;
 }
 
+const JUMPS = OPCODE_LAYOUTS.map(({ byName }) => "target" in byName);
+
 export function findRegions(bytecode: Uint8Array): Region {
   const targets = new Set<number>();
   // A loop closes after those inside it, which are then the last on this list.
   const outermost: Region[] = [];
   for (const at = decode(bytecode); !at.done; at.advance()) {
     if (at.op === Op.Switch) targets.add(at.next + at.operand("count") * At.Jump.SIZE);
-    if (!at.layout.byName.target) continue;
+    if (!JUMPS[at.op]) continue;
     const target = at.operand("target");
     if (at.op !== Op.JumpLoop) {
       targets.add(target);

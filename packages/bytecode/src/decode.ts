@@ -115,7 +115,9 @@ export class Instruction {
   }
 
   list(): number[] {
-    return Array.from({ length: this.listLength }, (_, index) => this.listRegister(index));
+    const registers: number[] = [];
+    while (registers.length < this.listLength) registers.push(this.listRegister(registers.length));
+    return registers;
   }
 
   private bytes(at: number, width: number): number {

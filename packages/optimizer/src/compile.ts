@@ -1,6 +1,5 @@
 /** Takes one function through every stage, from its bytecode to installed code. */
 
-import { FunctionFlag } from "@flatplane/bytecode";
 import {
   activate,
   Broker,
@@ -16,7 +15,8 @@ import { layOut, type Plan, runPasses, writeModule } from "./generate.ts";
 import { describeGuards, type Guard } from "./guards.ts";
 import type { History } from "./history.ts";
 import type { Pass } from "./passes/pass.ts";
-import type { Reporter } from "./report.ts";
+import { wantsExplanations } from "./report/deopts.ts";
+import type { Reporter } from "./report/stages.ts";
 
 /** Past this the host takes longer over the code than it is likely to save. */
 const MAX_BYTECODE_BYTES = 30_000;
@@ -44,15 +44,15 @@ export interface Compiled {
 
 export function planFor({ host, reporter, verifies }: Pipeline, built: Built): Plan {
   const { broker, view, loopSlot, registerCount, frameEnd } = built;
-  const keepsArguments = (view.flags & FunctionFlag.KeepsArguments) !== 0;
+  const { parameterCount, keepsArguments } = view;
   const target = {
     realm: broker.realm,
     wasmTypes: host.linkage.wasmTypes,
-    culprit: reporter.wantsCulprits ? State.culprit : 0,
+    culprit: wantsExplanations(host) ? State.culprit : 0,
     countdown: host.flags.stress === "deopt" ? State.guardCountdown : 0,
     marks: reporter.startMarks(),
   };
-  const entry = loopSlot === null ? { parameterCount: view.parameterCount, keepsArguments } : null;
+  const entry = loopSlot === null ? { parameterCount, keepsArguments } : null;
   return { registerCount, frameEnd, entry, verifies, target };
 }
 
@@ -89,7 +89,7 @@ export function finish(pipeline: Pipeline, built: Built): Compiled | null {
   reporter.installed(built, bytes.length, false);
   activate(host, code, index, loopSlot);
   dependOn(host, code, broker.assumptions);
-  return { code, index, reliances: built.reliances, guards: describeGuards(lir, reporter.wantsCulprits) };
+  return { code, index, reliances: built.reliances, guards: describeGuards(lir, plan.target.culprit !== 0) };
 }
 
 /** Null for a function that it will not take. */

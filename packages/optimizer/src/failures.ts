@@ -3,10 +3,9 @@
 import { HOT, invalidate, THREW, type TierHost } from "@flatplane/interpreter";
 import { Feedback, OptimizedCode, State, type Value } from "@flatplane/layout";
 import type { Compiled } from "./compile.ts";
-import { STRESSED } from "./emit/emit.ts";
-import type { Guard } from "./guards.ts";
+import { type Guard, STRESSED } from "./guards.ts";
 import type { History, Reason } from "./history.ts";
-import type { Reporter } from "./report.ts";
+import { explainFailure, explainInvalidation } from "./report/deopts.ts";
 
 /** Leaving the code costs about a microsecond, and compiling it again some milliseconds. */
 const TOLERATED_FAILURES = 24;
@@ -36,7 +35,6 @@ export class Failures {
   constructor(
     private readonly host: TierHost,
     private readonly history: History,
-    private readonly reporter: Reporter,
   ) {}
 
   watch({ code, index, guards, reliances }: Compiled): void {
@@ -46,7 +44,7 @@ export class Failures {
   onInvalidated(code: Value, assumption: Value): void {
     const watched = this.watched.get(this.host.view.load32(code, OptimizedCode.code));
     const origin = watched?.code === code && watched.reliances.get(assumption);
-    if (origin) this.reporter.invalidated(origin, assumption);
+    if (origin) explainInvalidation(this.host, origin, assumption);
   }
 
   onExit(code: Value, number: number): void {
@@ -63,7 +61,7 @@ export class Failures {
     }
     const guard = number === THREW ? undefined : watched.guards[number];
     if (guard?.reason === "finished") return;
-    if (guard !== undefined && guard.failures++ === 0) this.reporter.deoptimized(guard, guard.suspect);
+    if (guard !== undefined && guard.failures++ === 0) explainFailure(this.host, guard);
     if (view.load32(code, OptimizedCode.invalidated) !== 0) return;
     if (guard === undefined || guard.reason === "throw") watched.throws++;
     if (++watched.failures > (isUnderTest(this.host) ? 0 : TOLERATED_FAILURES)) this.giveUp(watched);

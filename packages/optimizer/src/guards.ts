@@ -4,6 +4,9 @@ import type { Representation } from "./hir/types.ts";
 import type { GuardInfo, Reason } from "./history.ts";
 import type { Lir } from "./lir/lir.ts";
 
+/** In place of a guard: --stress deopt made the code leave. */
+export const STRESSED = -2;
+
 /** The value that a guard tests for its type. */
 export interface Suspect {
   readonly expected: number;

@@ -20,15 +20,14 @@ export const REASONS = {
   unreached: "ran for the first time",
   throw: "threw to a handler",
   invalid: "changed something that the code took to be constant",
-  stress: "was made to fail by --stress deopt",
 } as const;
 
 export type Reason = keyof typeof REASONS;
 
 /** An instruction. One of the library is told apart by the guest's call that it was inlined at. */
-export type SiteKey = string;
+type SiteKey = string;
 
-export function keyOf({ activation, offset }: Origin): SiteKey {
+function keyOf({ activation, offset }: Origin): SiteKey {
   const own = `${activation.feedback}@${offset}`;
   return activation.isLibrary && activation.caller !== null ? `${own}<${keyOf(activation.caller)}` : own;
 }

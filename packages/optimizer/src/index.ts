@@ -16,5 +16,5 @@ export { removeDeadCode } from "./passes/remove-dead-code.ts";
 export { sinkAllocations } from "./passes/sink-allocations.ts";
 export { truncate } from "./passes/truncate.ts";
 export { unboxPhis } from "./passes/unbox-phis.ts";
-export type { Stage } from "./report.ts";
+export type { Stage } from "./report/stages.ts";
 export { createOptimizer, type OptimizerOptions, optimizer } from "./tier.ts";

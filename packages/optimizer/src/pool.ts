@@ -59,7 +59,7 @@ export class Pool {
 
   private addUsedBy(node: Node): void {
     const { inputs } = node;
-    for (const object of objectsNamedBy(node)) this.add(object);
+    if (node.detail !== null) for (const object of objectsNamedBy(node)) this.add(object);
     for (let index = 0; index < inputs.length; index++) {
       const input = inputs[index];
       const isBox = input.op === Op.Number && input.type !== Kind.Smi && node.wants(index) === "tagged";

@@ -5,7 +5,7 @@ import { Failures, isUnderTest } from "./failures.ts";
 import { History } from "./history.ts";
 import type { Pass } from "./passes/pass.ts";
 import { defaultPasses } from "./passes/pipeline.ts";
-import { Reporter, type Stage } from "./report.ts";
+import { Reporter, type Stage } from "./report/stages.ts";
 
 export interface OptimizerOptions {
   readonly passes?: readonly Pass[];
@@ -29,7 +29,7 @@ export function createOptimizer({
     attach(host) {
       const history = new History(inlinesEagerly || isUnderTest(host));
       const reporter = new Reporter(host, onStage);
-      const failures = new Failures(host, history, reporter);
+      const failures = new Failures(host, history);
       const verifies = verify || host.flags.stress === "tiers" || host.flags.stress === "deopt";
       const pipeline = { host, history, reporter, passes, verifies };
       // A pass is a function, which cannot be posted.

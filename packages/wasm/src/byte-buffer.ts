@@ -1,5 +1,10 @@
 const scratch = new DataView(new ArrayBuffer(8));
 const utf8 = new TextEncoder();
+const NOT_ASCII = /[\u0080-\uffff]/;
+const MAX_LEB_BYTES = 5;
+
+/** How many bytes `unsigned` writes for a value. */
+export const sizeOfUnsigned = (value: number): number => Math.ceil((32 - Math.clz32(value | 1)) / 7);
 
 /** A growable buffer that writes wasm's encodings of numbers and names. */
 export class ByteBuffer {
@@ -17,16 +22,18 @@ export class ByteBuffer {
 
   /** Unsigned LEB128. */
   unsigned(value: number): void {
+    if (this.length + MAX_LEB_BYTES > this.data.length) this.grow(MAX_LEB_BYTES);
     let rest = value >>> 0;
-    for (; rest > 0x7f; rest >>>= 7) this.byte((rest & 0x7f) | 0x80);
-    this.byte(rest);
+    for (; rest > 0x7f; rest >>>= 7) this.data[this.length++] = rest | 0x80;
+    this.data[this.length++] = rest;
   }
 
   /** Signed LEB128 of the value's low 32 bits. */
   signed(value: number): void {
+    if (this.length + MAX_LEB_BYTES > this.data.length) this.grow(MAX_LEB_BYTES);
     let rest = value | 0;
-    for (; rest < -64 || rest > 63; rest >>= 7) this.byte((rest & 0x7f) | 0x80);
-    this.byte(rest & 0x7f);
+    for (; rest < -64 || rest > 63; rest >>= 7) this.data[this.length++] = rest | 0x80;
+    this.data[this.length++] = rest & 0x7f;
   }
 
   signed64(value: bigint): void {
@@ -58,7 +65,12 @@ export class ByteBuffer {
   }
 
   name(text: string): void {
-    this.sized(utf8.encode(text));
+    // The encoder makes a buffer for each name, which costs far more than a short one's characters do.
+    if (NOT_ASCII.test(text)) this.sized(utf8.encode(text));
+    else {
+      this.unsigned(text.length);
+      for (let at = 0; at < text.length; at++) this.byte(text.charCodeAt(at));
+    }
   }
 
   /** What has been written so far, without a copy. */

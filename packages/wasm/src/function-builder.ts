@@ -1,5 +1,8 @@
 import { ByteBuffer } from "./byte-buffer.ts";
-import { type BlockType, type EXTERNREF, type FUNCREF, type Label, type Link, type ValueType, VOID } from "./types.ts";
+import { type BlockType, type Label, type Link, type ValueType, VOID } from "./types.ts";
+
+/** Enough for most functions, since growing a typed array is slow. */
+const FIRST_CAPACITY = 4096;
 
 /** Appends instructions to one function. Nothing is validated here: the host does that when it compiles. */
 export class FunctionBuilder {
@@ -10,7 +13,7 @@ export class FunctionBuilder {
   /** The declared locals, which are numbered after the parameters. */
   readonly locals: ValueType[] = [];
   /** The instructions so far, without the function's final `end`. */
-  readonly code = new ByteBuffer();
+  readonly code = new ByteBuffer(FIRST_CAPACITY);
   private readonly open: Label[] = [];
 
   constructor(index: number, name: string, parameters: readonly ValueType[], results: readonly ValueType[]) {
@@ -162,10 +165,6 @@ export class FunctionBuilder {
     return this.indexed(0x12, functionIndex);
   }
 
-  returnCallIndirect(typeIndex: number, table = 0): this {
-    return this.indexed(0x13, typeIndex).immediate(table);
-  }
-
   memorySize(): this {
     return this.indexed(0x3f, 0);
   }
@@ -180,35 +179,6 @@ export class FunctionBuilder {
 
   memoryFill(): this {
     return this.op(0xfc_0b).immediate(0);
-  }
-
-  atomicFence(): this {
-    return this.op(0xfe_03).immediate(0);
-  }
-
-  refNull(type: typeof FUNCREF | typeof EXTERNREF): this {
-    return this.indexed(0xd0, type);
-  }
-
-  /** The function must be exported. */
-  refFunc(functionIndex: number): this {
-    return this.indexed(0xd2, functionIndex);
-  }
-
-  tableGet(table = 0): this {
-    return this.indexed(0x25, table);
-  }
-
-  tableSet(table = 0): this {
-    return this.indexed(0x26, table);
-  }
-
-  tableGrow(table = 0): this {
-    return this.op(0xfc_0f).immediate(table);
-  }
-
-  tableSize(table = 0): this {
-    return this.op(0xfc_10).immediate(table);
   }
 
   /** Writes the function's entry of the code section, without its size. */

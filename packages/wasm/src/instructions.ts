@@ -133,7 +133,6 @@ export const Instr = {
   i64Extend8S: 0xc2,
   i64Extend16S: 0xc3,
   i64Extend32S: 0xc4,
-  refIsNull: 0xd1,
   i32TruncSatF32S: 0xfc_00,
   i32TruncSatF32U: 0xfc_01,
   i32TruncSatF64S: 0xfc_02,

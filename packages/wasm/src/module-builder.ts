@@ -1,4 +1,4 @@
-import { ByteBuffer } from "./byte-buffer.ts";
+import { ByteBuffer, sizeOfUnsigned } from "./byte-buffer.ts";
 import { FunctionBuilder } from "./function-builder.ts";
 import { F64, FUNCREF, I32, type Limits, type Link, type ValueType } from "./types.ts";
 
@@ -7,16 +7,19 @@ const Kind = { function: 0, table: 1, memory: 2, global: 3 } as const;
 const ACTIVE_EXPRESSIONS_AT_ZERO = [4, 0x41, 0, 0x0b];
 const ACTIVE_FUNCTIONS = 2;
 const AT_ZERO = [0x41, 0, 0x0b];
+/** Room for all of a small module but its code, so that no buffer has to grow. */
+const USUAL_OVERHEAD = 2048;
 const HEADER = [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
 
 /** A section that is a counted list of entries. */
 class Section {
   count = 0;
   private readonly id: number;
-  private readonly entries = new ByteBuffer(64);
+  private readonly entries: ByteBuffer;
 
-  constructor(id: number) {
+  constructor(id: number, capacity = 64) {
     this.id = id;
+    this.entries = new ByteBuffer(capacity);
   }
 
   add(): ByteBuffer {
@@ -26,11 +29,9 @@ class Section {
 
   writeTo(out: ByteBuffer): void {
     if (this.count === 0) return;
-    const count = new ByteBuffer(5);
-    count.unsigned(this.count);
     out.byte(this.id);
-    out.unsigned(count.length + this.entries.length);
-    out.bytes(count.view());
+    out.unsigned(sizeOfUnsigned(this.count) + this.entries.length);
+    out.unsigned(this.count);
     out.bytes(this.entries.view());
   }
 }
@@ -43,6 +44,11 @@ function writeLimits(out: ByteBuffer, { minimum, maximum, shared }: Limits): voi
   if (maximum !== undefined) out.unsigned(maximum);
 }
 
+function writeTable(out: ByteBuffer, limits: Limits): void {
+  out.byte(FUNCREF);
+  writeLimits(out, limits);
+}
+
 /** Assembles a module. Imports are numbered first, so those of a kind must all come before its definitions. */
 export class ModuleBuilder {
   readonly functions: FunctionBuilder[] = [];
@@ -52,15 +58,15 @@ export class ModuleBuilder {
   readonly linkedNames: string[] = [];
   private readonly links = new Map<string, Link>();
   private readonly linkedGlobals: number[] = [];
+  /** By a type's bytes, and by its letters too if a link has it. */
   private readonly typeIndices = new Map<string, number>();
   private readonly types = new Section(1);
-  private readonly imports = new Section(2);
+  private readonly imports = new Section(2, USUAL_OVERHEAD);
   private readonly declarations = new Section(3);
   private readonly tables = new Section(4);
   private readonly globals = new Section(6);
   private readonly exports = new Section(7);
   private readonly elements = new Section(9);
-  private tableCount = 0;
   private globalCount = 0;
 
   /** The index of a function type, for `callIndirect` and for blocks. */
@@ -97,22 +103,16 @@ export class ModuleBuilder {
   linkFunction(module: string, name: string, type: string): Link {
     const known = this.links.get(name);
     if (known !== undefined) return known;
-    if (this.globals.count + this.tableCount > 0) throw new Error(`${name} is linked beside a table or a global`);
+    if (this.globals.count + this.tables.count > 0) throw new Error(`${name} is linked beside a table or a global`);
     this.addImport(module, name, Kind.global).bytes([FUNCREF, 0]);
     this.linkedGlobals.push(this.globalCount++);
-    const [parameters, results] = type.split(":").map(valueTypesOf);
-    const link = { slot: this.linkedNames.push(name) - 1, type: this.type(parameters, results) };
+    const link = { slot: this.linkedNames.push(name) - 1, type: this.typeOfLetters(type) };
     this.links.set(name, link);
     return link;
   }
 
   importMemory(module: string, name: string, limits: Limits = { minimum: 0 }): void {
     writeLimits(this.addImport(module, name, Kind.memory), limits);
-  }
-
-  importTable(module: string, name: string, limits: Limits = { minimum: 0 }): number {
-    if (this.tables.count > 0) throw new Error(`${name} is imported after a table was defined`);
-    return this.writeTable(this.addImport(module, name, Kind.table), limits);
   }
 
   /** Imports an immutable i32, which the host can give as a plain number. */
@@ -123,7 +123,8 @@ export class ModuleBuilder {
   }
 
   addTable(limits: Limits): number {
-    return this.writeTable(this.tables.add(), limits);
+    writeTable(this.tables.add(), limits);
+    return this.tables.count - 1;
   }
 
   /** Defines a table that starts with these functions. */
@@ -163,21 +164,18 @@ export class ModuleBuilder {
     this.addExport(name, Kind.table, index);
   }
 
-  exportGlobal(name: string, index: number): void {
-    this.addExport(name, Kind.global, index);
-  }
-
   /** The binary. `names` adds the section that profilers and stack traces read. */
   encode({ names = true }: { names?: boolean } = {}): Uint8Array<ArrayBuffer> {
-    const code = new Section(10);
-    const body = new ByteBuffer();
+    const capacity = this.functions.reduce((total, { code }) => total + code.length, USUAL_OVERHEAD);
+    const code = new Section(10, capacity);
+    const body = new ByteBuffer(capacity);
     for (const builder of this.functions) {
       body.length = 0;
       builder.encode(body);
       code.add().sized(body.view());
     }
     const [tables, elements] = this.linkedGlobals.length === 0 ? [this.tables, this.elements] : this.tableOfLinks();
-    const out = new ByteBuffer();
+    const out = new ByteBuffer(capacity);
     out.bytes(HEADER);
     for (const section of [
       this.types,
@@ -195,12 +193,20 @@ export class ModuleBuilder {
     return out.view();
   }
 
+  private typeOfLetters(letters: string): number {
+    let index = this.typeIndices.get(letters);
+    if (index === undefined) {
+      const [parameters, results] = letters.split(":").map(valueTypesOf);
+      index = this.type(parameters, results);
+      this.typeIndices.set(letters, index);
+    }
+    return index;
+  }
+
   private tableOfLinks(): [tables: Section, elements: Section] {
     const { length } = this.linkedGlobals;
     const tables = new Section(4);
-    const table = tables.add();
-    table.byte(FUNCREF);
-    writeLimits(table, { minimum: length, maximum: length });
+    writeTable(tables.add(), { minimum: length, maximum: length });
     const elements = new Section(9);
     const segment = elements.add();
     segment.bytes(ACTIVE_EXPRESSIONS_AT_ZERO);
@@ -225,12 +231,6 @@ export class ModuleBuilder {
     functionNames.writeTo(custom);
     out.byte(0);
     out.sized(custom.view());
-  }
-
-  private writeTable(out: ByteBuffer, limits: Limits): number {
-    out.byte(FUNCREF);
-    writeLimits(out, limits);
-    return this.tableCount++;
   }
 
   private addImport(module: string, name: string, kind: number): ByteBuffer {

@@ -22,29 +22,21 @@ const WITH_IMMEDIATES: Record<number, Format> = {
   16: ["call", "c"],
   17: ["call_indirect", "uu"],
   18: ["return_call", "c"],
-  19: ["return_call_indirect", "uu"],
   32: ["local.get", "u"],
   33: ["local.set", "u"],
   34: ["local.tee", "u"],
   35: ["global.get", "u"],
   36: ["global.set", "u"],
-  37: ["table.get", "u"],
-  38: ["table.set", "u"],
   63: ["memory.size", "_"],
   64: ["memory.grow", "_"],
   65: ["i32.const", "s"],
   66: ["i64.const", "s"],
   67: ["f32.const", "f"],
   68: ["f64.const", "d"],
-  208: ["ref.null", "u"],
-  210: ["ref.func", "c"],
   64522: ["memory.copy", "__"],
   64523: ["memory.fill", "_"],
-  64527: ["table.grow", "u"],
-  64528: ["table.size", "u"],
   64780: ["v128.const", "b".repeat(16)],
   64781: ["i8x16.shuffle", "b".repeat(16)],
-  65027: ["atomic.fence", "_"],
 };
 
 /** From `i32TruncSatF64S` to `i32.trunc_sat_f64_s`. */
@@ -69,7 +61,7 @@ function formats(): Map<number, Format> {
   return all;
 }
 
-/** A function in wasm's text format, an instruction to a line. `functionNames` is the module's. `offsets` gets where in the code each line but the first starts. */
+/** A function in wasm's text format, an instruction to a line. `offsets` gets where each but the first starts. */
 export function printFunction(
   builder: FunctionBuilder,
   { functionNames, linkedNames }: ModuleBuilder,

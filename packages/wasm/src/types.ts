@@ -4,12 +4,10 @@ export const F32 = 0x7d;
 export const F64 = 0x7c;
 export const V128 = 0x7b;
 export const FUNCREF = 0x70;
-export const EXTERNREF = 0x6f;
 /** The type of a block that leaves nothing on the stack. */
 export const VOID = 0x40;
 
-export type ValueType =
-  typeof I32 | typeof I64 | typeof F32 | typeof F64 | typeof V128 | typeof FUNCREF | typeof EXTERNREF;
+export type ValueType = typeof I32 | typeof I64 | typeof F32 | typeof F64 | typeof V128 | typeof FUNCREF;
 
 /** A block's result, or the index of a function type for a block with parameters or several results. */
 export type BlockType = ValueType | typeof VOID | { readonly typeIndex: number };

@@ -23,9 +23,9 @@ const MAX_INLINE_ARGUMENTS = 8;
 const FORWARDING_ENTRIES = ["functionCallEntry", "functionApplyEntry"];
 
 /** The fast entry that a call with this many arguments tries, if it has one. */
-function entryOf({ subject, imports }: MacroAssembler, executable: Value, count: number): KernelSignature | null {
+function entryOf({ subject, linkage }: MacroAssembler, executable: Value, count: number): KernelSignature | null {
   if (count > MAX_ENTRY_ARGUMENTS || subject.view.load(executable, Executable.realm) !== subject.realm) return null;
-  const entry = imports.linkage.entries[subject.view.loadU16(executable, Executable.entry)];
+  const entry = linkage.entries[subject.view.loadU16(executable, Executable.entry)];
   return entry && !FORWARDING_ENTRIES.includes(entry.name) ? entry : null;
 }
 
@@ -71,7 +71,7 @@ function finishCall(masm: MacroAssembler, kernelFunction: string): void {
 const callAtSite: Template = (masm, at) => {
   const { subject } = masm;
   const slot = at.operand("slot");
-  const known = subject.siteWord(slot);
+  const known = subject.word(slot);
   if (known === 0 || at.listLength > MAX_INLINE_ARGUMENTS) return masm.step(at);
   const isFunction = subject.view.typeOf(known) === Type.JSFunction;
   const executable = isFunction ? subject.view.load(known, JSFunction.executable) : undefined;
@@ -106,8 +106,7 @@ export const calls: Partial<Record<OpcodeName, Template>> = {
     const { subject } = masm;
     const index = at.operand("index");
     const callee = subject.view.load(subject.realm, Realm.TAIL, index);
-    const isFixed =
-      subject.view.typeOf(callee) === Type.JSFunction && !masm.imports.linkage.mutableSlots.includes(index);
+    const isFixed = subject.view.typeOf(callee) === Type.JSFunction && !masm.linkage.mutableSlots.includes(index);
     if (!isFixed || at.listLength > MAX_INLINE_ARGUMENTS) return masm.step(at);
     const executable = subject.view.load(callee, JSFunction.executable);
     const entry = entryOf(masm, executable, at.listLength);
@@ -117,8 +116,8 @@ export const calls: Partial<Record<OpcodeName, Template>> = {
   },
 
   CallIntrinsic(masm, at) {
-    const { name, parameters, result } = masm.imports.linkage.intrinsics[at.operand("index")];
-    const leavesDefaults = masm.imports.linkage.wasmTypes[name].indexOf(":") !== parameters.length;
+    const { name, parameters, result } = masm.linkage.intrinsics[at.operand("index")];
+    const leavesDefaults = masm.linkage.wasmTypes[name].indexOf(":") !== parameters.length;
     const isPlain = ["Value", "boolean", "void"].includes(result) && parameters.every((type) => UNWRAP[type]);
     if (leavesDefaults || !isPlain) return masm.step(at);
     const call = (): void => {

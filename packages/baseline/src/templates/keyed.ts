@@ -17,14 +17,14 @@ import { getByName, setByName } from "./named.ts";
 
 const TAGGED_KINDS = ElementFeedback.Smi | ElementFeedback.Tagged;
 
-const kindsAt = ({ subject }: MacroAssembler, slot: number): number => subject.siteWord(slot) & TAGGED_KINDS;
+const kindsAt = ({ subject }: MacroAssembler, slot: number): number => subject.word(slot) & TAGGED_KINDS;
 
 function keyedKinds(masm: MacroAssembler, at: Instruction): number {
   return kindsAt(masm, at.operand("slot") + PropertySite.elements);
 }
 
 function hasOneName({ subject }: MacroAssembler, at: Instruction): boolean {
-  return (subject.siteWord(at.operand("slot") + PropertySite.key) & 1) !== 0;
+  return (subject.word(at.operand("slot") + PropertySite.key) & 1) !== 0;
 }
 
 /** With a value in local `a` and a key in `b`, checks that they are an object and a small integer. */

@@ -47,7 +47,7 @@ function stepIfHole(masm: MacroAssembler, at: Instruction): void {
 
 /** A cell that is no longer the variable's holds the hole. */
 const loadGlobal: Template = (masm, at) => {
-  const cell = masm.subject.siteWord(at.operand("slot"));
+  const cell = masm.subject.word(at.operand("slot"));
   if (cell & 1) stepIfHole(masm.global(masm.subject.embed(cell) + PropertyCell.value), at);
   else masm.step(at);
 };

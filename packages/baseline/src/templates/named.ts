@@ -33,9 +33,8 @@ interface Case {
 function casesOf({ subject }: MacroAssembler, at: Instruction): Case[] {
   const { view } = subject;
   const slot = at.operand("slot");
-  const state = subject.siteWord(slot + PropertySite.shape);
-  if (view.typeOf(state) === Type.Shape)
-    return [{ shape: state, handler: subject.siteWord(slot + PropertySite.handler) }];
+  const state = subject.word(slot + PropertySite.shape);
+  if (view.typeOf(state) === Type.Shape) return [{ shape: state, handler: subject.word(slot + PropertySite.handler) }];
   const cases: Case[] = [];
   for (let index = 0; state & 1 && index < MAX_INLINE_SHAPES; index++) {
     const shape = view.load(state, FixedArray.TAIL, 2 * index);
@@ -69,7 +68,7 @@ function switchOnShape(
     if (!at.layout.byName.name) {
       if (at.layout.byName.key) masm.register(at.operand("key"));
       else masm.accumulator();
-      masm.with(Instr.i32Ne, subject.embed(subject.siteWord(at.operand("slot") + PropertySite.key))).brIf(slow);
+      masm.with(Instr.i32Ne, subject.embed(subject.word(at.operand("slot") + PropertySite.key))).brIf(slow);
     }
     masm.register(at.operand("object")).tee(Local.a).isPointer().brUnless(slow);
     for (let index = 0; index < cases.length; index++) {

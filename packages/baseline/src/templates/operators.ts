@@ -63,7 +63,7 @@ const shiftRightUnsigned: SmiOperator = (masm, slow) => {
   shiftRight(masm, slow);
 };
 
-const feedbackOf = (masm: MacroAssembler, at: Instruction): number => masm.subject.siteWord(at.operand("slot"));
+const feedbackOf = (masm: MacroAssembler, at: Instruction): number => masm.subject.word(at.operand("slot"));
 
 /** Whether a site has met only what is no number, so that a fast path for integers would be dead weight. */
 function seemsNonNumeric(masm: MacroAssembler, at: Instruction): boolean {
@@ -135,7 +135,7 @@ const equality: Template = (masm, at) => {
 };
 
 /** Leaves whether the accumulator is a heap object for which `test`, given its shape, leaves true. */
-export function testShape(masm: MacroAssembler, test: () => void): MacroAssembler {
+function testShape(masm: MacroAssembler, test: () => void): MacroAssembler {
   masm.accumulator().isPointer().code.if(I32);
   masm.accumulator().load(POINTER_BIAS);
   test();

@@ -23,8 +23,11 @@ export class FunctionView {
   readonly parameterCount: number;
   readonly registerCount: number;
   readonly frameBytes: number;
+  readonly keepsArguments: boolean;
+  /** The address of its first instruction, and the bytes of them all. */
+  readonly start: number;
   readonly size: number;
-  private readonly view: MemoryView;
+  protected readonly view: MemoryView;
   private readonly body: Value;
 
   constructor(view: MemoryView, feedback: Value) {
@@ -38,12 +41,9 @@ export class FunctionView {
     this.parameterCount = view.loadU16(this.body, CompiledBody.parameterCount);
     this.registerCount = view.loadU16(this.body, CompiledBody.registerCount);
     this.frameBytes = view.load32(feedback, Feedback.frameBytes);
+    this.keepsArguments = view.load32(feedback, Feedback.keepsArguments) !== 0;
+    this.start = view.load32(feedback, Feedback.start);
     this.size = view.load32(view.load(this.body, CompiledBody.code), ByteArray.length);
-  }
-
-  /** The address of its first instruction. */
-  get start(): number {
-    return this.view.load32(this.feedback, Feedback.start);
   }
 
   /** Whether only one closure has been made of it. */

@@ -4,11 +4,11 @@ import { FunctionFlag, Register } from "@flatplane/bytecode";
 import type { Broker, CompileJob, FunctionView } from "@flatplane/interpreter";
 import { Feedback, Frame, JSFunction, Type, UNDEFINED, type Value } from "@flatplane/layout";
 import { joinBlocks } from "../hir/control-flow.ts";
+import { isCall } from "../hir/effects.ts";
 import { type Activation, Block, Graph, type Node, type Origin } from "../hir/graph.ts";
 import { Op } from "../hir/ops.ts";
-import { ANY, Kind, typeOfInstance, typeOfNumber } from "../hir/types.ts";
+import { ANY, Kind, typeOfValue } from "../hir/types.ts";
 import type { History } from "../history.ts";
-import { isCall } from "../lir/lifetimes.ts";
 import { Builder } from "./builder.ts";
 import { ENVIRONMENT } from "./fields.ts";
 import { Scope } from "./scope.ts";
@@ -36,11 +36,6 @@ export interface Built {
 
 const valueIn = ({ broker }: Builder, frame: number, register: number): Value =>
   broker.registerOf(frame, Frame.registers + 4 * register);
-
-function typeOfValue({ broker }: Builder, value: Value): number {
-  const type = broker.typeOf(value);
-  return type < 0 || type === Type.HeapNumber ? typeOfNumber(broker.numberOf(value)) : typeOfInstance(type);
-}
 
 /** Takes a register to hold, on every entry, what it holds now. */
 function specialize(b: Builder, frame: number, register: number): Node {
@@ -78,7 +73,7 @@ function enterLoop(b: Builder, frame: number, header: number): void {
   const specialized: [number, Node][] = [];
   for (const register of analysis.liveAt(header)) {
     const value = valueIn(b, frame, register);
-    scope.get(register).detail = typeOfValue(b, value);
+    scope.get(register).detail = typeOfValue(broker, value);
     if (broker.typeOf(value) !== Type.Environment || b.failed("closure")) continue;
     const isStable = register === Register.environment ? view.hasOneClosure : isOneCall;
     if (isStable && !loops.some(([, { writes }]) => writes[register])) {
@@ -127,7 +122,8 @@ function attempt(
     registers[register].type = register === Register.callee ? Kind.Receiver : ANY;
   }
   if (loop === 0) {
-    b.receiverWasNullish = (typeOfValue(b, valueIn(b, frame, Register.receiver)) & (Kind.Undefined | Kind.Null)) !== 0;
+    b.receiverWasNullish =
+      (typeOfValue(broker, valueIn(b, frame, Register.receiver)) & (Kind.Undefined | Kind.Null)) !== 0;
     enterFunction(b, frame);
     b.add(Op.Safepoint, [], 1).state = b.checkpoint ??= b.scope.stateBefore();
   } else enterLoop(b, frame, start);

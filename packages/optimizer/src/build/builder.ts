@@ -280,16 +280,11 @@ export class Builder extends Flow {
   }
 
   dispatch(cases: readonly Case[]): Node | null {
-    const last = cases.at(-1)!;
-    const runLast = (): Node | null => {
-      if (last.guard === undefined) this.check(last.test(), "type");
-      else last.guard();
-      return last.run();
-    };
-    if (cases.length === 1) return runLast();
+    const last = cases[cases.length - 1];
+    if (cases.length === 1) return this.insistOn(last);
     return this.select(
       cases.slice(0, -1).map(({ test, run }) => [test, run]),
-      runLast,
+      () => this.insistOn(last),
     );
   }
 
@@ -382,7 +377,7 @@ export class Builder extends Flow {
     const terminating = this.load(TERMINATING, this.number(0));
     const catchable = this.branch(this.add(Op.Truthy, [terminating]))!;
     this.end(this.graph.node(Op.Unwind));
-    this.join([catchable]);
+    this.follow(catchable);
     const exception = this.kernel(TAKE_EXCEPTION);
     const { from, edge } = this.leave();
     const path = { from, edge, registers: catcher.share(), accumulator: exception, checkpoint: null };
@@ -402,6 +397,12 @@ export class Builder extends Flow {
     return this.history.throwsOften(this.graph.root.feedback);
   }
 
+  private insistOn({ test, guard, run }: Case): Node | null {
+    if (guard === undefined) this.check(test(), "type");
+    else guard();
+    return run();
+  }
+
   private finishCall(node: Node, mayRepeat: boolean): Node {
     node.state = this.scope.stateDuring(mayRepeat);
     this.checkpoint = null;
@@ -410,7 +411,7 @@ export class Builder extends Flow {
     node.value = 1;
     const normal = this.branch(this.add(Op.IsSentinel, [node], EXCEPTION))!;
     this.unwind();
-    this.join([normal]);
+    this.follow(normal);
     return node;
   }
 
@@ -423,10 +424,13 @@ export class Builder extends Flow {
 
   private mayHaveShape(object: Node, shapes: readonly Value[]): boolean {
     const known = this.knownInstanceType(object);
-    const types = shapes.map((shape) => this.broker.typeOfShape(shape));
-    for (const [index, shape] of shapes.entries()) this.graph.instanceTypes.set(shape, types[index]);
-    if ((object.type & (Kind.Receiver | Kind.Internal)) === 0) return false;
-    return known === null || known < Type.JSProxy || types.includes(known);
+    let fits = known === null || known < Type.JSProxy;
+    for (const shape of shapes) {
+      const type = this.broker.typeOfShape(shape);
+      this.graph.instanceTypes.set(shape, type);
+      fits ||= type === known;
+    }
+    return fits && (object.type & (Kind.Receiver | Kind.Internal)) !== 0;
   }
 
   /** A condition under which the guard passes, but for the rarest of failures. */

@@ -68,7 +68,7 @@ export function forLayouts(b: Builder, elements: Node, kinds: number, read: (ite
   return b.dispatch(layouts.map((each) => caseOfKinds(b, elements, each, () => read(itemOfKinds(each)))));
 }
 
-export const isHole = (b: Builder, item: Field, value: Node): Node =>
+const isHole = (b: Builder, item: Field, value: Node): Node =>
   item === DOUBLE_ITEM ? b.add(Op.IsDoubleHole, [value]) : b.is(value, Kind.Hole);
 
 /** An item that must not be a hole. */

@@ -11,6 +11,15 @@ export type Arm = () => Node | null;
 /** Thrown past the rest of an arm or an instruction by a guard that is sure to fail. */
 export const DEAD_END = Symbol("dead end");
 
+const valueOn = (path: Path, register: number): Node =>
+  register === ACCUMULATOR ? path.accumulator : path.registers[register];
+
+function agreeOn(paths: readonly Path[], register: number): boolean {
+  const value = valueOn(paths[0], register);
+  for (let index = 1; index < paths.length; index++) if (valueOn(paths[index], register) !== value) return false;
+  return true;
+}
+
 /** The part of the builder that makes blocks, and joins the paths between them. */
 export class Flow {
   scope!: Scope;
@@ -54,7 +63,8 @@ export class Flow {
   /** Ends the block with a Branch or a Switch, and gives a path for each successor. */
   fork(op: Operation, input: Node, count: number): Path[] {
     this.place(this.graph.node(op, [input]));
-    const paths = Array.from({ length: count }, (_, edge) => this.path(edge));
+    const paths: Path[] = [];
+    while (paths.length < count) paths.push(this.path(paths.length));
     this.block = null;
     return paths;
   }
@@ -63,15 +73,15 @@ export class Flow {
   branch(condition: Node, expected = true): Path | null {
     if (condition.op === Op.Not) return this.branch(condition.inputs[0], !expected);
     if (condition.op === Op.Constant) return (condition.value === TRUE) === expected ? null : this.leave();
-    const [ifTrue, ifFalse] = this.fork(Op.Branch, condition, 2);
-    this.join([expected ? ifTrue : ifFalse]);
-    return expected ? ifFalse : ifTrue;
+    const paths = this.fork(Op.Branch, condition, 2);
+    this.follow(paths[expected ? 0 : 1]);
+    return paths[expected ? 1 : 0];
   }
 
   /** Gives null for a dead end. */
-  run<Result>(build: () => Result): Result | null {
+  run<Result>(build: (self: this) => Result): Result | null {
     try {
-      return build();
+      return build(this);
     } catch (thrown) {
       if (thrown !== DEAD_END) throw thrown;
       return null;
@@ -86,7 +96,7 @@ export class Flow {
       if (this.block === null) break;
       const other = this.branch(test());
       this.runArm(arm, ends);
-      if (other !== null) this.join([other]);
+      if (other !== null) this.follow(other);
     }
     this.runArm(otherwise, ends);
     return this.meet(ends, before, register);
@@ -117,25 +127,35 @@ export class Flow {
   /** Goes on where the paths meet, with a phi for each of the live registers in which they differ. */
   join(paths: readonly Path[], live: readonly number[] = []): void {
     const first = paths[0];
-    this.scope.restore(first);
-    this.checkpoint = paths.every(({ checkpoint }) => checkpoint === first.checkpoint) ? first.checkpoint : null;
-    const sources = paths.map((path) => this.openBlockOf(path));
-    if (paths.length === 1 && sources[0] === this.graph.blocks.at(-1)) {
-      this.block = sources[0];
+    if (paths.length === 1) {
+      this.follow(first);
       return;
     }
+    this.scope.restore(first);
+    this.checkpoint = paths.every(({ checkpoint }) => checkpoint === first.checkpoint) ? first.checkpoint : null;
     const block = new Block();
-    for (const source of sources) this.goto(source, block);
+    for (const source of paths.map((path) => this.openBlockOf(path))) this.goto(source, block);
     this.start(block);
-    for (const register of live) {
-      const read = (path: Path): Node => (register === ACCUMULATOR ? path.accumulator : path.registers[register]);
-      const value = read(first);
-      if (paths.every((path) => read(path) === value)) continue;
-      const phi = this.phi(paths.map(read));
+    for (let index = 0; index < live.length; index++) {
+      const register = live[index];
+      if (agreeOn(paths, register)) continue;
+      const phi = this.phi(paths.map((path) => valueOn(path, register)));
       phi.type = phi.inputs.reduce((type, input) => type | input.type, 0);
       if (register === ACCUMULATOR) this.scope.accumulator = phi;
       else this.scope.set(register, phi);
     }
+  }
+
+  /** Goes on along one path, in its own block if no other has been started since. */
+  follow(path: Path): void {
+    this.scope.restore(path);
+    this.checkpoint = path.checkpoint;
+    const source = this.openBlockOf(path);
+    this.block = source;
+    if (source.index === this.graph.blocks.length - 1) return;
+    const block = new Block();
+    this.goto(source, block);
+    this.start(block);
   }
 
   phi(inputs: Node[]): Node {

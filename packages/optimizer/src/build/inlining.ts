@@ -1,9 +1,9 @@
 /** Builds a callee's bytecode into its caller's graph. */
 
-import { FunctionFlag, Register } from "@flatplane/bytecode";
+import { Register } from "@flatplane/bytecode";
 import type { FunctionView } from "@flatplane/interpreter";
-import { Frame } from "@flatplane/layout";
-import { ACCUMULATOR, type Activation, type Node } from "../hir/graph.ts";
+import { ACCUMULATOR, Frame } from "@flatplane/layout";
+import type { Activation, Node } from "../hir/graph.ts";
 import { Op } from "../hir/ops.ts";
 import type { Builder } from "./builder.ts";
 import type { Invocation } from "./calls.ts";
@@ -60,7 +60,7 @@ export function inline(
   { callee, newTarget, receiver, values }: Invocation,
 ): Node | null {
   const { graph, scope: caller } = b;
-  const keptBytes = view.flags & FunctionFlag.KeepsArguments ? Frame.arguments + 4 * values.length : 0;
+  const keptBytes = view.keepsArguments ? Frame.arguments + 4 * values.length : 0;
   const activation: Activation = {
     name: b.broker.nameOf(view.executable),
     feedback: view.feedback,
@@ -75,8 +75,8 @@ export function inline(
   registers[Register.environment] = b.load(ENVIRONMENT, callee);
   registers[Register.newTarget] = newTarget;
   registers[Register.receiver] = receiver;
-  for (const [index, value] of values.slice(0, view.parameterCount).entries()) {
-    registers[Register.firstParameter + index] = value;
+  for (let index = 0; index < values.length && index < view.parameterCount; index++) {
+    registers[Register.firstParameter + index] = values[index];
   }
   b.inlinedBytes += view.size;
   b.frameEnd = Math.max(b.frameEnd, activation.frameEnd);
@@ -86,6 +86,8 @@ export function inline(
   b.scope = scope;
   b.walk(b, 0);
   if (scope.returns.length > 0) b.join(scope.returns, [ACCUMULATOR]);
-  Object.assign(b, { scope: caller, mayHaveInvalidated, variant });
+  b.scope = caller;
+  b.mayHaveInvalidated = mayHaveInvalidated;
+  b.variant = variant;
   return scope.returns.length > 0 ? scope.accumulator : null;
 }

@@ -34,13 +34,14 @@ function readRow(at: Instruction): Row {
   const row: Row = { offset: at.offset, op, reads: [], writes: [], targets: [], ends: layout.ends };
   if (layout.readsAccumulator) row.reads.push(0);
   if (layout.writesAccumulator) row.writes.push(0);
-  for (const operand of layout.operands) {
+  for (let index = 0; index < layout.operands.length; index++) {
+    const operand = layout.operands[index];
     const { kind } = operand;
     if (kind === "register" || kind === "registerInOut") row.reads.push(at.read(operand) + 1);
     if (kind === "registerOut" || kind === "registerInOut") row.writes.push(at.read(operand) + 1);
     else if (kind === "jump") row.targets.push(at.read(operand));
   }
-  for (let index = 0; index < at.listLength; index++) row.reads.push(at.listRegister(index) + 1);
+  if (layout.hasList) for (const register of at.list()) row.reads.push(register + 1);
   if (op === Op.ResumeGenerator)
     for (const register of savedRegisters(at.operand("count"))) row.writes.push(register + 1);
   if (op === Op.Switch) {

@@ -1,4 +1,4 @@
-import { decode, FunctionFlag, type Instruction } from "@flatplane/bytecode";
+import { decode, type Instruction } from "@flatplane/bytecode";
 import type { FunctionView } from "@flatplane/interpreter";
 import { ACCUMULATOR } from "@flatplane/layout";
 import { type Activation, type Block, FrameState, type Graph, type Node, type Origin } from "../hir/graph.ts";
@@ -102,7 +102,7 @@ export class Scope {
     const { graph, passed, caller } = this;
     let registers = live;
     const values = live.map((register) => this.get(register));
-    if (passed !== null && this.view.flags & FunctionFlag.KeepsArguments) {
+    if (passed !== null && this.view.keepsArguments) {
       registers = live.concat(passed.map((_, index) => ACCUMULATOR - 1 - index));
       values.push(...passed);
     }

@@ -54,7 +54,7 @@ function enterLoop(b: Builder, offset: number): void {
 function buildInstruction(b: Builder): void {
   const { scope } = b;
   b.variant = 0;
-  const result = b.run(() => HANDLERS[scope.at.op](b));
+  const result = b.run(HANDLERS[scope.at.op]);
   if (result) scope.accumulator = result;
   if (b.mayHaveInvalidated && b.block !== null) {
     b.checkpoint = scope.stateBefore(scope.at.next);
@@ -82,7 +82,7 @@ export function walk(b: Builder, start: number, end: number = b.scope.view.size)
     if (b.block !== null) {
       if (analysis.loops.has(at.offset)) enterLoop(b, at.offset);
       const header = at.op === Bytecode.JumpLoop ? at.operand("target") : -1;
-      const loop = analysis.loops.get(header);
+      const loop = header < 0 ? undefined : analysis.loops.get(header);
       // Loops that start at one instruction are one loop, with the back edge of the outermost.
       if (loop !== undefined && loop.end !== at.offset) b.scope.send(b.leave(), loop.end);
       else if (loop !== undefined && !openLoops.has(header)) {

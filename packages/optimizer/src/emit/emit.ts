@@ -1,5 +1,6 @@
 import { EXCEPTION, Frame, OVERFLOW_BYTES, STACK_SLACK, State } from "@flatplane/layout";
 import { Access, I32, Instr, type ModuleBuilder, Structurer } from "@flatplane/wasm";
+import { STRESSED } from "../guards.ts";
 import type { Node } from "../hir/graph.ts";
 import { byOp, Op } from "../hir/ops.ts";
 import { type Instruction, type Lir, type LirBlock, Step } from "../lir/lir.ts";
@@ -16,9 +17,6 @@ const EMITTERS = byOp({ ...NUMBERS, ...TESTS, ...STRINGS, ...MEMORY, ...CALLS })
 const SMALL_FRAME_BYTES = STACK_SLACK - OVERFLOW_BYTES - Frame.arguments - 4 * 256;
 /** The host's first tier gives every local and every operand a word of native stack. This is for the rest of a call. */
 const NATIVE_CALL_BYTES = 256;
-
-/** In place of a guard: --stress deopt made the code leave. */
-export const STRESSED = -2;
 
 /** How an activation begins. Null for code that takes over a running frame. */
 export interface Entry {
@@ -127,7 +125,8 @@ function emitBody(code: Assembler): void {
   blocks.forEach((block, index) => {
     flow.enter(index);
     code.realmIsSet = false;
-    for (const instruction of block.instructions) emitInstruction(code, instruction);
+    const { instructions } = block;
+    for (let at = 0; at < instructions.length; at++) emitInstruction(code, instructions[at]);
     emitControl(code, flow, block, index);
   });
   flow.finish();

@@ -11,10 +11,9 @@ import {
 } from "@flatplane/layout";
 import { Access, I32, Instr } from "@flatplane/wasm";
 import type { Node } from "../hir/graph.ts";
-import { STORAGE, type Storage } from "../hir/memory.ts";
+import { STORAGE, type Storage, totalBytes } from "../hir/memory.ts";
 import type { OpName } from "../hir/ops.ts";
 import { Kind } from "../hir/types.ts";
-import { totalBytes } from "../passes/fold-allocations.ts";
 import { type Assembler, type Emit, WINDOW, WORD } from "./assembler.ts";
 import { loadBigEndian, storeBigEndian } from "./big-endian.ts";
 

@@ -1,9 +1,8 @@
 import { DOUBLE_HOLE_HIGH, HeapNumber, MAX_SMI, MIN_SMI, POINTER_BIAS, Shapes } from "@flatplane/layout";
 import { Access, F64, I32, Instr } from "@flatplane/wasm";
 import type { Node } from "../hir/graph.ts";
-import type { OpName } from "../hir/ops.ts";
+import { type OpName, TRUNCATED } from "../hir/ops.ts";
 import { Kind, NUMBER, within } from "../hir/types.ts";
-import { TRUNCATED } from "../passes/truncate.ts";
 import { type Assembler, type Emit, FLOAT, LONG, WORD } from "./assembler.ts";
 import { bump } from "./memory.ts";
 

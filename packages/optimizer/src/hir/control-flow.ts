@@ -1,4 +1,5 @@
-import type { Block, Graph, Loop } from "./graph.ts";
+import type { Block, Graph, Loop, Node } from "./graph.ts";
+import { Op } from "./ops.ts";
 
 export function link(from: Block, to: Block): void {
   from.successors.push(to);
@@ -32,6 +33,11 @@ export function findDominator(block: Block): void {
 export function backEdgeOf(block: Block): Block | null {
   const last = block.predecessors[1];
   return last !== undefined && last.index >= block.index ? last : null;
+}
+
+/** It holds the state for the guards that move out of the loop with this header. */
+export function checkpointBefore(header: Block): Node | undefined {
+  return header.predecessors[0].nodes.findLast(({ op }) => op === Op.Checkpoint);
 }
 
 export function contains(loop: Loop, block: Block): boolean {

@@ -2,6 +2,8 @@ import type { Graph, Loop, Node } from "./graph.ts";
 import { EVERYTHING } from "./memory.ts";
 import { Op } from "./ops.ts";
 
+export const isCall = ({ op }: Node): boolean => op === Op.Call || op === Op.Operate;
+
 /** The areas that a node may change. */
 export function writesOf(node: Node): number {
   const { op } = node;

@@ -55,8 +55,6 @@ export class FrameState {
   }
 }
 
-export const ACCUMULATOR = -1;
-
 export class Node {
   representation: Representation;
   type: number;

@@ -1,6 +1,6 @@
 /** What loads, stores, allocations and calls say about the memory that they touch. */
 
-import { LAST_FIXED_SHAPE, POINTER_BIAS } from "@flatplane/layout";
+import { HeapNumber, LAST_FIXED_SHAPE, POINTER_BIAS } from "@flatplane/layout";
 import { representations, TYPE_OF_REPRESENTATION } from "./ops.ts";
 import { Kind, type Representation } from "./types.ts";
 
@@ -94,6 +94,11 @@ export interface Allocation {
   readonly fields: readonly Field[];
   /** The word that says whether it is tenured, and the object that the word is in. */
   readonly site?: { readonly address: number; readonly holder: number };
+}
+
+/** With the boxes of its double fields, which follow it. */
+export function totalBytes({ bytes, fields }: Allocation): number {
+  return fields.reduce((total, { storage }) => (storage === "double" ? total + HeapNumber.SIZE : total), bytes);
 }
 
 export function fieldIndex({ fields }: Allocation, { offset }: Field): number {

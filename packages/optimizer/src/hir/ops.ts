@@ -190,6 +190,9 @@ const ROWS = {
   Deoptimize: ["", "-", Trait.Control | Trait.Kept | Trait.Guard],
 } as const satisfies Record<string, Row>;
 
+/** In `detail` of a checked multiplication, division or remainder: only the low 32 bits of its result matter. */
+export const TRUNCATED = "truncated";
+
 export type OpName = keyof typeof ROWS;
 
 export const Op = Object.fromEntries(

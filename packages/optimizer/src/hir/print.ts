@@ -1,4 +1,5 @@
-import { ACCUMULATOR, type FrameState, type Graph, type Node } from "./graph.ts";
+import { ACCUMULATOR } from "@flatplane/layout";
+import type { FrameState, Graph, Node } from "./graph.ts";
 import type { Callee } from "./memory.ts";
 import { byOp, Op } from "./ops.ts";
 import { ODDBALLS, printType } from "./types.ts";

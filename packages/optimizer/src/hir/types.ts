@@ -1,3 +1,4 @@
+import type { Broker } from "@flatplane/interpreter";
 import {
   FALSE,
   FIRST_FIXED_SHAPE,
@@ -10,6 +11,7 @@ import {
   TRUE,
   Type,
   UNDEFINED,
+  type Value,
 } from "@flatplane/layout";
 
 /** How a value is held. A bit is 0 or 1, and stands for a boolean. */
@@ -60,14 +62,21 @@ export function typeOfNumber(value: number): number {
   return value >= MIN_SMI && value <= MAX_SMI ? Kind.Smi : Kind.WideInt;
 }
 
+/** By instance type, from Symbol's on. */
+const PRIMITIVES = [Kind.Symbol, Kind.BigInt, BOXED_NUMBER, Kind.Boolean, Kind.Undefined, Kind.Null, Kind.Hole];
+
 export function typeOfInstance(instanceType: number): number {
   if (instanceType >= Type.JSProxy) return Kind.Receiver;
   if (instanceType <= Type.InternedUtf16) return Kind.InternedString;
   // Any other string may be interned in place.
   if (instanceType < Type.Symbol) return STRING;
   if (instanceType > Type.Hole) return Kind.Internal;
-  const primitives = [Kind.Symbol, Kind.BigInt, BOXED_NUMBER, Kind.Boolean, Kind.Undefined, Kind.Null, Kind.Hole];
-  return primitives[instanceType - Type.Symbol];
+  return PRIMITIVES[instanceType - Type.Symbol];
+}
+
+export function typeOfValue(broker: Broker, value: Value): number {
+  const type = broker.typeOf(value);
+  return type < 0 || type === Type.HeapNumber ? typeOfNumber(broker.numberOf(value)) : typeOfInstance(type);
 }
 
 export function typeOfShape(shape: number): number {

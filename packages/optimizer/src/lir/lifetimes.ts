@@ -1,10 +1,9 @@
+import { isCall } from "../hir/effects.ts";
 import type { Block, Graph, Loop, Node } from "../hir/graph.ts";
 import { Op } from "../hir/ops.ts";
 
 /** Whether the value needs a local or a slot: constants, the frame and removed objects do not. */
 export const isHeld = (node: Node): boolean => node.block !== null && node.op !== Op.Frame;
-
-export const isCall = ({ op }: Node): boolean => op === Op.Call || op === Op.Operate;
 
 /** Each value lives from its definition to one last position. Each block's start and each node has a position. */
 export class Lifetimes {

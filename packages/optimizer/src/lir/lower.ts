@@ -5,10 +5,11 @@
  */
 
 import { Register } from "@flatplane/bytecode";
+import { isCall } from "../hir/effects.ts";
 import type { Block, FrameState, Graph, Loop, Node } from "../hir/graph.ts";
 import { Op, Trait } from "../hir/ops.ts";
 import { IMMORTAL, within } from "../hir/types.ts";
-import { isCall, isHeld, Lifetimes } from "./lifetimes.ts";
+import { isHeld, Lifetimes } from "./lifetimes.ts";
 import { type Exit, Instruction, type Lir, type LirBlock, type Site, Step } from "./lir.ts";
 
 const IN_LOCAL = 1;
@@ -67,14 +68,15 @@ class Lowering {
   private lowerBlock(block: Block): void {
     this.instructions = [];
     this.position = this.lifetimes.starts[block.index];
-    this.merge(block);
+    this.enterBlock(block);
     for (const phi of block.phis) this.define(phi, IN_LOCAL);
     if (block.loop?.header === block) this.atHeader[block.index] = this.snapshot();
     // Its state names the phis, so none of them may expire first.
     const safepoint = block.nodes[0].op === Op.LoopSafepoint ? this.lowerSafepoint(block.nodes[0]) : null;
     this.expire();
     let last: Instruction | null = null;
-    for (const node of block.nodes) {
+    for (let index = 0; index < block.nodes.length; index++) {
+      const node = block.nodes[index];
       this.position++;
       if (node.op === Op.Parameter) {
         this.slots[node.id] = node.value;
@@ -83,12 +85,12 @@ class Lowering {
       else if (node.op !== Op.Checkpoint && node.op !== Op.Frame && node.op !== Op.LoopSafepoint) {
         if (node.op === Op.Goto) this.crossEdge(block, block.successors[0]);
         last = this.lowerNode(node);
-        if (node !== block.control) this.instructions.push(last);
+        if (index < block.nodes.length - 1) this.instructions.push(last);
       }
       this.expire();
     }
     this.position++;
-    this.after[block.index] = this.snapshot();
+    if (block.successors.length > 0) this.after[block.index] = this.snapshot();
     const successors = block.successors.map(({ index }) => index);
     this.blocks.push({ instructions: this.instructions, control: last!, successors, safepoint });
   }
@@ -151,6 +153,7 @@ class Lowering {
   }
 
   private crossEdge(from: Block, to: Block): void {
+    if (to.phis.length === 0 && to.loop?.header !== to) return;
     const edge = to.predecessors.indexOf(from);
     const sources = to.phis.map(({ inputs }) => inputs[edge]);
     for (const source of sources) this.reload(source);
@@ -181,49 +184,70 @@ class Lowering {
     }
   }
 
-  /** A value is where all paths have it. If they share no place, those that have it in the frame read it back. */
-  private merge(block: Block): void {
-    const paths = block.predecessors.filter(({ index }) => index < block.index);
+  private enterBlock(block: Block): void {
+    const paths = block.loop?.header === block ? [block.predecessors[0]] : block.predecessors;
     if (paths.length === 1 && paths[0].index === block.index - 1) return;
-    const { places } = this;
-    for (const { id } of this.live) places[id] = 0;
+    for (let index = 0; index < this.live.length; index++) this.places[this.live[index].id] = 0;
     this.live = [];
     if (paths.length === 0) return;
-    const first = this.after[paths[0].index];
-    first.values.forEach((value, index) => {
-      if (this.lifetimes.ends[value.id] < this.position) return;
-      if (paths.length > 1 && value.block!.index > block.dominator!.index) return;
-      value.mark = 0;
-      places[value.id] = first.places[index] | SHARED;
+    const { values, places } = this.after[paths[0].index];
+    for (let index = 0; index < values.length; index++) {
+      const value = values[index];
+      if (this.lifetimes.ends[value.id] < this.position || value.block!.index > block.dominator!.index) continue;
+      this.places[value.id] = places[index];
       this.live.push(value);
-    });
-    for (const path of paths) {
-      const { values, places: there } = this.after[path.index];
-      values.forEach((value, index) => {
-        if (places[value.id] === 0) return;
-        places[value.id] &= there[index] | SHARED;
-        value.mark++;
-      });
     }
-    for (const path of paths.length > 1 ? paths : []) {
-      const { values, places: there } = this.after[path.index];
-      values.forEach((value, index) => {
-        if (places[value.id] !== SHARED || there[index] & IN_LOCAL || value.mark < paths.length) return;
-        this.blocks[path.index].instructions.push(new Instruction(Step.Reload, value));
-      });
-    }
-    for (const { id, mark } of this.live) places[id] = mark < paths.length ? 0 : places[id] & ~SHARED || IN_LOCAL;
+    if (paths.length > 1) this.merge(paths);
   }
 
+  /** A value is where all paths have it. If they share no place, those that have it in the frame read it back. */
+  private merge(paths: readonly Block[]): void {
+    const { places, live } = this;
+    for (const value of live) {
+      value.mark = 0;
+      places[value.id] |= SHARED;
+    }
+    for (const path of paths) {
+      const { values, places: there } = this.after[path.index];
+      for (let index = 0; index < values.length; index++) {
+        const value = values[index];
+        if (places[value.id] === 0) continue;
+        places[value.id] &= there[index] | SHARED;
+        value.mark++;
+      }
+    }
+    for (const value of live) {
+      const agreed = places[value.id] & ~SHARED;
+      const isOnEveryPath = value.mark === paths.length;
+      places[value.id] = isOnEveryPath ? agreed || IN_LOCAL : 0;
+      if (!isOnEveryPath || agreed !== 0) continue;
+      for (const { index } of paths) {
+        const { values, places: there } = this.after[index];
+        if (there[values.indexOf(value)] === IN_SLOT) {
+          this.blocks[index].instructions.push(new Instruction(Step.Reload, value));
+        }
+      }
+    }
+  }
+
+  /** The list is the lowering's own, and changes with it. */
   private liveValues(): Node[] {
+    const { live, places, position } = this;
     const { ends } = this.lifetimes;
-    this.live = this.live.filter(({ id }) => this.places[id] !== 0 && ends[id] >= this.position);
-    return this.live;
+    let kept = 0;
+    for (let index = 0; index < live.length; index++) {
+      const { id } = live[index];
+      if (places[id] !== 0 && ends[id] >= position) live[kept++] = live[index];
+    }
+    live.length = kept;
+    return live;
   }
 
   private snapshot(): Whereabouts {
     const values = this.liveValues().slice();
-    return { values, places: values.map(({ id }) => this.places[id]) };
+    const places: number[] = [];
+    for (let index = 0; index < values.length; index++) places.push(this.places[values[index].id]);
+    return { values, places };
   }
 
   private define(node: Node, place: number): void {

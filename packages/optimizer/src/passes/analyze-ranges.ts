@@ -2,12 +2,14 @@ import { MAX_SMI, MIN_SMI } from "@flatplane/layout";
 import { DominatorPath } from "../hir/control-flow.ts";
 import { type Block, type Graph, type Node, resolveAll } from "../hir/graph.ts";
 import type { Storage } from "../hir/memory.ts";
-import { byOp, Op, type Operation } from "../hir/ops.ts";
+import { byOp, Op, type Operation, TRUNCATED } from "../hir/ops.ts";
 import { INT32, Kind, MAX_INT32, MIN_INT32, within } from "../hir/types.ts";
 import type { Pass } from "./pass.ts";
-import { TRUNCATED } from "./truncate.ts";
 
 type Range = readonly [min: number, max: number];
+
+/** Only a value's latest few are kept. */
+const MAX_ORDERS = 6;
 
 const INT32_RANGE: Range = [MIN_INT32, MAX_INT32];
 const SMI_RANGE: Range = [MIN_SMI, MAX_SMI];
@@ -90,6 +92,8 @@ interface Order {
   readonly block: Block;
 }
 
+const isInteger = ({ min }: Node): boolean => Number.isFinite(min);
+
 function rangeOfType({ type, representation }: Node): Range | null {
   if (within(type, INT32)) return type === Kind.Smi ? SMI_RANGE : INT32_RANGE;
   return representation === "uint32" ? UINT32_RANGE : null;
@@ -121,7 +125,8 @@ class RangeAnalysis {
       for (const phi of block.phis) this.visitPhi(phi);
       const { nodes } = block;
       block.nodes = [];
-      for (const node of nodes) {
+      for (let index = 0; index < nodes.length; index++) {
+        const node = nodes[index];
         if (this.replaced) resolveAll(node.inputs);
         node.replacement = this.visit(node);
         if (node.replacement === null) block.nodes.push(node);
@@ -141,9 +146,15 @@ class RangeAnalysis {
 
   private order(low: Node, high: Node, gap: number): void {
     const order = { low, high, gap, block: this.block };
-    for (const node of [low, high]) {
-      if (node.op !== Op.Number) this.orders.set(node, [order, ...(this.orders.get(node)?.slice(0, 5) ?? [])]);
-    }
+    this.remember(low, order);
+    this.remember(high, order);
+  }
+
+  private remember(node: Node, order: Order): void {
+    if (node.op === Op.Number) return;
+    const orders = this.orders.get(node);
+    if (orders === undefined) this.orders.set(node, [order]);
+    else if (orders.push(order) > MAX_ORDERS) orders.shift();
   }
 
   /** Its range here, with what the branches on the way say. */
@@ -179,7 +190,6 @@ class RangeAnalysis {
     const { op, inputs } = node;
     if (op === Op.CheckBounds) return this.visitBounds(inputs[0], inputs[1]);
     if (op === Op.CodeUnit) return this.finish(node, STORAGE_RANGES.u16!, SMI_RANGE);
-    const isInteger = (input: Node): boolean => Number.isFinite(input.min);
     const rule = RESULTS[op.id];
     const bound = rangeOfType(node);
     if ((rule === undefined && op !== Op.CheckedDivide) || !inputs.every(isInteger)) {

@@ -15,7 +15,7 @@ const isShareable = ({ op, representation, field }: Node): boolean =>
 function run(graph: Graph): void {
   const boxes = new Map<Node, Node>();
 
-  function boxed(value: Node, block: Block, add: (box: Node) => void): Node {
+  function boxed(value: Node, block: Block): Node {
     const unboxes = value.op === Op.ToInt32 || (value.op === Op.ToFloat64 && within(value.value, NUMBER));
     if (unboxes && isShareable(value.inputs[0])) return value.inputs[0];
     let box = boxes.get(value);
@@ -24,31 +24,31 @@ function run(graph: Graph): void {
       box.type = value.type;
       box.block = block;
       boxes.set(value, box);
-      add(box);
+      block.nodes.push(box);
     }
     return box;
   }
 
-  function boxInputs(node: Node, block: Block, add: (box: Node) => void, first = 0, end = node.inputs.length): void {
+  function boxInputs(node: Node, block: Block, first = 0, end = node.inputs.length): void {
     for (let index = first; index < end; index++) {
       const input = node.inputs[index];
-      if (needsBox(input) && node.wants(index) === "tagged") node.inputs[index] = boxed(input, block, add);
+      if (needsBox(input) && node.wants(index) === "tagged") node.inputs[index] = boxed(input, block);
     }
   }
 
   for (const block of graph.blocks) {
-    const nodes: Node[] = [];
-    const add = (node: Node): void => void nodes.push(node);
+    const { nodes } = block;
     const successor = block.successors[0];
-    for (const node of block.nodes) {
-      boxInputs(node, block, add);
+    block.nodes = [];
+    for (let index = 0; index < nodes.length; index++) {
+      const node = nodes[index];
+      boxInputs(node, block);
       if (node.op === Op.Goto && successor.phis.length > 0) {
         const edge = successor.predecessors.indexOf(block);
-        for (const phi of successor.phis) boxInputs(phi, block, add, edge, edge + 1);
+        for (const phi of successor.phis) boxInputs(phi, block, edge, edge + 1);
       }
-      nodes.push(node);
+      block.nodes.push(node);
     }
-    block.nodes = nodes;
   }
 }
 

@@ -1,17 +1,12 @@
-import { HeapNumber, STATIC_END } from "@flatplane/layout";
+import { STATIC_END } from "@flatplane/layout";
 import type { Node } from "../hir/graph.ts";
-import type { Allocation } from "../hir/memory.ts";
+import { totalBytes } from "../hir/memory.ts";
 import { Op, Trait } from "../hir/ops.ts";
 import { IMMORTAL, within } from "../hir/types.ts";
 import type { Pass } from "./pass.ts";
 
 const MAX_FOLDED_BYTES = 2048;
 const ALLOCATING = new Set([Op.Box, Op.Kernel, Op.CodeUnit, Op.Character]);
-
-/** With the boxes of its double fields, which follow it. */
-export function totalBytes({ bytes, fields }: Allocation): number {
-  return fields.reduce((total, { storage }) => (storage === "double" ? total + HeapNumber.SIZE : total), bytes);
-}
 
 function mayAllocate(node: Node): boolean {
   const { op } = node;
@@ -29,8 +24,9 @@ function needsBarrier({ field, inputs }: Node, young: Set<Node>): boolean {
 export const foldAllocations: Pass = {
   name: "fold-allocations",
   run({ blocks }) {
+    const young = new Set<Node>();
     for (const { nodes } of blocks) {
-      const young = new Set<Node>();
+      if (young.size > 0) young.clear();
       let first: Node | null = null;
       for (const node of nodes) {
         if (node.op === Op.Store) node.value = needsBarrier(node, young) ? 1 : 0;
@@ -44,7 +40,7 @@ export const foldAllocations: Pass = {
         } else if (node.op.traits & Trait.Safepoint) {
           young.clear();
           first = null;
-        } else if (mayAllocate(node)) first = null;
+        } else if (first !== null && mayAllocate(node)) first = null;
       }
     }
   },

@@ -1,11 +1,10 @@
-import { contains } from "../hir/control-flow.ts";
+import { checkpointBefore, contains } from "../hir/control-flow.ts";
 import { writesOfLoop } from "../hir/effects.ts";
 import type { Block, Graph, Loop, Node } from "../hir/graph.ts";
 import { Area, fieldOfShapes } from "../hir/memory.ts";
 import { Op, Trait } from "../hir/ops.ts";
 import { Kind } from "../hir/types.ts";
 import type { Pass } from "./pass.ts";
-import { checkpointBefore } from "./unbox-phis.ts";
 
 /** A comparison of numbers says nothing that a load or a check could be relying on. */
 const COMPARISONS = new Set([Op.Less, Op.LessOrEqual, Op.FloatLess, Op.FloatLessOrEqual, Op.FloatEqual]);
@@ -41,7 +40,7 @@ function holdBack(held: Set<Node>, node: Node): void {
 
 function hoistFrom(graph: Graph, loop: Loop): void {
   const before = loop.header.predecessors[0];
-  const checkpoint = checkpointBefore(before.nodes);
+  const checkpoint = checkpointBefore(loop.header);
   const mayMoveGuards = checkpoint?.value === 1;
   const writes = writesOfLoop(graph, loop);
   const held = new Set<Node>();

@@ -200,7 +200,8 @@ const RULES = byOp<(node: Node, pass: Numbering) => Node>({
   },
   HasInstanceType(node, pass) {
     const types = pass.memory.shapesOf(node.inputs[0])?.map((shape) => pass.graph.instanceTypes.get(shape));
-    const outcomes = new Set(types?.map((type) => type && type >= (node.value & 0xff) && type <= node.value >> 8));
+    if (types === undefined) return pass.number(node);
+    const outcomes = new Set(types.map((type) => type && type >= (node.value & 0xff) && type <= node.value >> 8));
     return outcomes.size === 1 && !outcomes.has(undefined) ? pass.graph.boolean(outcomes.has(true)) : pass.number(node);
   },
   Check(node, pass) {

@@ -1,5 +1,5 @@
 import type { Graph, Node } from "../hir/graph.ts";
-import { Op } from "../hir/ops.ts";
+import { Op, TRUNCATED } from "../hir/ops.ts";
 import { INT32 } from "../hir/types.ts";
 import type { Pass } from "./pass.ts";
 
@@ -8,9 +8,6 @@ const MAX_ADDITIONS = 20;
 const EXACT = 0;
 
 const BITWISE = new Set([Op.And, Op.Or, Op.Xor, Op.ShiftLeft, Op.ShiftRight, Op.ShiftRightUnsigned, Op.Truncate]);
-
-/** In `detail` of a checked multiplication, division or remainder: only the low 32 bits of its result matter. */
-export const TRUNCATED = "truncated";
 
 function run(graph: Graph): void {
   /** How many more additions may wrap on the way to each node's most demanding use. */

@@ -1,3 +1,4 @@
+import { checkpointBefore } from "../hir/control-flow.ts";
 import { type Graph, isConstant, type Node } from "../hir/graph.ts";
 import { Op } from "../hir/ops.ts";
 import { INT32, Kind, NUMBER, type Representation, within } from "../hir/types.ts";
@@ -20,7 +21,7 @@ function findExpectations(graph: Graph, phis: Node[]): Map<Node, number> {
 
   const bets = new Map<Node, number>();
   for (const { header } of graph.loops) {
-    if (checkpointBefore(header.predecessors[0].nodes)?.value !== 1) continue;
+    if (checkpointBefore(header)?.value !== 1) continue;
     for (const phi of header.phis) {
       const entry = phi.inputs[0];
       // Code that takes over a loop has seen the value that it starts with.
@@ -31,8 +32,6 @@ function findExpectations(graph: Graph, phis: Node[]): Map<Node, number> {
   }
   return bets;
 }
-
-export const checkpointBefore = (nodes: Node[]): Node | undefined => nodes.findLast(({ op }) => op === Op.Checkpoint);
 
 /** The least types that fit. A loop's first value counts as its bet, if it has one and might be no number. */
 function inferTypes(phis: Node[], bets: Map<Node, number>): void {
@@ -51,7 +50,7 @@ function inferTypes(phis: Node[], bets: Map<Node, number>): void {
 /** Checks, before the loop, that a phi's first value is what it was taken for. */
 function checkEntry(graph: Graph, phi: Node): void {
   const before = phi.block!.predecessors[0];
-  const { state, origin } = checkpointBefore(before.nodes)!;
+  const { state, origin } = checkpointBefore(phi.block!)!;
   const isInteger = within(phi.type, INT32);
   const type = isInteger ? phi.type | Kind.Smi : NUMBER;
   const check = graph.node(isInteger ? Op.ToInt32 : Op.ToFloat64, [phi.inputs[0]], type);
