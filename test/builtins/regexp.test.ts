@@ -45,6 +45,49 @@ test.each(
   agreesWithNode(source, [pattern, flags, subject, template, lastIndex], { numRuns: 300 });
 });
 
+test("a pattern means the same as a draft, and once a wide subject has had it compiled", () => {
+  const source = `(pattern, flags, subjects) => {
+    const r = new RegExp(pattern, flags);
+    return [...subjects, "Ω", ...subjects].map((s) => JSON.stringify([r.exec(s), r.lastIndex, s.replace(r, "<$&>")]));
+  }`;
+  const atom = fc.constantFrom(
+    ..."abB-.^$é_ {}]",
+    "\\b",
+    "\\B",
+    "\\d",
+    "\\W",
+    "\\s",
+    "\\S",
+    "\\n",
+    "\\.",
+    "[a-c]",
+    "[^A\\d]",
+    "[\\w-]",
+    "[]",
+  );
+  const quantifier = fc.constantFrom("", "", "", "", ..."*+?", "*?", "+?", "{2}", "{1,}", "{0,2}");
+  const { disjunction } = fc.letrec((tie) => ({
+    group: fc.tuple(fc.constantFrom("(", "(?:"), tie("disjunction")).map(([open, body]) => `${open}${body})`),
+    term: fc.tuple(fc.oneof({ maxDepth: 2 }, atom, atom, tie("group")), quantifier).map((parts) => parts.join("")),
+    disjunction: fc
+      .array(fc.array(tie("term"), { maxLength: 3 }), { minLength: 1, maxLength: 2 })
+      .map((alternatives) => alternatives.map((terms) => terms.join("")).join("|")),
+  }));
+  const noise = textOf([..."ab()[]{}|*+?^$\\-,:01dwé", "(?:", "{1", "[^"], 7);
+  const inputs = [
+    fc.subarray([..."gimsy"]).map((letters) => letters.join("")),
+    fc.array(textOf("aabBcA1_-. \néÉ\u00a0{]", 7), { minLength: 3, maxLength: 3 }),
+  ];
+  const numRuns = Number(process.env.FUZZ_RUNS ?? 1000);
+  for (const text of [disjunction, noise]) agreesWithNode(source, [text, ...inputs], { numRuns });
+});
+
+test("a draft gives way in the middle of a long match, and when it is used often", () => {
+  const source = `const long = "ab".repeat(1e5);
+    [/^(?:a|b)*$/.test(long), /b*c/.test(long), long.match(/a(b)/g).length, long.split(/b/).length]`;
+  expect(run(source)).toEqual([true, false, 1e5, 1e5 + 1]);
+});
+
 test("source is escaped as Node does", () => {
   agreesWithNode("(text) => String(new RegExp(text, 'ig'))", [textOf("/\\[]a\n\u2028", 6)], { numRuns: 1000 });
 });

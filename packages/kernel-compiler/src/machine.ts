@@ -155,6 +155,12 @@ export function countOnes(word: i32): i32 {
 export const multiplyAddHigh = (left: i32, right: i32, first: i32, second: i32): i32 =>
   Number((BigInt(left >>> 0) * BigInt(right >>> 0) + BigInt(first >>> 0) + BigInt(second >>> 0)) >> 32n) | 0;
 
+/** As `multiplyAddHigh`, and it stores the lower word. */
+export function storeProduct(address: i32, left: i32, right: i32, first: i32, second: i32): i32 {
+  store32(address, 0, (Math.imul(left, right) + first + second) | 0);
+  return multiplyAddHigh(left, right, first, second);
+}
+
 /** The quotient of two words by one, all unsigned. `high` must be less than the divisor. */
 export const divideWide = (high: i32, low: i32, divisor: i32): i32 =>
   Number(((BigInt(high >>> 0) << 32n) | BigInt(low >>> 0)) / BigInt(divisor >>> 0)) | 0;

@@ -76,6 +76,11 @@ const widened = (word: Node): Node => op("i64", Instr.i64ExtendI32U, word);
 const joined = (high: Node, low: Node): Node =>
   op("i64", Instr.i64Or, op("i64", Instr.i64Shl, widened(high), thirtyTwo()), widened(low));
 
+function wideProduct(left: Node, right: Node, first: Node, second: Node): Node {
+  const product = op("i64", Instr.i64Mul, widened(left), widened(right));
+  return op("i64", Instr.i64Add, op("i64", Instr.i64Add, product, widened(first)), widened(second));
+}
+
 function extreme(operator: "<" | ">", instruction: number, fold: Intrinsic[2]): Intrinsic {
   const build = (left: Node, right: Node): Node => {
     if (left.type !== "i32" || right.type !== "i32") return op("f64", instruction, toF64(left), toF64(right));
@@ -133,11 +138,13 @@ const INTRINSICS: Record<string, Intrinsic> = {
   rotateLeft: plain("ww", "i32", Instr.i32Rotl, machine.rotateLeft),
   countTrailingZeros: plain("w", "i32", Instr.i32Ctz, machine.countTrailingZeros),
   countOnes: plain("w", "i32", Instr.i32Popcnt, machine.countOnes),
-  multiplyAddHigh: [
-    "wwww",
-    (left, right, first, second) => {
-      const product = op("i64", Instr.i64Mul, widened(left), widened(right));
-      return upperHalf(op("i64", Instr.i64Add, op("i64", Instr.i64Add, product, widened(first)), widened(second)));
+  multiplyAddHigh: ["wwww", (left, right, first, second) => upperHalf(wideProduct(left, right, first, second))],
+  storeProduct: [
+    "wwwww",
+    (address, left, right, first, second) => {
+      const whole = new ir.Local("i64");
+      const lower = op("i32", Instr.i32WrapI64, ir.tee(whole, wideProduct(left, right, first, second)));
+      return ir.sequence(store("void", Access.i32Store, address, undefined, lower), upperHalf(ir.get(whole)));
     },
   ],
   divideWide: [

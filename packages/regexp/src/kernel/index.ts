@@ -8,4 +8,5 @@ export {
   setHasHigh,
   splitsPair,
 } from "./characters.ts";
+export { draftBytesFor, MAX_DRAFTED_LENGTH, writeDraft } from "./draft/draft.ts";
 export { beginMatch, captureEnd, captureStart, runMatch, workBytesFor } from "./matcher.ts";

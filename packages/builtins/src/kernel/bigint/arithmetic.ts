@@ -1,18 +1,8 @@
 /** Schoolbook arithmetic. Each function gives a BigInt, RETRY, or undefined for what it leaves to the library. */
 
-import {
-  type f64,
-  type i32,
-  lessUnsigned,
-  load32,
-  multiplyAddHigh,
-  store32,
-  unsignedToF64,
-  wrapToI32,
-} from "@flatplane/kernel-compiler/machine";
+import { type f64, type i32, load32, storeProduct, unsignedToF64, wrapToI32 } from "@flatplane/kernel-compiler/machine";
 import { JSBigInt, UNDEFINED, type Value } from "@flatplane/layout";
 import { charge, isSentinel, lengthOf } from "@flatplane/layout/kernel";
-import { copyWords, fillWords } from "@flatplane/objects/kernel";
 import {
   allocateLimbs,
   compareMagnitudes,
@@ -20,6 +10,7 @@ import {
   finishLimbs,
   isNegativeBigInt,
   LIMB_BASE,
+  limbAddress,
   limbAt,
   limbOrZero,
   setLimb,
@@ -45,13 +36,11 @@ function addMagnitudes(left: Value, right: Value, negative: boolean): Value {
   if (isSentinel(sum)) return sum;
   const shared = lengthOf(right);
   let carry = 0;
-  for (let index = 0; index < count; index++) {
-    const first = limbAt(left, index);
-    const partial = (first + (index < shared ? limbAt(right, index) : 0)) | 0;
-    const limb = (partial + carry) | 0;
-    carry = (lessUnsigned(partial, first) ? 1 : 0) | (lessUnsigned(limb, partial) ? 1 : 0);
-    setLimb(sum, index, limb);
+  for (let index = 0; index < shared; index++) {
+    carry = storeProduct(limbAddress(sum, index), limbAt(left, index), 1, limbAt(right, index), carry);
   }
+  for (let index = shared; index < count; index++)
+    carry = storeProduct(limbAddress(sum, index), limbAt(left, index), 1, 0, carry);
   if (mayCarry) setLimb(sum, count, carry);
   return finishLimbs(sum, negative);
 }
@@ -71,18 +60,12 @@ function subtractMagnitudes(larger: Value, smaller: Value, negative: boolean): V
   return finishLimbs(difference, negative);
 }
 
-/**
- * Adds `source * factor` to the limbs of `target` from `offset`, and gives the limb that is carried out. With a
- * `complement` of -1 it subtracts, and gives the limb that is borrowed. @inline
- */
-function accumulateProduct(target: Value, offset: i32, source: Value, factor: i32, complement: i32): i32 {
-  let to = target + (offset << 2);
+/** Writes `source * factor` to the limbs of `target` from `offset`, or `adds` it. Gives the limb that is carried out. @inline */
+function writeProduct(target: Value, offset: i32, source: Value, factor: i32, adds: boolean): i32 {
+  let to = limbAddress(target, offset);
   let carry = 0;
-  for (let from: i32 = source, end = source + (lengthOf(source) << 2); from < end; from += 4, to += 4) {
-    const limb = load32(from, JSBigInt.TAIL);
-    const before = load32(to, JSBigInt.TAIL) ^ complement;
-    store32(to, JSBigInt.TAIL, ((Math.imul(limb, factor) + before + carry) | 0) ^ complement);
-    carry = multiplyAddHigh(limb, factor, before, carry);
+  for (let from = limbAddress(source, 0), end = limbAddress(source, lengthOf(source)); from < end; from += 4, to += 4) {
+    carry = storeProduct(to, load32(from), factor, adds ? load32(to) : 0, carry);
   }
   return carry;
 }
@@ -96,15 +79,22 @@ export function multiplyBigInts(left: Value, right: Value): Value {
   const product = allocateLimbs(count + rows);
   if (isSentinel(product)) return product;
   charge((count * rows) >> 1);
-  fillWords(product + JSBigInt.TAIL, count, 0);
-  for (let row = 0; row < rows; row++)
-    setLimb(product, count + row, accumulateProduct(product, row, left, limbAt(right, row), 0));
+  setLimb(product, count, writeProduct(product, 0, left, limbAt(right, 0), false));
+  for (let row = 1; row < rows; row++)
+    setLimb(product, count + row, writeProduct(product, row, left, limbAt(right, row), true));
   return finishLimbs(product, isNegativeBigInt(left) !== isNegativeBigInt(right));
 }
 
-/** The value of two limbs, from `top` down, rounded. @inline */
-function pairValue(value: Value, top: i32): f64 {
-  return unsignedToF64(limbOrZero(value, top)) * LIMB_BASE + unsignedToF64(limbOrZero(value, top - 1));
+/** The value of two limbs, from `top` down, rounded. With a `flip` of -1, they are kept inverted. @inline */
+function pairValue(value: Value, top: i32, flip: i32): f64 {
+  return (
+    unsignedToF64(limbAt(value, top) ^ flip) * LIMB_BASE +
+    (top > 0 ? unsignedToF64(limbAt(value, top - 1) ^ flip) : 0.0)
+  );
+}
+
+function invertLimbs(to: Value, from: Value, start: i32, end: i32): void {
+  for (let index = start; index < end; index++) setLimb(to, index, ~limbAt(from, index));
 }
 
 function divideByLimb(dividend: Value, divisor: Value, wantsRemainder: boolean): Value {
@@ -132,20 +122,24 @@ export function divideBigInts(dividend: Value, divisor: Value, wantsRemainder: b
   const quotient = wantsRemainder ? rest : allocateLimbs(steps);
   if (isSentinel(quotient)) return quotient;
   charge(count * steps);
-  copyWords(rest + JSBigInt.TAIL, dividend + JSBigInt.TAIL, count + steps - 1);
-  setLimb(rest, count + steps - 1, 0);
-  const scale = 1.0 / (pairValue(divisor, count - 1) * LIMB_BASE + unsignedToF64(limbOrZero(divisor, count - 3)));
+  // What is left is kept inverted, so that adding to it subtracts.
+  invertLimbs(rest, dividend, 0, count + steps - 1);
+  setLimb(rest, count + steps - 1, -1);
+  const scale = 1.0 / (pairValue(divisor, count - 1, 0) * LIMB_BASE + unsignedToF64(limbOrZero(divisor, count - 3)));
   const upperScale = scale * LIMB_BASE * LIMB_BASE;
   for (let step = steps - 1; step >= 0; step--) {
-    const top = limbAt(rest, step + count);
-    const estimate = pairValue(rest, step + count) * upperScale + (pairValue(rest, step + count - 2) * scale + 0.0001);
+    const top = step + count;
+    const estimate = pairValue(rest, top, -1) * upperScale + (pairValue(rest, top - 2, -1) * scale + 0.0001);
     let digit = estimate < MAX_LIMB ? wrapToI32(estimate) : -1;
-    if (accumulateProduct(rest, step, divisor, digit, -1) !== top) {
-      accumulateProduct(rest, step, divisor, 1, 0);
+    if (writeProduct(rest, step, divisor, digit, true) !== ~limbAt(rest, top)) {
+      invertLimbs(rest, rest, step, top);
+      writeProduct(rest, step, divisor, 1, true);
+      invertLimbs(rest, rest, step, top);
       digit = (digit - 1) | 0;
     }
-    setLimb(rest, step + count, 0);
+    setLimb(rest, top, 0);
     if (!wantsRemainder) setLimb(quotient, step, digit);
   }
+  invertLimbs(rest, rest, 0, count);
   return finishLimbs(quotient, isNegativeBigInt(dividend) !== (!wantsRemainder && isNegativeBigInt(divisor)));
 }

@@ -13,6 +13,11 @@ export function limbAt(value: Value, index: i32): i32 {
   return load32(value + (index << 2), JSBigInt.TAIL);
 }
 
+/** @inline */
+export function limbAddress(value: Value, index: i32): i32 {
+  return value + JSBigInt.TAIL + (index << 2);
+}
+
 /** Zero past the end. @inline */
 export function limbOrZero(value: Value, index: i32): i32 {
   return lessUnsigned(index, lengthOf(value)) ? limbAt(value, index) : 0;

@@ -4,13 +4,14 @@ import {
   countTrailingZeros,
   divideUnsigned,
   type i32,
+  lessUnsigned,
   load32,
-  multiplyAddHigh,
   store8,
   store32,
+  storeProduct,
 } from "@flatplane/kernel-compiler/machine";
-import { JSBigInt, SCRATCH, SCRATCH_BYTES, UNDEFINED, type Value } from "@flatplane/layout";
-import { charge, lengthOf } from "@flatplane/layout/kernel";
+import { JSBigInt, MISS, SCRATCH, SCRATCH_BYTES, Shapes, UNDEFINED, type Value } from "@flatplane/layout";
+import { charge, hasShape, isSmi, lengthOf, smiValue } from "@flatplane/layout/kernel";
 import { codeUnitAt, copyWords, type FlatString, MINUS, stringFromCharacters, ZERO } from "@flatplane/objects/kernel";
 import { digitCharacter } from "../number-formats.ts";
 import { digitValue, MAX_RADIX } from "../number-text.ts";
@@ -80,9 +81,7 @@ export function readShortBigInt(text: FlatString): Value {
       factor *= radix;
     }
     for (let at = SCRATCH; at < SCRATCH + (count << 2); at += 4) {
-      const limb = load32(at);
-      store32(at, 0, (Math.imul(limb, factor) + carry) | 0);
-      carry = multiplyAddHigh(limb, factor, carry, 0);
+      carry = storeProduct(at, load32(at), factor, carry, 0);
     }
     if (carry !== 0) store32(SCRATCH + (count++ << 2), 0, carry);
   }
@@ -90,4 +89,13 @@ export function readShortBigInt(text: FlatString): Value {
   const value = allocateLimbs(count);
   copyWords(value + JSBigInt.TAIL, SCRATCH, count);
   return finishLimbs(value, negative);
+}
+
+export function bigIntToStringEntry(value: Value, given: Value): Value {
+  const radix = given === UNDEFINED ? 10 : isSmi(given) ? smiValue(given) : 0;
+  const text =
+    hasShape(value, Shapes.BigInt) && lessUnsigned(radix - 2, MAX_RADIX - 1)
+      ? writeShortBigInt(value, radix)
+      : UNDEFINED;
+  return text === UNDEFINED ? MISS : text;
 }

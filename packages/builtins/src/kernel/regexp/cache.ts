@@ -1,10 +1,30 @@
 /** The realm's Patterns by source and flags, so that a literal or `new RegExp` in a loop compiles once. */
 
-import { store, storeItem, tryAllocate } from "@flatplane/heap/kernel";
+import { shrinkObject, store, storeItem, tryAllocate } from "@flatplane/heap/kernel";
 import type { i32 } from "@flatplane/kernel-compiler/machine";
-import { FixedArray, Shapes, UNDEFINED, type Value } from "@flatplane/layout";
-import { initialize, isSentinel, isSmi, lengthOf, load, loadItem, smi, smiValue } from "@flatplane/layout/kernel";
-import { hashOfName, sequentialBytes, widthOf } from "@flatplane/objects/kernel";
+import { load32, matchBytes, store32 } from "@flatplane/kernel-compiler/machine";
+import { ByteArray, FixedArray, SCRATCH, Shapes, State, TRUE, UNDEFINED, type Value } from "@flatplane/layout";
+import {
+  charge,
+  initialize,
+  isSentinel,
+  isSmi,
+  lengthOf,
+  load,
+  loadItem,
+  smi,
+  smiValue,
+} from "@flatplane/layout/kernel";
+import {
+  charactersOf,
+  codeUnitAt,
+  type FlatString,
+  hashOfName,
+  sequentialBytes,
+  widthOf,
+} from "@flatplane/objects/kernel";
+import { draftBytesFor, MAX_DRAFTED_LENGTH, writeDraft } from "@flatplane/regexp/kernel";
+import { tryAllocateBytes } from "../bulk.ts";
 import { matching } from "./match.ts";
 import { createRecord, Matching, Pattern, zeroItems } from "./records.ts";
 
@@ -67,5 +87,36 @@ export function addPattern(source: Value, letters: Value, flags: i32): Value {
   insertPattern(load(state, Matching.cache), pattern);
   initialize(state, Matching.cacheCount, smi(count + 1));
   weighPatternCache(PATTERN_OVERHEAD + sequentialBytes(lengthOf(source), widthOf(source)));
+  return pattern;
+}
+
+/** The bits of the flags, or -1 unless each is in `known`, which has one letter for each bit, and none is repeated. */
+function readFlags(letters: FlatString, known: FlatString): i32 {
+  let flags = 0;
+  for (let index = 0; index < lengthOf(letters); index++) {
+    const flag = matchBytes(charactersOf(known), codeUnitAt(letters, index)) & ((1 << lengthOf(known)) - 1);
+    if (flag === 0 || (flags & flag) !== 0) return -1;
+    flags |= flag;
+  }
+  return flags;
+}
+
+/** As `addPattern`, for strings that nobody has checked, if the kernel can draft the program; or undefined. */
+export function addDraftedPattern(source: Value, letters: Value, known: FlatString): Value {
+  const flags = (widthOf(source) | widthOf(letters)) === 0 ? readFlags(letters, known) : -1;
+  if (flags < 0 || lengthOf(source) > MAX_DRAFTED_LENGTH || load32(State.regExpHeat) === 0) return UNDEFINED;
+  const room = draftBytesFor(lengthOf(source));
+  const program = tryAllocateBytes(room);
+  if (isSentinel(program)) return program;
+  charge(4 * lengthOf(source));
+  const bytes = writeDraft(program + ByteArray.TAIL, SCRATCH, charactersOf(source), lengthOf(source), flags);
+  if (bytes < 0) return UNDEFINED;
+  shrinkObject(program, ByteArray.SIZE + room, ByteArray.SIZE + bytes);
+  store32(program, ByteArray.length, bytes);
+  const pattern = addPattern(source, letters, flags);
+  if (isSentinel(pattern)) return pattern;
+  initialize(pattern, Pattern.program, program);
+  initialize(pattern, Pattern.isDraft, TRUE);
+  weighPatternCache(bytes);
   return pattern;
 }

@@ -1,4 +1,4 @@
-export { addPattern, findPattern, weighPatternCache } from "./cache.ts";
+export { addDraftedPattern, addPattern, findPattern, weighPatternCache } from "./cache.ts";
 export { createRegExp, isPristineRegExp, spellFlags } from "./entries.ts";
 export {
   advanceIndex,

@@ -5,7 +5,7 @@
 
 import { store, tryAllocate } from "@flatplane/heap/kernel";
 import { callCompiled, copyBytes, external, type i32, load32, store32 } from "@flatplane/kernel-compiler/machine";
-import { ByteArray, type Field, FixedArray, Library, Shapes, State, type Value } from "@flatplane/layout";
+import { ByteArray, type Field, FixedArray, Library, Shapes, State, TRUE, type Value } from "@flatplane/layout";
 import {
   charge,
   initialize,
@@ -38,7 +38,9 @@ import { Matching, Pattern, zeroItems } from "./records.ts";
 const compileRegExpCode = external<(program: i32, wide: boolean) => i32>("compileRegExpCode");
 
 /** A status beyond the matcher's own: the Pattern has no program yet. */
-const NOT_COMPILED = 4;
+export const NOT_COMPILED = 4;
+/** The steps that take about as long as compiling a pattern does. */
+const MAX_DRAFT_HEAT = 20_000;
 
 const STEPS_PER_RUN = 1 << 16;
 /** Four steps of the matcher are one unit of the budget. */
@@ -83,6 +85,12 @@ function tierUp(pattern: Value, width: i32): void {
   initialize(pattern, Pattern.heat, smi(code === 0 ? NEVER_HOT : 0));
 }
 
+function dropDraft(pattern: Value): i32 {
+  initialize(pattern, Pattern.program, smi(0));
+  initialize(pattern, Pattern.isDraft, smi(0));
+  return NOT_COMPILED;
+}
+
 function allocateWork(bytes: i32): Value {
   const work = tryAllocate(Shapes.ByteArray, ByteArray.SIZE + bytes);
   if (!isSentinel(work)) store32(work, ByteArray.length, bytes);
@@ -125,7 +133,11 @@ function run(pattern: Value, subject: FlatString, buffer: Value, code: i32): i32
   if (code === 0) {
     const heat = smiValue(load(pattern, Pattern.heat)) + Math.min(steps, STEPS_PER_RUN) + START_HEAT;
     initialize(pattern, Pattern.heat, smi(heat));
-    if (heat > load32(State.regExpHeat) * weightOf(pattern)) tierUp(pattern, widthOf(subject));
+    if (load(pattern, Pattern.isDraft) === TRUE) {
+      // A draft is never resumed.
+      if (status > MatchStatus.Matched) return dropDraft(pattern);
+      if (heat > MAX_DRAFT_HEAT) dropDraft(pattern);
+    } else if (heat > load32(State.regExpHeat) * weightOf(pattern)) tierUp(pattern, widthOf(subject));
   }
   if (status !== MatchStatus.Matched) return status;
 
@@ -144,10 +156,11 @@ function run(pattern: Value, subject: FlatString, buffer: Value, code: i32): i32
 
 /**
  * Starts to look for a match from `index`. Gives a MatchStatus or NOT_COMPILED, as a small integer; or RETRY.
- * After a status that is not final, `takeWork` must come next.
+ * After a MatchStatus that is not final, `takeWork` must come next.
  */
 export function startMatch(pattern: Value, subject: FlatString, index: i32): Value {
   if (index > lengthOf(subject)) return smi(MatchStatus.NoMatch);
+  if (widthOf(subject) !== 0 && load(pattern, Pattern.isDraft) === TRUE) dropDraft(pattern);
   if (isSmi(load(pattern, Pattern.program))) return smi(NOT_COMPILED);
   const program = programOf(pattern);
   if (lengthOf(subject) - index < load32(program, Header.minLength) - 1) return smi(MatchStatus.NoMatch);

@@ -15,6 +15,8 @@ export const Pattern = layout({
     flags: "value",
     /** A ByteArray. */
     program: "value",
+    /** True while the program is a draft. */
+    isDraft: "value",
     /** If any capture has a name: an array with each capture's name, or null. */
     names: "value",
     /** The shape of a result's `groups`, if the names are few and distinct. */

@@ -3,6 +3,7 @@
 import { MAX_BIGINT_BITS } from "@flatplane/layout";
 import { bigIntEntry } from "../../kernel/bigint/numbers.ts";
 import { asIntNEntry, asUintNEntry } from "../../kernel/bigint/operators.ts";
+import { bigIntToStringEntry } from "../../kernel/bigint/text.ts";
 import { BigIntPrototype } from "../intrinsics.ts";
 import { fastEntry, host, kernel } from "../macros.ts";
 import { toRadix } from "../number/number.ts";
@@ -46,6 +47,7 @@ function bigIntToLocaleString(this: unknown, locales: unknown = undefined, optio
 }
 
 function bigIntToString(this: unknown, radix: unknown = undefined): string {
+  fastEntry(bigIntToStringEntry);
   return BigIntToString(thisPrimitive(this, "bigint", "BigInt", "toString"), toRadix(radix));
 }
 

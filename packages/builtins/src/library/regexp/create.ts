@@ -1,7 +1,7 @@
 /** https://tc39.es/ecma262/#sec-abstract-operations-for-regexp-creation */
 
 import { Attribute, EMPTY_ARRAY, JSRegExp, Symbols, Type } from "@flatplane/layout";
-import { MAX_PATTERN_LENGTH } from "@flatplane/regexp";
+import { FLAG_LETTERS, MAX_PATTERN_LENGTH } from "@flatplane/regexp";
 import { regExpLiteralEntry } from "../../kernel/regexp/entries.ts";
 import { Matching, Pattern } from "../../kernel/regexp/records.ts";
 import { ArrayPrototype, RegExpPrototype } from "../intrinsics.ts";
@@ -42,7 +42,7 @@ function patternFor(text: string, flags: string, isLiteral: boolean): GuestValue
   }
   const source = kernel.intern(text);
   const letters = kernel.intern(shorten(flags));
-  const known = kernel.findPattern(source, letters);
+  const known = kernel.findPattern(source, letters) ?? kernel.addDraftedPattern(source, letters, FLAG_LETTERS);
   if (known !== undefined) return known;
   kernel.charge(100 + 10 * source.length);
   return kernel.addPattern(source, letters, host.checkPattern(source, letters, isLiteral));

@@ -3,6 +3,7 @@
 import { Attribute, JSRegExp, ShapeFlag, Type } from "@flatplane/layout";
 import { Flag, MatchStatus } from "@flatplane/regexp";
 import { matchFromEntry, regExpExecEntry } from "../../kernel/regexp/entries.ts";
+import { NOT_COMPILED } from "../../kernel/regexp/match.ts";
 import { Matching, Pattern } from "../../kernel/regexp/records.ts";
 import { OrdinaryObjectCreate } from "../intrinsics.ts";
 import { Call, fastEntry, type GuestValue, getField, hasType, host, IsObject, kernel, setField } from "../macros.ts";
@@ -39,8 +40,11 @@ function compileProgram(pattern: unknown): void {
 /** Looks for a match from `index`, a small integer. One that is found becomes the realm's last match. */
 export function matchFrom(pattern: unknown, subject: string, index: number): boolean {
   fastEntry(matchFromEntry);
-  if (getField(pattern, Pattern.program) === 0) compileProgram(pattern);
   let status = kernel.startMatch(pattern, subject, index);
+  if (status === NOT_COMPILED) {
+    compileProgram(pattern);
+    status = kernel.startMatch(pattern, subject, index);
+  }
   if (status <= MatchStatus.Matched) return status === MatchStatus.Matched;
   let work = kernel.takeWork();
   do {
