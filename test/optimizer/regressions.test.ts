@@ -69,6 +69,17 @@ const PROGRAMS = {
     const object = { ["x".repeat(2e7)]: 1 };
     hot(new Function("o", "k", "return 0" + " + o[k]".repeat(400)), object, Object.keys(object)[0])`,
 
+  "a removed object has a property called unused": `
+    function Empty() {}
+    const counts = [0];
+    const make = (number, keeps) => {
+      const object = new Empty();
+      if (number) { object.unused = number + 0.5; counts[0]++; if (keeps) return Object(object) } else object.other = "";
+    };
+    make(1, false); make(0, false);
+    hot(make, 1, false);
+    hot((object) => object.unused + 1, make(1, true))`,
+
   "-0 meets an unsigned number": `hot((x) => (x > 2 ? x >>> 0 : -0), 1)`,
   "a sum that rounds at 2 ** 53": `
     hot((x, y) => ((x & 0x4000000) * (y & 0x8000000) + 1) | 0, 0x4000000, 0x8000000)`,

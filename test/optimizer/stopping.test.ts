@@ -60,6 +60,17 @@ test("a compilation stops between passes when its guest is out of time, and is t
   expect(context.evalSync(source)).toBe(true);
 });
 
+test("a graph of far more nodes than its bytecode suggests gets no pass", () => {
+  const stages = [];
+  const optimizer = createOptimizer({ onStage: ({ stage }) => stages.push(stage) });
+  const names = Array.from({ length: 600 }, (_, i) => `v${i}`);
+  const source = `
+    function f(more) { var ${names}; ${"do { more();".repeat(80)} ${names.join("++;")}++; ${"} while (more());".repeat(80)} }
+    f(Boolean); f(Boolean); %OptimizeFunctionOnNextCall(f); f(Boolean); %ActiveTierIsTurbofan(f)`;
+  expect(new Isolate({ flags, tiers: [optimizer] }).createContext().evalSync(source)).toBe(false);
+  expect(stages).toEqual([]);
+});
+
 test("a function with more constants than a deoptimization can name stays in a lower tier", () => {
   const lists = Array.from(
     { length: 800 },

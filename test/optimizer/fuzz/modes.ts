@@ -1,9 +1,10 @@
 // The ways to run a program. Each gives its trace.
 import { constants, createContext, Script } from "node:vm";
+import fc from "fast-check";
 import { baseline } from "../../../packages/baseline/src/index.ts";
 import { eagerPolicy } from "../../../packages/interpreter/src/index.ts";
 import { State } from "../../../packages/layout/src/index.ts";
-import { createOptimizer } from "../../../packages/optimizer/src/index.ts";
+import { createOptimizer, defaultPasses } from "../../../packages/optimizer/src/index.ts";
 import { blocking, Isolate } from "../../../src/index.ts";
 import { WORLD } from "./world.ts";
 
@@ -16,6 +17,12 @@ const STOPPED = new Error("stopped");
 const DETACH = "function detach(buffer) { if (!buffer.detached) buffer.transfer() }";
 const NO_TAP = "function tap() {}";
 
+/** Up to twenty of the stock passes in any order, which the program's length picks. */
+function withShuffledPasses({ length }) {
+  const lists = fc.array(fc.constantFrom(...defaultPasses), { maxLength: 20, size: "max" });
+  return [createOptimizer({ passes: fc.sample(lists, { seed: length, numRuns: 1 })[0], verify: true })];
+}
+
 export const MODES = {
   interpreter: { tiers: [] },
   baseline: { tiers: [baseline], harness: "function optimize(f) { %CompileBaseline(f) }", tierUpPolicy: eagerPolicy },
@@ -27,6 +34,7 @@ export const MODES = {
   gc: { flags: { stress: "gc" }, harness: ON_REQUEST, tierUpPolicy: eagerPolicy },
   pause: { harness: ON_REQUEST, pauses: true },
   terminate: { harness: ON_REQUEST, terminates: true },
+  passes: { tiersFor: withShuffledPasses, harness: ON_REQUEST },
 };
 
 /** Every few safepoints, where the clock would seldom ask for it. */
@@ -44,7 +52,8 @@ export function pauseOften({ boundary: { engine } }) {
 
 /** `stopped` says that the trace is only the beginning of the whole one. `onIsolate` may listen to it. */
 export async function runInFlatplane(source, mode, onIsolate) {
-  const { harness = WHEN_WARM, pauses, terminates, ...options } = MODES[mode];
+  const { harness = WHEN_WARM, pauses, terminates, tiersFor, ...options } = MODES[mode];
+  if (tiersFor) options.tiers = tiersFor(source);
   const flags = { "allow-natives-syntax": true, ...options.flags };
   const prepare = flags["allow-natives-syntax"] ? String : (text) => `${DETACH}${withoutNatives(text)}`;
   const isolate = new Isolate({ ...options, flags, limits: LIMITS });

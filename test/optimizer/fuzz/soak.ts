@@ -21,9 +21,8 @@ const { values } = parseArgs({
   },
 });
 /** The modes that cost most have the fewest turns. */
-const TURNS = "baseline plain pause terminate deopt baseline tiers pause interpreter plain deopt terminate gc".split(
-  " ",
-);
+const TURNS =
+  "baseline plain pause terminate deopt baseline tiers pause interpreter plain deopt terminate gc passes".split(" ");
 const asked = values.modes === "all" ? Object.keys(MODES) : values.modes?.split(",");
 const totals = { programs: 0, skipped: 0, runs: 0, optimized: 0, faults: 0 };
 // Programs that change prototypes turn off V8's fast paths for a whole process, which would slow our compilers too.

@@ -16,6 +16,8 @@ import { walk } from "./walk.ts";
 
 /** A graph is built again when it repeats a guess that failed, or when one answer of the broker spoilt another. */
 const MAX_ATTEMPTS = 8;
+/** Loops within loops can have a phi for every variable in each, and no limit of the guest's can stop a pass midway. */
+const MAX_NODES = 40_000;
 
 export interface Built {
   readonly graph: Graph;
@@ -139,13 +141,14 @@ function attempt(
   return [b, { graph, broker, view, registerCount, frameEnd: b.frameEnd, bytes, loopSlot, reliances }];
 }
 
-/** Null for a function that only the interpreter can run. */
+/** Null for a function that only the interpreter can run, or whose graph is too large. */
 export function buildGraph(createBroker: () => Broker, history: History, job: CompileJob): Built | null {
   const startedAt = performance.now();
   for (let attempts = 1; attempts <= MAX_ATTEMPTS; attempts++) {
     const outcome = attempt(createBroker(), history, job);
     if (outcome === null) return null;
     const [b, built] = outcome;
+    if (built.graph.nodeCount > MAX_NODES) return null;
     if (!b.broker.isConsistent || (b.repeatsMistake && attempts < MAX_ATTEMPTS)) continue;
     joinBlocks(built.graph);
     return { ...built, startedAt };

@@ -69,7 +69,7 @@ export class Node {
   block: Block | null = null;
   /** There are no use lists. A pass sets this, and `Graph.forward` redirects the uses. */
   replacement: Node | null = null;
-  /** It must not move above the branches that lead to it. */
+  /** It must not move above the branches that lead to it, or lose a check that its range rests on. */
   pinned = false;
   /** Bounds of an integer, once ranges are known. */
   min = Number.NEGATIVE_INFINITY;

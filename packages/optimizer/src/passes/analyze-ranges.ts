@@ -128,6 +128,8 @@ class RangeAnalysis {
       for (let index = 0; index < nodes.length; index++) {
         const node = nodes[index];
         if (this.replaced) resolveAll(node.inputs);
+        // What is found about it, and any check that is dropped for it, rests on the branches that lead here.
+        node.pinned = true;
         node.replacement = this.visit(node);
         if (node.replacement === null) block.nodes.push(node);
         else this.replaced = true;
@@ -228,8 +230,7 @@ class RangeAnalysis {
   }
 
   private uncheck(node: Node, op: Operation): void {
-    // A division is safe only under the branches that keep its divisor from zero.
-    Object.assign(node, { op, state: null, value: 0, detail: null, pinned: true });
+    Object.assign(node, { op, state: null, value: 0, detail: null });
   }
 
   private visitBounds(index: Node, length: Node): Node | null {
@@ -252,6 +253,7 @@ class RangeAnalysis {
     const result = this.graph.node(op ?? Op.Truncate, inputs);
     result.block = this.block;
     result.origin = node.origin;
+    result.pinned = true;
     setRange(result, fits([node.min, node.max], INT32_RANGE) ? [node.min, node.max] : INT32_RANGE);
     this.block.nodes.push(result);
     return result;

@@ -23,7 +23,7 @@ function run(graph: Graph): void {
     for (let at = nodes.length - 1; at >= 0; at--) {
       const node = nodes[at];
       const { op, inputs } = node;
-      const own = slack[node.id];
+      const own = node.pinned ? EXACT : slack[node.id];
       let allowed = BITWISE.has(op) ? MAX_ADDITIONS : EXACT;
       if (own > EXACT && (op === Op.CheckedAdd || op === Op.CheckedSubtract)) {
         Object.assign(node, { op: op === Op.CheckedAdd ? Op.Add : Op.Subtract, state: null, type: INT32, value: 0 });
