@@ -98,12 +98,14 @@ const asciiOrders = new WeakMap<Intl.Collator, boolean>();
 let hasRootAsciiOrder: boolean | undefined;
 
 /** Of the locale that `collate` last used. */
-export function collatesAsciiAsRoot(used = collator!): boolean {
+export function collatesAsciiAsRoot(): boolean {
+  const used = collator!;
   if (!asciiOrders.has(used)) asciiOrders.set(used, ROOT_ASCII_ORDER.test(used.resolvedOptions().locale));
   return asciiOrders.get(used)!;
 }
 
 export function hostHasRootAsciiOrder(): boolean {
-  hasRootAsciiOrder ??= collatesAsciiAsRoot(new Intl.Collator());
+  // A first Collator takes milliseconds to make. This has the same default locale, and does not.
+  hasRootAsciiOrder ??= ROOT_ASCII_ORDER.test(new Intl.PluralRules().resolvedOptions().locale);
   return hasRootAsciiOrder;
 }

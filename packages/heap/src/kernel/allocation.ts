@@ -139,8 +139,12 @@ export function tryAllocateFixed(shape: Value, bytes: i32): Value {
   return needsChunk && !limitAllows(PAGE_BYTES) ? retry(PAGE_BYTES) : allocateFixed(shape, bytes);
 }
 
+/** A bulk fill costs a call. */
+const MAX_CLEARED_BY_WORDS = 80;
+
 function finishFixed(address: i32, shape: Value, bytes: i32): Value {
-  fillBytes(address, 0, bytes);
+  if (bytes > MAX_CLEARED_BY_WORDS) fillBytes(address, 0, bytes);
+  else for (let at = address + 4; at < address + bytes; at += 4) store32(at, 0, 0);
   // A helper must not see a pointer to the object before it sees the object.
   if (isShared()) atomicStore(address, shape);
   else setWord(address, shape);

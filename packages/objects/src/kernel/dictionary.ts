@@ -18,7 +18,7 @@ import {
   shapeOf,
 } from "@flatplane/layout/kernel";
 import { indexOfKey, type Key } from "./keys.ts";
-import { allocateSized, copyWords, fillWords, NONE } from "./storage.ts";
+import { allocateSized, copyWords, fillWords, MORE_THAN_ANY_HEAP, NONE } from "./storage.ts";
 import { hashOfName } from "./strings/access.ts";
 
 const MIN_CAPACITY = 4;
@@ -26,7 +26,6 @@ const NEXT_SHIFT = 7;
 const ATTRIBUTE_MASK = (1 << NEXT_SHIFT) - 1;
 /** The most whose entries fit in a link. */
 const MAX_CAPACITY = 1 << 23;
-const MORE_THAN_ANY_HEAP = 0x7ff00000;
 
 /** @inline */
 function wordAt(dictionary: Value, index: i32): i32 {

@@ -8,6 +8,9 @@ import { charge, isSentinel } from "@flatplane/layout/kernel";
 /** What a field of a shape, a cell or a site holds when it has nothing to hold. */
 export const NONE = 0 as Value;
 
+/** Bytes to ask for in place of a count that would overflow. */
+export const MORE_THAN_ANY_HEAP = 0x7ff00000;
+
 /** RETRY is possible only above MAX_BOUNDED_BYTES. @inline */
 export function allocateSized(shape: Value, bytes: i32, site: i32 = NO_SITE): Value {
   return bytes <= MAX_BOUNDED_BYTES ? allocateAt(site, shape, bytes) : tryAllocate(shape, bytes);

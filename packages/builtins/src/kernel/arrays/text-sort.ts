@@ -23,13 +23,12 @@ import {
   type FlatString,
   flatten,
   isFastArray,
+  MORE_THAN_ANY_HEAP,
   sharedPrefixLength,
   widthOf,
 } from "@flatplane/objects/kernel";
 import { tryAllocateBytes } from "../bulk.ts";
 import { arrayLength, elementsOf, MAX_BULK_LENGTH } from "./elements.ts";
-
-const MORE_THAN_ANY_HEAP = 0x7ff00000;
 
 /** Orders texts that share `skipped` units as they are ordered themselves, unless it is the same for both. @inline */
 function keyOfText(text: FlatString, skipped: i32, width: i32): i32 {

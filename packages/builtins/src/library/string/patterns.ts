@@ -84,8 +84,9 @@ function replace(this: unknown, pattern: unknown, replaceValue: unknown): unknow
   fastEntry(stringReplaceEntry);
   if (typeof this === "string") {
     if (typeof pattern === "string") return replaceText(this, pattern, replaceValue, false);
-    const isReady = typeof replaceValue === "string" || typeof replaceValue === "function";
-    if (isReady && kernel.isPristineRegExp(pattern)) return replaceInPristine(pattern, this, replaceValue);
+    const replacer = typeof replaceValue === "number" ? `${replaceValue}` : replaceValue;
+    const isReady = typeof replacer === "string" || typeof replacer === "function";
+    if (isReady && kernel.isPristineRegExp(pattern)) return replaceInPristine(pattern, this, replacer);
   }
   const delegate = delegateOf(this, "replace", pattern, Symbols.replace);
   if (delegate !== undefined) return Call(delegate, pattern, this, replaceValue);

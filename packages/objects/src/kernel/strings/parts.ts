@@ -13,7 +13,7 @@ import { flatten, skipForwards } from "./flatten.ts";
 const MIN_SPARED_LENGTH = 256;
 const MAX_SPARED_READS = 3;
 
-/** Until a rope is flattened, its hash field counts them. @inline */
+/** Until a rope is flattened, its hash field counts its reads. @inline */
 function takeSparedRead(string: Value): boolean {
   if (lengthOf(string) < MIN_SPARED_LENGTH || shapeOf(string) >= Shapes.ForwardLatin1) return false;
   const reads = load32(string, AnyString.hash);

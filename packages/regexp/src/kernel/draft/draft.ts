@@ -117,17 +117,23 @@ function emitEdge(draft: i32, isStart: boolean): void {
 }
 
 function takeTerm(draft: i32, depth: i32): i32 {
+  const first = peek(draft);
+  if (isLetter(first) || isDigit(first)) return takeLiteral(draft);
   if (startsQuantifier(draft)) return REFUSED;
-  if (eat(draft, code("("))) return takeGroup(draft, depth);
-  if (eat(draft, code("["))) return takeRepeated(draft, takeBracketed(draft));
-  if (eat(draft, code("."))) {
-    return takeRepeated(draft, hasFlag(draft, Flag.dotAll) ? invert(draft, createSet(draft)) : createWithinLine(draft));
-  }
-  if (peek(draft) === code("^") || peek(draft) === code("$")) {
-    emitEdge(draft, take(draft) === code("^"));
+  if (first === code("(") || first === code("[") || first === code(".") || first === code("^") || first === code("$")) {
+    take(draft);
+    if (first === code("(")) return takeGroup(draft, depth);
+    if (first === code("[")) return takeRepeated(draft, takeBracketed(draft));
+    if (first === code(".")) {
+      return takeRepeated(
+        draft,
+        hasFlag(draft, Flag.dotAll) ? invert(draft, createSet(draft)) : createWithinLine(draft),
+      );
+    }
+    emitEdge(draft, first === code("^"));
     return 0;
   }
-  const escaped = peek(draft) === code("\\") ? peek(draft, 1) : END;
+  const escaped = first === code("\\") ? peek(draft, 1) : END;
   if (escaped === code("b") || escaped === code("B") || namesClass(escaped)) {
     store32(draft, Draft.next, load32(draft, Draft.next) + 2);
     if (namesClass(escaped)) return takeRepeated(draft, addClass(draft, createSet(draft), escaped));
@@ -135,6 +141,10 @@ function takeTerm(draft: i32, depth: i32): i32 {
     emit(draft, Op.Boundary, Size.Boundary, word, escaped === code("B") ? Mode.negated : 0);
     return 0;
   }
+  return takeLiteral(draft);
+}
+
+function takeLiteral(draft: i32): i32 {
   const unit = takeCharacter(draft);
   if (unit < 0) return REFUSED;
   if (startsQuantifier(draft) || (hasFlag(draft, Flag.ignoreCase) && (isLetter(unit) || unit >= 0x80))) {
@@ -147,7 +157,7 @@ function takeTerm(draft: i32, depth: i32): i32 {
 
 function takeAlternative(draft: i32, depth: i32): i32 {
   let length = 0;
-  while (peek(draft) !== END && peek(draft) !== code("|") && peek(draft) !== code(")")) {
+  for (let next = peek(draft); next !== END && next !== code("|") && next !== code(")"); next = peek(draft)) {
     const added = takeTerm(draft, depth);
     if (added === REFUSED) return REFUSED;
     length += added;
