@@ -9,6 +9,9 @@ import { findInTable } from "./table.ts";
 /** Set in the hashes of the startup image's strings, which were computed before there was a seed. */
 export const IN_IMAGE = 1 << 28;
 
+/** The image has few strings, and random bits do not compress. */
+const IMAGE_HASH_MASK = 0xffff;
+
 const MULTIPLIER = 0x2c1b3c6d;
 
 /** Both halves of the product count, so no change in one word can be undone by the next without knowing the seed. @inline */
@@ -46,7 +49,7 @@ export function hashCharacters(characters: i32, width: i32, length: i32): i32 {
   }
   charge(length >> 3);
   const image = loadAt(Roots.imageStrings);
-  const imageHash = finish(plain) | IN_IMAGE;
+  const imageHash = (finish(plain) & IMAGE_HASH_MASK) | IN_IMAGE;
   const isInImage = image === UNDEFINED || findInTable(image, imageHash, characters, width, length) !== UNDEFINED;
   return isInImage ? imageHash : finish(seeded);
 }

@@ -35,14 +35,19 @@ function tagsOf(table: Value): i32 {
 
 /** @inline */
 function tagOf(hash: i32): i32 {
-  return Math.max((hash >> 20) & 0xfe, 2);
+  return Math.max(hash & 0xfe, 2);
+}
+
+/** @inline */
+function firstGroup(hash: i32, mask: i32): i32 {
+  return (hash >> 4) & mask & -GROUP;
 }
 
 /** The string with this text, or undefined. */
 export function findInTable(table: Value, hash: i32, characters: i32, width: i32, length: i32): Value {
   const tags = tagsOf(table);
   const mask = capacityOf(table) - 1;
-  for (let group = (hash << 4) & mask, step = GROUP; ; group = (group + step) & mask, step += GROUP) {
+  for (let group = firstGroup(hash, mask), step = GROUP; ; group = (group + step) & mask, step += GROUP) {
     for (let matches = matchBytes(tags + group, tagOf(hash)); matches !== 0; matches &= matches - 1) {
       const entry = loadItem(table, group + countTrailingZeros(matches));
       if (entry === HOLE || hashOfName(entry) !== hash || lengthOf(entry) !== length) continue;
@@ -58,7 +63,7 @@ export function findInTable(table: Value, hash: i32, characters: i32, width: i32
 function claimSlot(table: Value, hash: i32): i32 {
   const tags = tagsOf(table);
   const mask = capacityOf(table) - 1;
-  let group = (hash << 4) & mask;
+  let group = firstGroup(hash, mask);
   for (let step = GROUP; loadU8(tags + group, GROUP - 1) !== 0; step += GROUP) group = (group + step) & mask;
   const slot = group + countTrailingZeros(matchBytes(tags + group, 0));
   store8(tags + slot, 0, tagOf(hash));
