@@ -204,7 +204,7 @@ test("texts are sorted, whatever they share", () => {
     const list = texts.map((text) => prefix + text);
     return [list.toSorted(), [...list, 10, 9].sort(), list.sort()];
   }`;
-  const texts = fc.array(textOf([..."ab\0ÿЖ\uffff"], 6), { maxLength: 30 });
+  const texts = fc.array(fc.oneof(textOf([..."ab\0ÿЖ\uffff"], 6), textOf(["aaaa", "a", "b"], 5)), { maxLength: 30 });
   agreesWithNode(source, [fc.constantFrom("", "a long prefix that makes a rope"), texts], few);
 });
 

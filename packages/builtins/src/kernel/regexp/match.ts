@@ -40,7 +40,7 @@ const compileRegExpCode = external<(program: i32, wide: boolean) => i32>("compil
 /** A status beyond the matcher's own: the Pattern has no program yet. */
 export const NOT_COMPILED = 4;
 /** The steps that take about as long as compiling a pattern does. */
-const MAX_DRAFT_HEAT = 20_000;
+const MAX_DRAFT_HEAT = 30_000;
 
 const STEPS_PER_RUN = 1 << 16;
 /** Four steps of the matcher are one unit of the budget. */

@@ -1,5 +1,5 @@
 /**
- * A *draft* is a program for Latin-1 subjects, made in one pass with no analysis. It spares a common pattern the
+ * A *draft* is a program for Latin-1 subjects, made in one pass. It spares a common pattern the
  * compiler until it has run for about as long as that takes. Each `take…` gives the length of its shortest match, or REFUSED.
  */
 
@@ -8,6 +8,7 @@ import { ALWAYS, EITHER_UNICODE, Flag, Header, Mode, NEVER, Op, Size } from "../
 import {
   addClass,
   addRange,
+  addSet,
   createSet,
   createWithinLine,
   invert,
@@ -28,7 +29,7 @@ const MAX_BYTES_PER_CHARACTER = 52;
 
 /** The room that a pattern of this length may need. @inline */
 export function draftBytesFor(length: i32): i32 {
-  return 128 + MAX_BYTES_PER_CHARACTER * length;
+  return 192 + MAX_BYTES_PER_CHARACTER * length;
 }
 
 /** @inline */
@@ -51,6 +52,7 @@ function takeCount(draft: i32): i32 {
 /** Matches one of a set, or as many as a quantifier asks for. */
 function takeRepeated(draft: i32, set: i32): i32 {
   if (set === REFUSED) return REFUSED;
+  if (load32(draft, Draft.openers) !== 0) addSet(draft, load32(draft, Draft.openers), set);
   if (!startsQuantifier(draft)) {
     emit(draft, Op.Set, Size.Set, set);
     return 1;
@@ -151,13 +153,15 @@ function takeLiteral(draft: i32): i32 {
     const set = createSet(draft);
     return addRange(draft, set, unit, unit) ? takeRepeated(draft, set) : REFUSED;
   }
+  if (load32(draft, Draft.openers) !== 0) addRange(draft, load32(draft, Draft.openers), unit, unit);
   emit(draft, Op.Unit, Size.Unit, unit);
   return 1;
 }
 
-function takeAlternative(draft: i32, depth: i32): i32 {
+function takeAlternative(draft: i32, depth: i32, openers: i32): i32 {
   let length = 0;
   for (let next = peek(draft); next !== END && next !== code("|") && next !== code(")"); next = peek(draft)) {
+    store32(draft, Draft.openers, length === 0 ? openers : 0);
     const added = takeTerm(draft, depth);
     if (added === REFUSED) return REFUSED;
     length += added;
@@ -167,14 +171,15 @@ function takeAlternative(draft: i32, depth: i32): i32 {
 
 function takeDisjunction(draft: i32, depth: i32): i32 {
   let branch = reserveBranch(draft);
-  let shortest = takeAlternative(draft, depth);
+  const openers = load32(draft, Draft.openers);
+  let shortest = takeAlternative(draft, depth, openers);
   // Until the end is known, each jump to it holds the offset of the one before.
   let jump = 0;
   while (shortest !== REFUSED && eat(draft, code("|"))) {
     jump = emit(draft, Op.Jump, Size.Jump, jump);
     aimBranch(draft, branch);
     branch = reserveBranch(draft);
-    shortest = Math.min(shortest, takeAlternative(draft, depth));
+    shortest = Math.min(shortest, takeAlternative(draft, depth, openers));
   }
   while (jump !== 0) {
     const at = addressOf(draft, jump);
@@ -197,9 +202,12 @@ export function writeDraft(program: i32, draft: i32, pattern: i32, length: i32, 
   store32(draft, Draft.used, Header.entry);
   store32(draft, Draft.captureCount, 1);
   store32(draft, Draft.stackSlack, 16);
+  const openers = createSet(draft);
+  store32(draft, Draft.openers, openers);
+  const search = program + here(draft);
   if ((flags & Flag.sticky) === 0) {
     // With no units to look for, and no distant one.
-    const search = program + emit(draft, Op.Search, Size.Search, ALWAYS, -1);
+    emit(draft, Op.Search, Size.Search, ALWAYS, -1);
     store32(search, 20, 0);
     store32(search, 24, 0);
   }
@@ -207,6 +215,7 @@ export function writeDraft(program: i32, draft: i32, pattern: i32, length: i32, 
   const minLength = takeDisjunction(draft, 0);
   if (minLength === REFUSED || peek(draft) !== END) return REFUSED;
   emit(draft, Op.Accept, Size.Accept);
+  if (minLength > 0 && load32(search) === Op.Search) store32(search, 4, openers);
   store32(program, Header.flags, flags);
   store32(program, Header.captureCount, load32(draft, Draft.captureCount));
   store32(program, Header.registerCount, 2 * load32(draft, Draft.captureCount));

@@ -68,6 +68,11 @@ export function addClass(draft: i32, set: i32, letter: i32): i32 {
   return set;
 }
 
+export function addSet(draft: i32, set: i32, added: i32): void {
+  for (let at = addressOf(draft, 0); at < addressOf(draft, BITMAP_BYTES); at += 4)
+    store32(at + set, 0, load32(at + set) | load32(at + added));
+}
+
 export function createWithinLine(draft: i32): i32 {
   const set = createSet(draft);
   store32(addressOf(draft, set), 0, (1 << code("\n")) | (1 << code("\r")));

@@ -4,7 +4,17 @@ import { type i32, load32, loadU8, store32 } from "@flatplane/kernel-compiler/ma
 import { Op } from "../../program.ts";
 
 /** Words at an address that the caller lends. */
-export const Draft = { next: 0, end: 4, flags: 8, program: 12, used: 16, captureCount: 20, stackSlack: 24 } as const;
+export const Draft = {
+  next: 0,
+  end: 4,
+  flags: 8,
+  program: 12,
+  used: 16,
+  captureCount: 20,
+  stackSlack: 24,
+  /** While the next character may be a match's first, the set of all such; otherwise zero. */
+  openers: 28,
+} as const;
 
 /** From any step: the pattern is invalid, or needs the full compiler. */
 export const REFUSED = -1;
