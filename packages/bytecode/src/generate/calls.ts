@@ -6,7 +6,7 @@ import type {
   TaggedTemplateExpression,
 } from "@flatplane/parser";
 import { Label } from "../assembler.ts";
-import { MAX_REGISTER_LIST, Op } from "../opcodes.ts";
+import { MAX_REGISTER_LIST, MAX_REGISTERS, Op } from "../opcodes.ts";
 import { Runtime } from "../runtime-functions.ts";
 import { encodeEvalSite } from "../scopes/encoding.ts";
 import { Hidden } from "../scopes/scope.ts";
@@ -19,9 +19,12 @@ import { hiddenOperand, hiddenVariable, loadUnchecked, storeUnchecked } from "./
 
 type Arguments = readonly (Expression | SpreadElement)[];
 
-function needsArray(values: Arguments): boolean {
+/** Past this, arguments go in arrays, which leaves registers for the deepest nest of calls. */
+const MAX_ARGUMENT_REGISTER = MAX_REGISTERS - 4096;
+
+function needsArray(out: Emitter, values: Arguments): boolean {
   for (let index = 0; index < values.length; index++) if (values[index].type === "SpreadElement") return true;
-  return values.length >= MAX_REGISTER_LIST;
+  return values.length >= MAX_REGISTER_LIST || out.top + values.length > MAX_ARGUMENT_REGISTER;
 }
 
 /** The register of an array of the arguments, which is only to be read. */
@@ -68,7 +71,7 @@ export function emitCall(
   receiver: number,
 ): void {
   if (node.type === "TaggedTemplateExpression") emitTaggedCall(out, node, callee, receiver);
-  else if (needsArray(node.arguments)) {
+  else if (needsArray(out, node.arguments)) {
     const array = argumentArray(out, node.arguments);
     const thisValue = receiverOrUndefined(out, receiver);
     markCall(out, node.callee);
@@ -84,7 +87,7 @@ function emitTaggedCall(out: Emitter, node: TaggedTemplateExpression, callee: nu
   const { expressions } = node.quasi;
   emitTemplateObject(out, node.quasi);
   const values = [out.save()];
-  if (needsArray(expressions)) {
+  if (needsArray(out, expressions)) {
     out.emitWithList(Op.CreateArray, values);
     const array = out.save();
     out.callRuntime(Runtime.AppendChunk, array, argumentArray(out, expressions));
@@ -108,7 +111,7 @@ export function emitPossibleEval(out: Emitter, node: CallExpression, callee: num
 }
 
 function emitConstruct(out: Emitter, node: NewExpression | CallExpression, callee: number, newTarget: number): void {
-  const array = needsArray(node.arguments) ? argumentArray(out, node.arguments) : NO_REGISTER;
+  const array = needsArray(out, node.arguments) ? argumentArray(out, node.arguments) : NO_REGISTER;
   const values = array === NO_REGISTER ? operands(out, node.arguments, node.end) : null;
   out.load(newTarget);
   out.blame(node.start, node.callee);

@@ -93,14 +93,7 @@ export function generatePlan(unit: Unit, plan: FunctionPlan, name: string, text:
 
 function emitPrologue(out: Emitter): void {
   const { plan } = out;
-  if (plan.topLevel === "script" || plan.topLevel === "eval") {
-    out.completion = out.temporary();
-    // A register starts as undefined, but an async top level has used this one already.
-    if (plan.flags & FunctionFlag.Async) {
-      out.emit(Op.LdaUndefined);
-      out.store(out.completion);
-    }
-  }
+  if (plan.topLevel === "script" || plan.topLevel === "eval") out.completion = out.temporary();
   openFunctionScope(out);
   if (!plan.simpleParameters) bindParameters(out);
   if (plan.outer) declareOutside(out, plan.outer);

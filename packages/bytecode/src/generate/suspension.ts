@@ -47,10 +47,11 @@ export function emitResumeDispatch(out: Emitter, count: number): void {
 /** Calls one of the runtime functions that make the object to keep the frame in. */
 export function createGenerator(out: Emitter, create: number): void {
   if (out.reachable) out.frameSizeOperand = out.offset + At.LdaSmi.value;
-  const size = out.savePrimitive(0);
-  out.callRuntime(create, Register.callee, size);
+  out.emit(Op.LdaSmi, 0);
+  // No new register may hold the size: an async function's variables come next, and count on starting as undefined.
   out.store(out.generator);
-  out.top = size;
+  out.callRuntime(create, Register.callee, out.generator);
+  out.store(out.generator);
 }
 
 /** The start of a loop, and the end of the resume points that are set aside for it. */
