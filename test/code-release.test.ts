@@ -75,3 +75,21 @@ test("an error's stack has its places after the bytecode has gone", () => {
   expect(tierOf("make")).toBe("lazy");
   expect(context.evalSync("error.stack")).toMatch(/at make \(.*:2:10\)/);
 });
+
+test("a constructor that is only ever used with new counts as called", () => {
+  const { isolate, context, tierOf } = start("function Point(x) { this.x = x }");
+  for (let count = 0; count < 13; count++) {
+    context.evalSync("new Point(1).x");
+    isolate.collectGarbage();
+    expect(tierOf("Point")).toBe("interpreter");
+  }
+});
+
+test("a template in two-byte source keeps its array", () => {
+  const { context, age, tierOf } = start(`"€";
+    function plain() { return 1 }
+    function template() { return ((strings) => strings)\`text\` }
+    var strings = template(); plain();`);
+  age();
+  expect([tierOf("plain"), context.evalSync("template() === strings")]).toEqual(["lazy", true]);
+});

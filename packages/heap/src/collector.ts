@@ -28,7 +28,7 @@ export interface SpaceSizes {
   readonly old: number;
   readonly fixed: number;
   readonly large: number;
-  /** What counts against the memory limit: the pages of all four, and what the host holds for the guest. */
+  /** What counts against the memory limit: the pages of all four. */
   readonly committed: number;
 }
 
@@ -46,7 +46,6 @@ export interface CollectionEvent {
 export interface HeapStatistics extends SpaceSizes {
   readonly collector: string;
   readonly limit: number;
-  readonly external: number;
   readonly youngCapacity: number;
   readonly pagesInUse: number;
   /** The size of the wasm memory. The part that has never been used costs the host nothing. */

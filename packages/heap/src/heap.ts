@@ -58,11 +58,11 @@ export class Heap {
   readonly helpers: Helpers | undefined;
   readonly stackStart: number;
   readonly stackEnd: number;
-  /** What the host holds for the guest: see `chargeExternal`. */
-  externalBytes = 0;
   onCollection: ((event: CollectionEvent) => void) | undefined;
   /** Called when a marking has ended and nothing is swept yet. It may use `listFixed`, and must not allocate. */
   onMarked: ((wasRequested: boolean) => void) | undefined;
+  /** Called when what is marked leaves no room, to let go of all that can be made again. As for `onMarked`. */
+  onExhausted: (() => void) | undefined;
   private readonly givenLimitBytes: number;
   private readonly collector: Collector;
   private readonly module: WebAssembly.Module | undefined;
@@ -108,6 +108,7 @@ export class Heap {
     this.stackStart = reserveStack(view, stackPages, options.pagesBeforeStack ?? 1);
     this.stackEnd = this.stackStart + stackPages * PAGE_BYTES;
     view.store32(State.frame, 0, 0);
+    view.store32(State.retryBytes, 0, 0);
     view.bytes.fill(0, TEAM_START, TEAM_END);
     this.helpers = options.threads ? new Helpers(view, this.limitBytes) : undefined;
     this.set("limitBytes", this.limitBytes);
@@ -157,18 +158,7 @@ export class Heap {
   save(): HeapImage {
     this.dropCaches();
     this.attached.collect("snapshot", true);
-    const external = this.externalBytes;
-    this.chargeExternal(-external);
-    const image = saveImage(this.view);
-    this.chargeExternal(external);
-    return image;
-  }
-
-  /** Counts memory that the host holds for the guest against the limit; negative to give it back. Nothing moves. */
-  chargeExternal(bytes: number): void {
-    this.externalBytes += bytes;
-    this.set("committedBytes", this.get("committedBytes") + bytes);
-    if (!this.hasRoomFor(0)) this.set("requested", 1);
+    return saveImage(this.view);
   }
 
   /**
@@ -227,7 +217,7 @@ export class Heap {
     return this.kernel.verify();
   }
 
-  /** Within `onMarked`: the live objects of a shape whose instances never move. */
+  /** Within `onMarked` or `onExhausted`: the live objects of a shape whose instances never move. */
   listFixed(shape: Value): Value[] {
     const found: Value[] = [];
     for (let at = this.kernel.findKeptFixed(shape, 0); at !== 0; at = this.kernel.findKeptFixed(shape, at + 5)) {
@@ -241,7 +231,6 @@ export class Heap {
       ...measureSpaces(this.view),
       collector: this.collector.name,
       limit: this.limitBytes,
-      external: this.externalBytes,
       youngCapacity: this.get("youngCapacity"),
       pagesInUse: this.get("pagesInUse"),
       reserved: this.view.bytes.length,

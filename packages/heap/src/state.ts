@@ -93,7 +93,7 @@ export const HeapState = enumerate(
     /** No page below this index is free. */
     "firstFreePage",
     "limitBytes",
-    /** What counts against the limit: the pages of every space, and what the host has charged. */
+    /** What counts against the limit: the pages of every space. */
     "committedBytes",
     /** The bytes of old, fixed and large objects that were marked last time or have come since. */
     "oldBytes",

@@ -134,3 +134,40 @@ test("a collector in plain TypeScript plugs in", () => {
   expect(workload.isSound()).toBe(true);
   expect(mutator.heap.statistics()).toMatchObject({ collector: "stop the world", pauses: { scavenge: 0 } });
 });
+
+test.each([
+  [
+    "end",
+    ({ kernel, view }, array) => {
+      kernel.shrinkObject(array, L.FixedArray.SIZE + 4 * 20_000, L.FixedArray.SIZE + 4);
+      view.store32(array, L.FixedArray.length, 1);
+      return array;
+    },
+  ],
+  ["start", ({ kernel }, array) => kernel.trimStart(array, 19_999)],
+])("raw data that reuses the %s of an array is not taken for its remembered slots", (_, shorten) => {
+  const mutator = createMutator();
+  const { heap, view, kernel, withTail, array, root, setRoot, setItem } = mutator;
+  setRoot(0, array(20_000));
+  heap.collect();
+  heap.kernel.startMarking();
+  while (!heap.kernel.markStep(2 ** 30));
+  heap.kernel.reclaim();
+  // Its page is yet to be swept.
+  const young = array(1);
+  for (let index = 0; index < 20_000; index++) setItem(root(0), index, young);
+  setRoot(0, shorten(mutator, root(0)));
+  heap.kernel.sweepStep(4096);
+  const raws = array(600);
+  setRoot(1, raws);
+  for (let index = 0; index < 600; index++) {
+    const raw = withTail(L.ByteArray, L.Shapes.ByteArray, 200, young, kernel.allocate);
+    view.store32(raw, L.ByteArray.length, 800);
+    setItem(raws, index, raw);
+  }
+  heap.kernel.scavenge(1, 0);
+  const words = Array.from({ length: 600 }, (_, index) =>
+    view.load(mutator.item(root(1), index), L.ByteArray.TAIL, 99),
+  );
+  expect(new Set(words)).toEqual(new Set([young]));
+});

@@ -77,14 +77,6 @@ test("what one long operation allocates is not copied", () => {
   expect(kernel.countSoundNodes()).toBe(7 * 200_000);
 });
 
-test("the host's memory counts against the limit", () => {
-  const { heap } = createMutator({ limitBytes: 16 * MIB });
-  heap.chargeExternal(16 * MIB);
-  expect(heap.safepoint()).toBe(false);
-  heap.chargeExternal(-16 * MIB);
-  expect(heap.makeRoom(8 * MIB)).toBe(true);
-});
-
 test("pages are given back when most of the heap dies", () => {
   const mutator = createMutator();
   const { heap, view, setItem } = mutator;

@@ -94,18 +94,22 @@ class Generational implements AttachedCollector {
     const isEnough = (): boolean => !lacksRun && heap.hasRoomFor(comfortable);
     heap.pause("scavenge", reason, () => this.young.scavenge(true));
     if (!isEnough() && old.phase === "marking") this.finish(reason);
+    const couldFit = (): boolean => old.liveBytes + comfortable <= heap.limitBytes;
     if (!isEnough()) {
       heap.dropCaches();
       this.collectAtOnce(reason, ROUTINE);
+      if (!couldFit() && heap.onExhausted) {
+        heap.onExhausted();
+        this.collectAtOnce(reason, ROUTINE);
+      }
     }
     const tight: Compaction = { maxOccupancy: 0.93, maxMovedBytes: heap.limitBytes / 8 + MIB, minPagesFreed: 1 };
-    const couldFit = old.liveBytes + comfortable <= heap.limitBytes;
-    for (let before = UNLIMITED; couldFit && !isEnough() && heap.get("committedBytes") < before; ) {
+    for (let before = UNLIMITED; couldFit() && !isEnough() && heap.get("committedBytes") < before; ) {
       before = heap.get("committedBytes");
       if (old.findCandidates(tight).length > 0) this.collectAtOnce(reason, tight);
     }
     this.plan();
-    return couldFit && heap.hasRoomFor(needed);
+    return isEnough() || (couldFit() && heap.hasRoomFor(needed));
   }
 
   collect(reason: string, compact: boolean): void {
@@ -202,7 +206,7 @@ class Generational implements AttachedCollector {
   /** The bytes of old objects that the limit has room for. */
   private oldCapacity(): number {
     const { heap } = this;
-    return (heap.limitBytes - heap.externalBytes - heap.get("youngCapacity")) * (AREA_BYTES / PAGE_BYTES);
+    return (heap.limitBytes - heap.get("youngCapacity")) * (AREA_BYTES / PAGE_BYTES);
   }
 
   private setTrigger(): void {

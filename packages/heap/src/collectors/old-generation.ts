@@ -1,3 +1,4 @@
+import { MAX_PAGES } from "@flatplane/layout";
 import type { Heap } from "../heap.ts";
 import { listPages } from "../page-table.ts";
 import { AREA_BYTES, PageHeader, PageKind } from "../state.ts";
@@ -37,10 +38,12 @@ export class OldGeneration {
       .filter(({ kind }) => kind === PageKind.Old)
       .map(({ address }) => ({ address, used: view.load32(address, PageHeader.usedBytes) }))
       .sort((left, right) => left.used - right.used);
+    // The copies exist beside the originals, and up to a quarter of each new page may be left unused.
+    const most = Math.min(maxMovedBytes, (MAX_PAGES - 1 - this.heap.get("pagesInUse")) * AREA_BYTES * 0.7);
     const candidates: number[] = [];
     let moved = 0;
     for (const { address, used } of pages) {
-      if (used > maxOccupancy * AREA_BYTES || moved + used > maxMovedBytes) break;
+      if (used > maxOccupancy * AREA_BYTES || moved + used > most) break;
       moved += used;
       candidates.push(address);
     }

@@ -96,7 +96,7 @@ export class YoungGeneration {
 
   private mayTenure(): boolean {
     const { heap } = this;
-    const oldPageBytes = heap.get("committedBytes") - heap.externalBytes - heap.get("youngBytes") - MAX_SURVIVOR_BYTES;
+    const oldPageBytes = heap.get("committedBytes") - heap.get("youngBytes") - MAX_SURVIVOR_BYTES;
     return (
       heap.helpers !== undefined &&
       heap.hasRoomFor(4 * this.capacity) &&

@@ -15,7 +15,7 @@ import { pushAt, setTop, topOf } from "./worklists.ts";
 export const NO_SLOT = 0;
 
 /** Whether it points to something that can die. @inline */
-export function isMortal(value: Value): boolean {
+function isMortal(value: Value): boolean {
   return isPointer(value) && value >= STATIC_END;
 }
 

@@ -61,7 +61,7 @@ export function cloneEnvironment(original: Value): Value {
 }
 
 /** A function literal's presence in the running realm. */
-export function createExecutable(info: Value): Value {
+function createExecutable(info: Value): Value {
   const executable = allocateFixed(Shapes.Executable, Executable.SIZE);
   const entry = loadU16(info, FunctionInfo.entry);
   let flags: i32 = ExecutableFlag.NeedsFeedback;

@@ -20,7 +20,7 @@ export function throwValue(value: Value): Value {
 }
 
 /** @inline */
-export function infoOf(feedback: Value): Value {
+function infoOf(feedback: Value): Value {
   return load(load(feedback, Feedback.executable), Executable.info);
 }
 

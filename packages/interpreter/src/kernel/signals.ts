@@ -12,8 +12,8 @@ export const ENTERED = 29 as Value;
 export const LOOPED = 33 as Value;
 /** The budget is spent. Roots.accumulator holds the stopped frame's accumulator. */
 export const NEEDS_SAFEPOINT = 37 as Value;
+/** From optimized code that took over a loop: the stopped frame goes on, with State.delivered. */
+export const DEOPTIMIZED = 41 as Value;
 
 /** What a call costs in warmth, beside the bytecode that it ran. */
 export const CALL_WARMTH = 40;
-/** From optimized code that took over a loop: the stopped frame goes on, with State.delivered. */
-export const DEOPTIMIZED = 41 as Value;

@@ -8,6 +8,8 @@ import {
   JSFunction,
   NULL,
   OptimizedCode,
+  Roots,
+  Script,
   Shapes,
   State,
   Type,
@@ -15,12 +17,16 @@ import {
   type Value,
 } from "@flatplane/layout";
 import type { Engine } from "./engine.ts";
+import { forgetClosures, isCurrent, resetFeedback } from "./feedback.ts";
 
 /** A period ends with the first full collection after this long, or after this many that were asked for. */
 const PERIOD_MS = 30_000;
 const REQUESTS_PER_PERIOD = 4;
 /** A suspended activation needs its bytecode, and the library and a top level cannot be compiled again. */
 const KEPT_KINDS = FunctionFlag.Generator | FunctionFlag.Async | FunctionFlag.Native | FunctionFlag.TopLevel;
+/** A function's text is searched in a pause, and compiled again for an old error's places, and neither can be stopped. */
+const MAX_RELEASED_LENGTH = 100_000;
+const BACKTICK = 0x60;
 
 /**
  * Lets go of the feedback, compiled code and bytecode of the functions that were not called for a whole period. The
@@ -45,11 +51,33 @@ export class CodeRelease {
     this.endPeriod();
   }
 
+  /**
+   * Feedback and compiled code hold on to the closures and prototypes that they have met, and so to data that the guest
+   * can no longer reach. Rather than let it run out of memory, each function that is not running starts afresh.
+   */
+  onExhausted(): void {
+    const { engine } = this;
+    const pinned = this.findPinned(new Set());
+    for (const feedback of this.listFeedbacks()) {
+      if (pinned.has(feedback)) forgetClosures(engine, feedback);
+      else {
+        engine.code.discard(feedback);
+        resetFeedback(engine, feedback);
+      }
+    }
+    engine.view.store32(Roots.thrower, 0, UNDEFINED);
+  }
+
+  private listFeedbacks(): Value[] {
+    const { view, heap } = this.engine;
+    return heap.listFixed(Shapes.Feedback).filter((feedback) => isCurrent(view, feedback));
+  }
+
   private endPeriod(): void {
     const { view, heap } = this.engine;
-    const feedbacks = heap.listFixed(Shapes.Feedback);
+    const feedbacks = this.listFeedbacks();
     const called = feedbacks.filter(
-      (feedback) => !this.hasFlag(feedback) || !this.canRelease(this.engine.view.infoOfFeedback(feedback)),
+      (feedback) => !this.isUncalled(feedback) || !this.canRelease(view.infoOfFeedback(feedback)),
     );
     const pinned = this.findPinned(new Set(called));
     const kept = new Set([...called, ...pinned]);
@@ -59,9 +87,9 @@ export class CodeRelease {
         this.unlink(feedback);
         continue;
       }
-      const info = this.engine.view.infoOfFeedback(feedback);
+      const info = view.infoOfFeedback(feedback);
       keptInfos.add(info);
-      this.setFlag(feedback, !pinned.has(feedback) && this.isOfReleasedKind(info));
+      this.setUncalled(feedback, !pinned.has(feedback) && this.isOfReleasedKind(info));
     }
     for (const info of heap.listFixed(Shapes.FunctionInfo)) {
       if (view.load(info, FunctionInfo.body) === UNDEFINED || keptInfos.has(info) || !this.canRelease(info)) continue;
@@ -124,21 +152,25 @@ export class CodeRelease {
 
   /** A tagged template's array lives in feedback, and must stay the same one, in inner functions too. */
   private canRelease(info: Value): boolean {
-    const { view, sources } = this.engine;
-    if (!this.isOfReleasedKind(info)) return false;
-    const { text } = sources.of(view.load(info, FunctionInfo.script));
-    return !text.slice(view.load32(info, FunctionInfo.start), view.load32(info, FunctionInfo.end)).includes("`");
+    const { view, kernel } = this.engine;
+    const [start, end] = [view.load32(info, FunctionInfo.start), view.load32(info, FunctionInfo.end)];
+    if (!this.isOfReleasedKind(info) || end - start > MAX_RELEASED_LENGTH) return false;
+    // It was flattened to be compiled, so this allocates nothing. The host's copy may have been dropped.
+    const source = kernel.flatten(view.load(view.load(info, FunctionInfo.script), Script.source));
+    const width = view.typeOf(source) & 1;
+    const first = kernel.charactersOf(source) >> width;
+    return !(width ? view.units : view.bytes).subarray(first + start, first + end).includes(BACKTICK);
   }
 
   private flagsAddress(feedback: Value): number {
     return this.engine.view.load(feedback, Feedback.executable) + Executable.flags;
   }
 
-  private hasFlag(feedback: Value): boolean {
+  private isUncalled(feedback: Value): boolean {
     return (this.engine.view.bytes[this.flagsAddress(feedback)] & ExecutableFlag.Uncalled) !== 0;
   }
 
-  private setFlag(feedback: Value, isSet: boolean): void {
+  private setUncalled(feedback: Value, isSet: boolean): void {
     const { bytes } = this.engine.view;
     if (isSet) bytes[this.flagsAddress(feedback)] |= ExecutableFlag.Uncalled;
     else bytes[this.flagsAddress(feedback)] &= ~ExecutableFlag.Uncalled;

@@ -1,10 +1,11 @@
-import { decode, Op } from "@flatplane/bytecode";
+import { Op } from "@flatplane/bytecode";
 import { type CompileJob, type Tier, type TierHost, TierUp, type TierUpPolicy } from "@flatplane/interpreter";
-import { CompiledBody, Executable, Feedback, FunctionInfo, Roots, UNDEFINED, type Value } from "@flatplane/layout";
+import { Executable, Feedback, Roots, UNDEFINED, type Value } from "@flatplane/layout";
 import { compileFor } from "@flatplane/wasm";
 import { excerptAt } from "../inspection/excerpt.ts";
 import { identifyFunction } from "../inspection/places.ts";
 import type { Engine } from "./engine.ts";
+import { isCurrent, sitesOf } from "./feedback.ts";
 import { HotSampler } from "./hot-sampler.ts";
 import { SlotTable } from "./slot-table.ts";
 
@@ -118,33 +119,45 @@ export class CompiledCode {
 
   /** Pairs of address and word, which make a copy of the heap forget this host's code. */
   forgettingWrites(): number[] {
-    const { view, values } = this.engine;
     this.releaseDeadCode();
-    const writes: number[] = [Roots.warmFunctions, UNDEFINED, Roots.heldByTiers, UNDEFINED];
-    for (const feedback of this.functions.keys()) {
-      const executable = view.load(feedback, Feedback.executable);
-      writes.push(executable + Executable.code, 0, feedback + Feedback.optimized, UNDEFINED);
-      for (const field of [Feedback.baseline, Feedback.history, Feedback.warmth]) writes.push(feedback + field, 0);
-      const body = view.load(view.load(executable, Executable.info), FunctionInfo.body);
-      for (const at = decode(values.readBytes(view.load(body, CompiledBody.code))); !at.done; at.advance()) {
-        if (at.op === Op.JumpLoop) writes.push(feedback + Feedback.TAIL + 4 * at.operand("slot"), 0);
-      }
-    }
-    return writes;
+    const current = [...this.functions.keys()].filter((feedback) => isCurrent(this.engine.view, feedback));
+    const writes = current.flatMap((feedback) => this.writesToForget(feedback));
+    return [Roots.warmFunctions, UNDEFINED, Roots.heldByTiers, UNDEFINED, ...writes];
+  }
+
+  /** Drops the code of a function that is not running, and that no running code inlines or calls directly. */
+  discard(feedback: Value): void {
+    this.releaseDeadCode();
+    if (!this.functions.has(feedback)) return;
+    const writes = this.writesToForget(feedback);
+    for (let at = 0; at < writes.length; at += 2) this.engine.view.store32(writes[at], 0, writes[at + 1]);
+    this.forget(feedback);
+  }
+
+  private writesToForget(feedback: Value): number[] {
+    const fields = [Feedback.baseline, Feedback.embedded, Feedback.history, Feedback.warmth];
+    const zeroed = [
+      this.engine.view.load(feedback, Feedback.executable) + Executable.code,
+      ...fields.map((field) => feedback + field),
+      ...sitesOf(this.engine, feedback, [Op.JumpLoop]),
+    ];
+    return [feedback + Feedback.optimized, UNDEFINED, ...zeroed.flatMap((address) => [address, 0])];
   }
 
   private releaseDeadCode(): void {
     if (this.sweptAt === this.engine.heap.majorCollections) return;
     this.sweptAt = this.engine.heap.majorCollections;
-    for (const [feedback, { slot, indices, bytes }] of this.functions) {
-      if (!this.feedbacks.hasDied(slot)) continue;
-      this.functions.delete(feedback);
-      this.tierUp.forget(feedback);
-      this.sampler?.forget(feedback);
-      this.feedbacks.remove(slot);
-      this.codeBytes -= bytes;
-      this.release(indices);
-    }
+    for (const [feedback, { slot }] of this.functions) if (this.feedbacks.hasDied(slot)) this.forget(feedback);
+  }
+
+  private forget(feedback: Value): void {
+    const { slot, indices, bytes } = this.functions.get(feedback)!;
+    this.functions.delete(feedback);
+    this.tierUp.forget(feedback);
+    this.sampler?.forget(feedback);
+    this.feedbacks.remove(slot);
+    this.codeBytes -= bytes;
+    this.release(indices);
   }
 
   private createHost(mayUseThreads: boolean): TierHost {

@@ -1,17 +1,8 @@
 import { leaves } from "@flatplane/builtins";
-import { type BytecodeGenerator, generator as defaultGenerator } from "@flatplane/bytecode";
+import { generator as defaultGenerator } from "@flatplane/bytecode";
+import { formatCollection, type Heap, type HeapImage } from "@flatplane/heap";
+import type { Linkage, TierHost } from "@flatplane/interpreter";
 import {
-  type Collector,
-  FIRST_STACK_BYTES,
-  formatCollection,
-  Heap,
-  type HeapImage,
-  initialMemoryPages,
-  requireThreads,
-} from "@flatplane/heap";
-import type { Linkage, Tier, TierHost, TierUpPolicy } from "@flatplane/interpreter";
-import {
-  BOTTOM_UNIT,
   EXCEPTION,
   Frame,
   type MemoryView,
@@ -25,10 +16,10 @@ import {
   UNDEFINED,
   type Value,
 } from "@flatplane/layout";
-import { parser as defaultParser, type Parser, type PlainParser } from "@flatplane/parser";
+import { parser as defaultParser } from "@flatplane/parser";
 import type { CpuProfiler } from "../inspection/cpu-profiler.ts";
 import { ObjectTracer } from "../inspection/object-tracer.ts";
-import { type Build, type Interpreter, type Kernel, type Precompiled, precompiledInterpreter } from "./build.ts";
+import type { Build, Kernel } from "./build.ts";
 import { CodeRelease } from "./code-release.ts";
 import { CompiledCode } from "./compiled-code.ts";
 import { Events, type Listener } from "./events.ts";
@@ -36,45 +27,17 @@ import { FrontEnd } from "./front-end.ts";
 import { Handles } from "./handles.ts";
 import { type Exit, hostFunctionsOf, sentinelFor } from "./host-calls.ts";
 import { Installer } from "./installer.ts";
-import { type KernelClient, KernelLink } from "./kernel-link.ts";
-import { type Allowance, type Limits, Meter, resolveLimits } from "./limits.ts";
+import type { KernelClient, KernelLink } from "./kernel-link.ts";
+import { type Allowance, Meter, resolveLimits } from "./limits.ts";
+import { openMemory } from "./memory.ts";
+import type { EngineOptions } from "./options.ts";
 import { RegExpCode } from "./regexp-code.ts";
 import { Sources } from "./sources.ts";
+import { BYTES_PER_REENTRY, NATIVE_STACK_BYTES, REENTRY_STACK_BYTES, setUpStack } from "./stacks.ts";
 import { checked, isSentinel, type LeafValue, Refusal, Values } from "./values.ts";
 import { realWorld, virtualWorld, type World } from "./world.ts";
 
-export interface EngineOptions {
-  readonly limits?: Partial<Limits>;
-  /** Makes the clock and `Math.random` virtual, so that a program does the same each time. */
-  readonly deterministic?: boolean;
-  /** Collects and compiles on helper threads too. A page must be cross-origin isolated for that. */
-  readonly threads?: boolean;
-  readonly parser?: Parser | PlainParser;
-  readonly generator?: BytecodeGenerator;
-  readonly interpreter?: Interpreter;
-  /** For a host that forbids compiling wasm at run time. The isolate then only interprets. */
-  readonly precompiled?: Precompiled;
-  readonly tiers?: readonly Tier[];
-  readonly tierUpPolicy?: TierUpPolicy;
-  readonly collector?: Collector;
-  /** The command line's engine flags, without their dashes, as in `{ "trace-opt": true, stress: "gc" }`. */
-  readonly flags?: TierHost["flags"];
-  /** Where print and trace flags write. */
-  readonly print?: (text: string) => void;
-}
-
 const OK = 0 as Value;
-/** What compiled code may use of the host's stack, which has about 1 MB. */
-const NATIVE_STACK_BYTES = 350_000;
-/** Calls from the host back into the guest may use this much more. */
-const REENTRY_STACK_BYTES = 150_000;
-const BYTES_PER_REENTRY = 2500;
-/** The guest's stack has room for `stackDepth` frames of this size, and for the optimized frames on the native stack. */
-const BYTES_PER_FRAME = 256;
-const MAX_STACK_BYTES = 64 * 2 ** 20;
-/** Enough to make the startup image in. */
-const IMAGE_PAGES = 16;
-const MAX_FRAMES = 2 ** 30;
 
 /** One memory, one instance of the kernel, and the host's side of both. It deals in raw Values. */
 export class Engine implements KernelClient {
@@ -116,7 +79,6 @@ export class Engine implements KernelClient {
     this.startupImage = snapshot ? undefined : build.startupImage?.();
     const image = snapshot ?? this.startupImage;
     const limits = resolveLimits(options.limits);
-    const stackBytes = Math.min(limits.stackDepth * BYTES_PER_FRAME + 2 * NATIVE_STACK_BYTES, MAX_STACK_BYTES);
     this.flags = options.flags ?? {};
     this.print = options.print ?? console.log;
     this.world = options.deterministic ? virtualWorld() : realWorld;
@@ -124,32 +86,17 @@ export class Engine implements KernelClient {
     this.hostFunctions = hostFunctionsOf(build.linkage);
 
     const threads = options.threads ?? Boolean(this.flags.threads);
-    if (threads) requireThreads();
-    const wasmPages = image ? initialMemoryPages(image) : 1;
-    const { precompiled } = options;
-    if (precompiled && threads) throw new TypeError("A precompiled isolate cannot use threads");
-    const interpreter = options.interpreter ?? (precompiled ? precompiledInterpreter(precompiled) : build.interpreter);
-    this.link = KernelLink.acquire(interpreter, wasmPages, this, threads);
-    const { view, kernel, table } = this.link;
-    const { collector } = options;
-    const heapOptions = {
-      limitBytes: limits.memoryMb * 2 ** 20,
-      stackBytes,
-      pagesBeforeStack: image ? 1 : IMAGE_PAGES,
-      isImageInPlace: this.link.leftImage === image,
-      collector,
-      module: precompiled?.collector,
-      threads,
-      stress: this.flags.stress === "gc",
-    };
+    const { link, heap } = openMemory(build, image, this, limits, threads, options);
+    const { view, kernel, table } = link;
+    this.link = link;
     this.view = view;
     this.kernel = kernel;
-    this.heap = image ? Heap.restore(view, image, heapOptions) : Heap.create(view, heapOptions);
+    this.heap = heap;
     this.events.whileHeard("gc", (isHeard) => {
       this.heap.onCollection = isHeard ? (collection) => this.events.emit("gc", collection) : undefined;
     });
     if (this.flags["trace-gc"]) this.on("gc", (event) => this.print(formatCollection(event)));
-    this.setUpStack(limits.stackDepth);
+    setUpStack(heap, limits.stackDepth);
     view.store32(State.showsInternalFrames, 0, this.flags["internal-frames"] ? 1 : 0);
     view.bytes.fill(0, RANDOM_STATE, RANDOM_STATE + 16);
 
@@ -164,6 +111,7 @@ export class Engine implements KernelClient {
     this.code = new CompiledCode(this, table, options.tiers ?? [], options.tierUpPolicy, threads && !isTimed);
     const release = new CodeRelease(this, !options.deterministic);
     this.heap.onMarked = (wasRequested) => release.onMarked(wasRequested);
+    this.heap.onExhausted = () => release.onExhausted();
     this.regExpCode = new RegExpCode(this, Boolean(table && options.tiers?.length));
     this.tracer = new ObjectTracer(this);
   }
@@ -196,17 +144,14 @@ export class Engine implements KernelClient {
 
   /** Gives the result, EXCEPTION or PAUSED. Objects may move. */
   call(callee: Value, receiver: Value, values: readonly Value[], newTarget: Value = UNDEFINED): Value {
-    const { view } = this;
+    const { view, kernel } = this;
+    const top = view.load32(State.frame);
     const room = this.depth === 0 ? NATIVE_STACK_BYTES : view.load32(State.nativeRoom) - BYTES_PER_REENTRY;
-    const frame = this.kernel.beginHostCall(callee, newTarget, receiver, values.length);
-    if (room < -REENTRY_STACK_BYTES || !this.kernel.isBelowStackLimit(frame + 4 * values.length)) {
-      view.store32(frame, Frame.argumentCount, 0);
-      view.store32(frame, Frame.framesLeft, -1);
-    } else {
-      for (let index = 0; index < values.length; index++)
-        view.store32(frame + 4 * index, Frame.arguments, values[index]);
-    }
-    return this.enter(view.load32(State.frame), () => this.kernel.call(frame, room));
+    const frame = kernel.beginHostCall(callee, newTarget, receiver, values.length);
+    if (room < -REENTRY_STACK_BYTES || !kernel.isBelowStackLimit(frame + 4 * values.length))
+      kernel.refuseCall(frame, top);
+    else for (let at = 0; at < values.length; at++) view.store32(frame + 4 * at, Frame.arguments, values[at]);
+    return this.enter(top, () => kernel.call(frame, room));
   }
 
   /** Goes on with a paused call, whose top frame receives a value or EXCEPTION. `bottom` was the top frame before it. */
@@ -273,6 +218,7 @@ export class Engine implements KernelClient {
       Roots.asyncContext,
       Roots.exception,
       Roots.accumulator,
+      Roots.pausedAccumulator,
       Roots.joining,
       Roots.keptObjects,
     ])
@@ -374,17 +320,5 @@ export class Engine implements KernelClient {
     view.store32(State.nativeRoom, 0, room);
     this.realm = realm;
     return result;
-  }
-
-  private setUpStack(stackDepth: number): void {
-    const { view, heap } = this;
-    const bottom = heap.stackStart;
-    view.store32(bottom, Frame.caller, 0);
-    view.store32(bottom, Frame.argumentCount, 0);
-    view.store32(bottom, Frame.framesLeft, Math.min(stackDepth, MAX_FRAMES));
-    view.store32(bottom, Frame.unit, BOTTOM_UNIT);
-    view.store32(State.frame, 0, bottom);
-    view.store32(State.stackLimit, 0, bottom + FIRST_STACK_BYTES - STACK_SLACK);
-    view.store32(State.lastStackLimit, 0, heap.stackEnd - STACK_SLACK);
   }
 }

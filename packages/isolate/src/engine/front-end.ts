@@ -67,6 +67,7 @@ export class FrontEnd {
     this.parser = withAllOptions(parser);
     this.generator = generator;
     this.poll = (nodeCount) => engine.limits.pollFromHost(nodeCount * BYTES_PER_NODE);
+    engine.installer.onScopesDropped = () => this.recent.clear();
   }
 
   /** Stops the guest if it has no room for a source of this length. */

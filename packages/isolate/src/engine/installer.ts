@@ -23,6 +23,8 @@ const ENTRY_CHARACTERS = 50;
 
 /** Copies a generator's output into the heap, and reads back what a lazy compilation needs. */
 export class Installer {
+  /** Whatever else holds the scopes that it has given out must let go of them too. */
+  onScopesDropped: (() => void) | undefined;
   private readonly view: MemoryView;
   private readonly kernel: Kernel;
   private readonly values: Values;
@@ -177,6 +179,7 @@ export class Installer {
   private remember(id: number, scope: ScopeInfo): void {
     if (this.cachedCharacters > MAX_CACHED_CHARACTERS) {
       this.scopesById.clear();
+      this.onScopesDropped?.();
       this.cachedCharacters = 0;
     }
     this.cachedCharacters += ENTRY_CHARACTERS + scope.encoded.length;

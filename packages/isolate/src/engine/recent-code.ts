@@ -38,7 +38,7 @@ export class RecentCode {
 
   findOr(request: Request, compile: (request: Request) => Compilation): Compilation {
     const { source } = request;
-    if (source.length > LONGEST_SOURCE) return compile(request);
+    if (source.length + request.name.length > LONGEST_SOURCE) return compile(request);
     const known = this.bySource.get(source);
     if (known && isSame(known.request, request)) return known.compilation;
     const compilation = compile(request);
@@ -47,11 +47,13 @@ export class RecentCode {
     return compilation;
   }
 
+  clear(): void {
+    this.bySource.clear();
+    this.characters = 0;
+  }
+
   private note(source: string): void {
-    if (this.characters > MAX_CHARACTERS) {
-      this.bySource.clear();
-      this.characters = 0;
-    }
+    if (this.characters > MAX_CHARACTERS) this.clear();
     this.characters += ENTRY_CHARACTERS + source.length;
     this.bySource.set(source, null);
   }

@@ -1,7 +1,17 @@
 /** Compiles code for a guest that is running. Nothing moves here: short of memory, the exit is called again. */
 
+import { LeafError } from "@flatplane/builtins";
 import { FunctionFlag } from "@flatplane/bytecode";
-import { AnyString, FixedArray, FunctionInfo, ITEMS_PER_FRAME, Script, UNDEFINED, type Value } from "@flatplane/layout";
+import {
+  AnyString,
+  FixedArray,
+  FunctionInfo,
+  ITEMS_PER_FRAME,
+  MAX_STRING_LENGTH,
+  Script,
+  UNDEFINED,
+  type Value,
+} from "@flatplane/layout";
 import { dynamicFunctionSource } from "@flatplane/parser";
 import type { Engine } from "../engine/engine.ts";
 import { SourceError } from "../engine/front-end.ts";
@@ -9,6 +19,8 @@ import { checked } from "../engine/values.ts";
 
 /** Enough to see past `eval`, `call` and their like. */
 const FRAMES_TO_SEARCH = 4;
+/** More than `Function` adds to its parameters and its body. */
+const WRAPPER_LENGTH = 64;
 
 /** The FunctionInfo and bytecode offset of the innermost call that is not a built-in's. */
 function findCaller(engine: Engine): { info: Value; offset: number } | undefined {
@@ -54,6 +66,8 @@ export function compileEval(engine: Engine, guestSource: Value, scope: Value, en
 }
 
 export function compileDynamicFunction(engine: Engine, keyword: Value, parameters: Value, body: Value): Value {
+  const length = engine.view.load32(parameters, AnyString.length) + engine.view.load32(body, AnyString.length);
+  if (length + WRAPPER_LENGTH > MAX_STRING_LENGTH) throw new LeafError("RangeError", "Invalid string length");
   const prefix = engine.values.readString(keyword) as Parameters<typeof dynamicFunctionSource>[0];
   const { source, parametersEnd } = dynamicFunctionSource(
     prefix,

@@ -4,6 +4,7 @@ import {
   FixedArray,
   FramePlace,
   FunctionInfo,
+  ITEMS_PER_FRAME,
   JSError,
   Script,
   Type,
@@ -29,7 +30,7 @@ export function framesOfError(engine: Engine, error: Value): [Value, number][] {
   const { view } = engine;
   const frames = view.typeOf(error) === Type.JSError ? view.load(error, JSError.frames) : UNDEFINED;
   const places: [Value, number][] = [];
-  for (let at = 0; frames !== UNDEFINED && at < view.load32(frames, FixedArray.length); at += 4) {
+  for (let at = 0; frames !== UNDEFINED && at < view.load32(frames, FixedArray.length); at += ITEMS_PER_FRAME) {
     const callee = view.load(frames, FixedArray.TAIL, at);
     places.push([callee, offsetOf(engine, callee, view.load(frames, FixedArray.TAIL, at + 1) >> 1)]);
   }
@@ -58,7 +59,7 @@ function inferName({ view, sources }: Engine, info: Value): string {
 
 /** The name in a `//# sourceURL=` comment at the end. */
 function declaredName(source: string): string | undefined {
-  return /\/\/[#@] sourceURL=([^\s'"]+)\s*(\/\/[^\n]*\s*)?$/.exec(source.slice(-URL_WINDOW))?.[1];
+  return /\/\/[#@] sourceURL=([^\s'"]+)(\s+\/\/[^\n]*)?$/.exec(source.slice(-URL_WINDOW).trimEnd())?.[1];
 }
 
 /** As in `eval at load (app.js:3:7)`. Undefined for a script that is not eval code. */
@@ -66,7 +67,7 @@ function evalOriginOf(engine: Engine, script: Value, depth: number): string | un
   const { view, sources, values } = engine;
   const caller = view.load(script, Script.caller);
   if (caller === UNDEFINED) return undefined;
-  const name = values.readString(view.load(caller, FunctionInfo.name)).slice(0, NAME_WINDOW) || "<anonymous>";
+  const name = values.readString(view.load(caller, FunctionInfo.name), NAME_WINDOW) || "<anonymous>";
   if (depth === MAX_EVAL_ORIGINS) return `eval at ${name}`;
   const place = sources.locate(caller, view.load32(script, Script.callerOffset));
   const outer = evalOriginOf(engine, view.load(caller, FunctionInfo.script), depth + 1);

@@ -90,7 +90,7 @@ export function shadeSlots(start: i32, end: i32): void {
 }
 
 /** @inline */
-export function isWeakShape(shape: Value): boolean {
+function isWeakShape(shape: Value): boolean {
   return lessUnsigned(shape - Shapes.WeakArray, Shapes.WeakCell - Shapes.WeakArray + 1);
 }
 

@@ -15,7 +15,7 @@ const MAX_PAGES_SWEPT = 2;
 const MAX_HOLES_PASSED = 8;
 
 /** The address of this thread's top in the space. Its limit is the next word. @inline */
-export function windowOf(space: i32): i32 {
+function windowOf(space: i32): i32 {
   return own(space === Spaces.old ? ThreadState.oldTop : ThreadState.fixedTop);
 }
 

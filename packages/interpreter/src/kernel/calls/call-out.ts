@@ -6,7 +6,7 @@ import { CallOut, Frame, HOLE, JSArray, MISS, Shapes, UNDEFINED, type Value } fr
 import { callFunction, charge, isSentinel, lengthOf, load, loadAt, shapeOf } from "@flatplane/layout/kernel";
 import { loadElement, loadFastElement } from "@flatplane/objects/kernel";
 import { listLength } from "./arguments.ts";
-import { endOfFrame, isBelowStackLimit, writeCallHeader } from "./frames.ts";
+import { endOfFrame, isBelowStackLimit, refuseCall, writeCallHeader } from "./frames.ts";
 
 /** As CallOut.count: `first` is the list and `second` is new.target. */
 const FROM_LIST = -1;
@@ -41,8 +41,7 @@ export function writeCallOut(caller: i32): i32 {
   const list = loadAt(CallOut.first);
   const length = listLength(list);
   if (length > MAX_REGISTER_LIST && !isBelowStackLimit(frame + (Math.min(length, MAX_STACK_WORDS) << 2))) {
-    writeCallHeader(frame, caller, callee, UNDEFINED, UNDEFINED, 0);
-    store32(frame, Frame.framesLeft, -1);
+    refuseCall(frame, caller);
     return frame;
   }
   writeCallHeader(frame, caller, callee, loadAt(CallOut.second), receiver, length);

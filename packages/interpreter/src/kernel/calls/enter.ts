@@ -35,7 +35,6 @@ import {
   isConstructor,
   isSentinel,
   lengthOf,
-  libraryValue,
   load,
   loadAt,
   typeOf,
@@ -48,7 +47,7 @@ import { ENTERED } from "../signals.ts";
 import { unbindCall } from "./bound.ts";
 import { writeCallOut } from "./call-out.ts";
 import { tryEntry } from "./entries.ts";
-import { isBelowStackLimit, moveAboveArguments, pastArguments, setUpFrame, writeCallHeader } from "./frames.ts";
+import { isBelowStackLimit, moveAboveArguments, pastArguments, refuseCall, setUpFrame } from "./frames.ts";
 import { prepareReceiver } from "./receiver.ts";
 
 /** The frames that make a stack overflow's error count down from here, which tells them from those that overflowed. */
@@ -117,14 +116,7 @@ function hasStackFor(frame: i32, end: i32): boolean {
 /** Turns a call into one that throws the RangeError. Zero, or EXCEPTION if even that has no room. */
 function overflow(frame: i32): Value {
   if (isMakingOverflowError(frame)) return throwValue(Names["Maximum call stack size exceeded"]);
-  writeCallHeader(
-    frame,
-    load32(frame, Frame.caller),
-    libraryValue(Library.ThrowStackOverflow),
-    UNDEFINED,
-    UNDEFINED,
-    0,
-  );
+  refuseCall(frame, load32(frame, Frame.caller));
   store32(frame, Frame.framesLeft, OVERFLOW_FRAMES_LEFT);
   return 0 as Value;
 }

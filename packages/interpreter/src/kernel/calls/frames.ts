@@ -1,7 +1,18 @@
 import { ensureMemory } from "@flatplane/heap/kernel";
 import { fill16, type i32, load32, store32 } from "@flatplane/kernel-compiler/machine";
-import { Feedback, Frame, JSFunction, PAGE_SHIFT, Roots, State, UNDEFINED, Unit, type Value } from "@flatplane/layout";
-import { load, loadAt } from "@flatplane/layout/kernel";
+import {
+  Feedback,
+  Frame,
+  JSFunction,
+  Library,
+  PAGE_SHIFT,
+  Roots,
+  State,
+  UNDEFINED,
+  Unit,
+  type Value,
+} from "@flatplane/layout";
+import { libraryValue, load, loadAt } from "@flatplane/layout/kernel";
 
 /** Where the next frame starts. @inline */
 export function endOfFrame(frame: i32): i32 {
@@ -23,6 +34,12 @@ export function writeCallHeader(
   store32(frame, Frame.callee, callee);
   store32(frame, Frame.newTarget, newTarget);
   store32(frame, Frame.receiver, receiver);
+}
+
+/** Writes a call that overflows the stack, in place of one that has no room. */
+export function refuseCall(frame: i32, caller: i32): void {
+  writeCallHeader(frame, caller, libraryValue(Library.ThrowStackOverflow), UNDEFINED, UNDEFINED, 0);
+  store32(frame, Frame.framesLeft, -1);
 }
 
 /** @inline */

@@ -33,6 +33,8 @@ import {
 } from "../machine.ts";
 import { CALL_WARMTH, ENTERED, NEEDS_CALL, NEEDS_SAFEPOINT } from "../signals.ts";
 
+const NOT_PLAIN_FOR_NEW = ~(ExecutableFlag.ClassConstructor | ExecutableFlag.HasEntry);
+
 /** Begins a callee that needs nothing special, in the frame written at `top`. @inline */
 function begin(vm: Machine, size: i32, top: i32, executable: Value): boolean {
   store32(vm.frame, Frame.pc, vm.pc + size);
@@ -123,8 +125,7 @@ export function Construct(vm: Machine): boolean {
   writeCallHeader(top, vm.frame, callee, vm.accumulator, receiver, flagOperand(vm, At.Construct.values));
   if (isSentinel(receiver)) return stop(vm, size, NEEDS_CALL);
   const executable = load(callee, JSFunction.executable);
-  const special = ExecutableFlag.NeedsFeedback | ExecutableFlag.KeepsArguments | ExecutableFlag.WantsTierUp;
-  if ((loadU8(executable, Executable.flags) & special) !== 0) return stop(vm, size, NEEDS_CALL);
+  if ((loadU8(executable, Executable.flags) & NOT_PLAIN_FOR_NEW) !== 0) return stop(vm, size, NEEDS_CALL);
   return begin(vm, size, top, executable);
 }
 
