@@ -26,6 +26,15 @@ test.each(STARTS)("a var starts as undefined in %s", async (start) => {
   expect(await context.eval(source)).toStrictEqual([undefined, undefined, undefined]);
 });
 
+test("a call by a dynamic name has a receiver only in `with`", () => {
+  const source = `(function () {
+    function self() { "use strict"; return this?.name }
+    eval("var declared = self");
+    with ({ name: "outer", held: self }) with ({ name: "inner" }) return [held(), declared(), self()];
+  })()`;
+  expect(context.evalSync(source)).toStrictEqual(["outer", undefined, undefined]);
+});
+
 test("wide calls nest as deep as narrow ones", () => {
   const calls = `${`count(${"0,".repeat(250)}`.repeat(70)}0${")".repeat(70)}`;
   expect(context.evalSync(`var count = (...values) => values.length; ${calls}`)).toBe(251);

@@ -1,5 +1,6 @@
 import type { Constant } from "./compiled.ts";
 import { OPCODE_LAYOUTS, type OperandLayout } from "./decode.ts";
+import type { Limits } from "./limits.ts";
 import { At, OPERAND_BYTES, Op } from "./opcodes.ts";
 import { PositionWriter } from "./positions.ts";
 import { copyToSlab } from "./slab.ts";
@@ -10,10 +11,11 @@ const SAFEPOINT_INTERVAL = 2048;
 const MAX_SEARCHED_CONSTANTS = 24;
 /** A larger Map is slow, and a constant that stands twice costs only a word. */
 const MAX_INDEXED_CONSTANTS = 4096;
-const POLL_INTERVAL = 4096;
 /** More than the longest instruction. */
 const HEADROOM = 1024;
 const BUFFER_BYTES = 1 << 14;
+/** How much may be written before the room and the limits are checked again. */
+const STRIDE = BUFFER_BYTES - HEADROOM;
 
 // An opcode's form packs four bits for each operand: its width, or one of these.
 const REGISTER = 5;
@@ -47,17 +49,19 @@ export class Assembler {
   readonly positions = new PositionWriter();
 
   private view = spareBuffers.pop() ?? new DataView(new ArrayBuffer(BUFFER_BYTES));
-  private limit = BUFFER_BYTES - HEADROOM;
+  private nextCheck = STRIDE;
   /** Made when the constants grow too many to search. */
   private constantIndexes: Map<Constant, number> | null = null;
   /** A register that is known to equal the accumulator, or -1. */
   private alias = -1;
   private run = 0;
   private count = 0;
-  private readonly poll: (() => void) | undefined;
+  /** The run that leads to each Switch, by its table. */
+  private switchRuns: Map<number, number> | null = null;
+  private readonly limits: Limits;
 
-  constructor(poll: (() => void) | undefined) {
-    this.poll = poll;
+  constructor(limits: Limits) {
+    this.limits = limits;
   }
 
   /**
@@ -65,9 +69,12 @@ export class Assembler {
    * so that the host optimizes it once and early, rather than again inside each caller.
    */
   emit(op: number, first = 0, second = 0, third = 0, fourth = 0, fifth = 0, list?: readonly number[]): void {
-    if (!this.reachable) return;
+    if (!this.reachable) {
+      this.limits.spend(1);
+      return;
+    }
     let at = this.offset;
-    if (at > this.limit) this.grow();
+    if (at > this.nextCheck) this.makeRoom();
     const { view } = this;
     const layout = OPCODE_LAYOUTS[op];
     view.setUint8(at++, op);
@@ -93,8 +100,8 @@ export class Assembler {
     }
     this.offset = at;
     this.alias = -1;
+    this.count++;
     if (layout.ends) this.reachable = false;
-    if (++this.count % POLL_INTERVAL === 0) this.poll?.();
     // A safepoint keeps the accumulator, so it goes where that is known to hold a value.
     if (++this.run > SAFEPOINT_INTERVAL && layout.writesAccumulator) {
       this.run = 0;
@@ -135,7 +142,12 @@ export class Assembler {
     if (source !== destination) this.emit(Op.Mov, source, destination);
   }
 
-  constant(value: Constant): number {
+  /** For a constant that nothing else will ask for. */
+  newConstant(value: Constant): number {
+    return this.constants.push(value) - 1;
+  }
+
+  constant(value: string | number | bigint): number {
     const { constants } = this;
     if (constants.length < MAX_SEARCHED_CONSTANTS) {
       const index = constants.indexOf(value);
@@ -185,11 +197,14 @@ export class Assembler {
   openSwitch(first: number, count: number): number {
     if (!this.reachable) return -1;
     this.emit(Op.Switch, first, count);
-    const table = this.offset;
+    const { offset: table, run } = this;
     for (let index = 0; index < count; index++) {
       this.emit(Op.Jump, (count - index) * At.Jump.SIZE);
       this.reachable = true;
     }
+    this.run = run;
+    this.switchRuns ??= new Map();
+    this.switchRuns.set(table, run);
     return table;
   }
 
@@ -197,7 +212,7 @@ export class Assembler {
     if (table < 0) return;
     const jump = table + index * At.Jump.SIZE;
     this.view.setInt32(jump + At.Jump.target, this.offset - jump, true);
-    this.join(this.count);
+    this.join(this.switchRuns?.get(table) as number);
   }
 
   /** Makes the next instruction the handler of a range. Inner ranges must come first. */
@@ -214,6 +229,7 @@ export class Assembler {
   /** The assembler cannot be used afterwards. */
   takeCode(): Uint8Array {
     const { view } = this;
+    this.limits.addCode(this.offset - (this.nextCheck - STRIDE));
     if (view.byteLength === BUFFER_BYTES && spareBuffers.length < 8) spareBuffers.push(view);
     return copyToSlab(new Uint8Array(view.buffer, 0, this.offset));
   }
@@ -224,10 +240,12 @@ export class Assembler {
     this.alias = -1;
   }
 
-  private grow(): void {
+  private makeRoom(): void {
+    this.limits.addCode(this.offset - (this.nextCheck - STRIDE));
+    this.nextCheck = this.offset + STRIDE;
+    if (this.nextCheck + HEADROOM <= this.view.byteLength) return;
     const bytes = new Uint8Array(this.view.byteLength * 2);
     bytes.set(new Uint8Array(this.view.buffer));
     this.view = new DataView(bytes.buffer);
-    this.limit = bytes.length - HEADROOM;
   }
 }

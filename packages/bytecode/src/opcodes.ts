@@ -316,4 +316,6 @@ export const TYPE_NAMES = [
 export const Register = { callee: 0, environment: 1, newTarget: 2, receiver: 3, firstParameter: 4 } as const;
 
 export const MAX_REGISTERS = 0x3fff;
+/** The most that a constant's or a feedback slot's operand can hold. */
+export const MAX_INDEX = 0xffffff;
 export const MAX_REGISTER_LIST = 255;

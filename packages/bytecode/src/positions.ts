@@ -16,6 +16,11 @@ export interface SourcePosition {
 
 const NO_POSITIONS = new Uint8Array(0);
 
+/** Moves the sign to the lowest bit. */
+function zigzag(value: number): number {
+  return ((value << 1) ^ (value >> 31)) >>> 0;
+}
+
 export class PositionWriter {
   private readonly bytes: number[] = [];
   private offset = 0;
@@ -23,21 +28,22 @@ export class PositionWriter {
 
   /** Offsets must not fall. Without a culprit, `end` is zero. */
   add(offset: number, position: number, start: number, end: number): void {
-    this.write((offset - this.offset) * 2 + (end > 0 ? 1 : 0));
-    this.writeSigned(position - this.position);
+    const step = (offset - this.offset) * 2 + (end > 0 ? 1 : 0);
+    const distance = zigzag(position - this.position);
+    if (step < 0x80 && distance < 0x80) this.bytes.push(step, distance);
+    else {
+      this.write(step);
+      this.write(distance);
+    }
     this.offset = offset;
     this.position = position;
     if (end === 0) return;
-    this.writeSigned(position - start);
+    this.write(zigzag(position - start));
     this.write(end - start);
   }
 
   finish(): Uint8Array {
     return this.bytes.length === 0 ? NO_POSITIONS : copyToSlab(this.bytes);
-  }
-
-  private writeSigned(value: number): void {
-    this.write(((value << 1) ^ (value >> 31)) >>> 0);
   }
 
   private write(value: number): void {

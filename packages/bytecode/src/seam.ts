@@ -15,7 +15,7 @@ export interface GeneratorOptions {
   source: string;
   /** Deeper nesting throws the parser's `NestingError`. */
   maxDepth?: number;
-  /** Called every few thousand instructions. Throw to abort. */
+  /** Called every few thousand instructions, with the size of the code so far, counted in nodes. Throw to abort. */
   poll?: (nodeCount: number) => void;
 }
 

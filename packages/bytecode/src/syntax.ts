@@ -1,17 +1,22 @@
 /** Questions about the tree that both scope analysis and generation ask. */
 
 import type {
+  ClassDeclaration,
   ClassExpression,
   Expression,
   FunctionNode,
   Identifier,
   Literal,
+  MethodDefinition,
   Node,
   Pattern,
   Program,
   Property,
 } from "@flatplane/parser";
 import { FunctionFlag } from "./compiled.ts";
+import { MemberKind } from "./runtime-functions.ts";
+
+export type ClassNode = ClassDeclaration | ClassExpression;
 
 /** What a lazy function must remember of the code around it. */
 export const PrivateFlag = {
@@ -30,7 +35,8 @@ export const RESUMABLE = FunctionFlag.Generator | FunctionFlag.Async;
 export const INHERITED = FunctionFlag.Strict | FunctionFlag.Native | PrivateFlag.InModule;
 
 export function hasUseStrict(body: Program["body"]): boolean {
-  for (const statement of body) {
+  for (let index = 0; index < body.length; index++) {
+    const statement = body[index];
     if (statement.type !== "ExpressionStatement" || statement.directive === undefined) return false;
     if (statement.directive === "use strict") return true;
   }
@@ -100,6 +106,14 @@ export function isAnonymousFunction(node: Expression): node is (FunctionNode | C
 
 export function isMethod(property: Property): boolean {
   return property.method || property.kind !== "init";
+}
+
+export function memberKindOf({ kind }: { kind: string }): number {
+  return kind === "get" ? MemberKind.Getter : kind === "set" ? MemberKind.Setter : MemberKind.Method;
+}
+
+export function methodFlags(method: MethodDefinition): number {
+  return FunctionFlag.Method | (method.static ? PrivateFlag.Static : 0);
 }
 
 export function isIdentifier(node: Node, name: string): boolean {

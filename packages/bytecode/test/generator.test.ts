@@ -103,6 +103,27 @@ describe("giant code", () => {
     expect(() => compileAll("a();".repeat(10_000), { poll })).toThrow("stopped");
   });
 
+  test.each([
+    ["one function", "x;"],
+    ["many small functions", "(a) => x;"],
+  ])("tells poll of code that far outgrows its tree, in %s", (_, statement) => {
+    let nodes = 0;
+    const source = `${"with (a) ".repeat(200)}{ ${statement.repeat(200)} }`;
+    compileAll(source, { poll: (count) => (nodes = count) });
+    expect(nodes).toBeGreaterThan(10_000);
+  });
+
+  test("can be stopped in code that is never reached", () => {
+    let polls = 0;
+    compileAll(`throw 0; ${"with (a) ".repeat(200)}{ ${"x;".repeat(200)} }`, { poll: () => polls++ });
+    expect(polls).toBeGreaterThan(5);
+  });
+
+  test("shares the keys of like records", () => {
+    const [{ bytecode }] = compileAll(`[${"{ a: 1, b: 2 }, { b: 1 },".repeat(500)}]`);
+    expect(bytecode.constants.length).toBeLessThan(30);
+  });
+
   test("may not nest without end, whoever parsed it", () => {
     let expression = { type: "Identifier", name: "a", start: 0, end: 0 };
     for (let depth = 0; depth < 100_000; depth++)

@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
 import { Assembler, Label } from "../src/assembler.ts";
 import { At, Op, verify } from "../src/index.ts";
+import { Limits } from "../src/limits.ts";
 
 function assemble(write) {
-  const out = new Assembler(undefined);
+  const out = new Assembler(new Limits({}));
   write(out);
   const { constants, feedbackWords, handlers } = out;
   return { code: out.takeCode(), constants, feedbackWords, handlers, flags: 0, parameterCount: 0, registerCount: 5 };

@@ -72,6 +72,7 @@ export function closeScope(p: State): void {
     if (binding.kind === BindingKind.Var) name.variable = binding.shadowed;
     else name.lexical = binding.shadowed;
     bindUses(name, scope.start);
+    p.recordCount--;
   }
   p.scope = scope.parent!;
 }
@@ -84,6 +85,7 @@ export function bindUses(name: Name, start: number): void {
 export function recordUse(p: State, name: Name, position: number): void {
   const latest = name.use;
   if (latest !== null && latest.position >= p.useFloor) return;
+  p.recordCount++;
   p.uses = name.use = { name, position, assigned: false, previousOfName: latest, previous: p.uses };
 }
 
@@ -101,7 +103,7 @@ export function declare(p: State, name: Name, kind: BindingKind, position: numbe
       if (outer.kind !== BindingKind.SimpleCatch) failRedeclaration(name, position);
     }
     if (hasVar) variable.position = position;
-    else varScope.bindings = name.variable = createBinding(name, kind, varScope, position, variable);
+    else varScope.bindings = name.variable = createBinding(p, name, kind, varScope, position, variable);
     return;
   }
   // Whether a parameter may be repeated is known only after the body's directives.
@@ -119,15 +121,17 @@ export function declare(p: State, name: Name, kind: BindingKind, position: numbe
       if (isBody && lexical.scope === scope.parent) failRedeclaration(name, position);
     }
   }
-  scope.bindings = name.lexical = createBinding(name, kind, scope, position, lexical);
+  scope.bindings = name.lexical = createBinding(p, name, kind, scope, position, lexical);
 }
 
 function createBinding(
+  p: State,
   name: Name,
   kind: BindingKind,
   scope: Scope,
   position: number,
   shadowed: Binding | null,
 ): Binding {
+  p.recordCount++;
   return { name, kind, scope, position, shadowed, previousInScope: scope.bindings };
 }

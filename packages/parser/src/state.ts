@@ -2,7 +2,7 @@ import { ParseError } from "./errors.ts";
 import { createBuckets, type Name, NO_NAME } from "./scanner/names.ts";
 import { Token } from "./scanner/tokens.ts";
 import { createScope, type Scope, ScopeKind, type Use } from "./scopes.ts";
-import type { Node, ParseOptions } from "./types.ts";
+import type { ParseOptions } from "./types.ts";
 
 /** The grammar's parameters, passed down by value. */
 export enum Context {
@@ -101,8 +101,8 @@ export interface State {
   arrowEnd: number;
   /** Starts of parenthesized nodes, and of spreads before a comma, which patterns restrict. */
   restricted: Set<number> | null;
-  /** Object literals that are valid only if they become patterns. */
-  coverErrors: Map<Node, { message: string; start: number; end: number }> | null;
+  /** Object literals that are valid only if they become patterns, by their starts. */
+  coverErrors: Map<number, { message: string; start: number; end: number }> | null;
   /** Whether any reference to `eval` was seen. Until then, no callee needs a look. */
   sawEval: boolean;
   /** Whether the latest function body was strict. */
@@ -116,6 +116,8 @@ export interface State {
   reparsing: boolean;
   /** A function that starts here is likely to be called at once. */
   eagerStart: number;
+  /** An arrow that starts here is only being stored, and may well never be called. */
+  storedStart: number;
   /** The start of the latest body that a saved summary let us jump over. */
   lastJump: number;
 
@@ -125,6 +127,8 @@ export interface State {
   nodeCount: number;
   /** The size of the summaries, and of strings with escapes, in nodes. */
   summaryWeight: number;
+  /** The references and declarations that the scopes still hold. A preparse keeps these too. */
+  recordCount: number;
   escapeCount: number;
   nextCheckpoint: number;
   /** Sees each token as it is left. */
@@ -163,29 +167,42 @@ export function createState(source: string, start: number, end: number, options:
     discarding: false,
     reparsing: false,
     eagerStart: -1,
+    storedStart: -1,
     lastJump: -1,
     depthLeft: Math.min(options.maxDepth ?? DEFAULT_MAX_DEPTH, 1e6) * Depth.Level,
     nodeCount: 0,
     summaryWeight: 0,
+    recordCount: 0,
     escapeCount: 0,
     nextCheckpoint: start + POLL_INTERVAL_IN_CHARACTERS,
     onToken: null,
   };
 }
 
+/** All that the parse holds, counted in nodes. */
+function keptNodes(p: State): number {
+  const names = p.nameCount + (p.crowdedNames?.size ?? 0);
+  const records = p.recordCount + (p.restricted?.size ?? 0);
+  return p.nodeCount + p.summaryWeight + names + (p.coverErrors?.size ?? 0) + (records >> 1);
+}
+
 export function checkpoint(p: State): void {
   if (p.onToken !== null) p.onToken(p);
   else p.nextCheckpoint = p.end + POLL_INTERVAL_IN_CHARACTERS;
-  p.options.poll?.(p.nodeCount + p.summaryWeight);
+  p.options.poll?.(keptNodes(p));
 }
 
 /** For an escape, or another character that is slow to scan or adds a piece to a string. A token may have any number. */
 export function countEscape(p: State): void {
   if (++p.escapeCount % ESCAPES_PER_POLL !== 0) return;
   p.summaryWeight += ESCAPES_PER_POLL / ESCAPES_PER_NODE;
-  p.options.poll?.(p.nodeCount + p.summaryWeight);
+  p.options.poll?.(keptNodes(p));
 }
 
 export function fail(message: string, start: number, end: number): never {
   throw new ParseError(message, start, end);
+}
+
+export function failIllegal(start: number, end: number): never {
+  fail("Invalid or unexpected token", start, end);
 }

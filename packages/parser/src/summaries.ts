@@ -17,6 +17,7 @@ export function summarize(p: State, start: number, usage: Usage): FunctionSummar
   let use = p.uses;
   while (use !== null && use.position >= start) {
     const { name, previous, previousOfName } = use;
+    p.recordCount--;
     if (name.use === use) {
       if (previousOfName !== null && previousOfName.position >= start) {
         if (use.assigned) previousOfName.assigned = true;
@@ -32,6 +33,7 @@ export function summarize(p: State, start: number, usage: Usage): FunctionSummar
         }
         use.previous = kept;
         kept = use;
+        p.recordCount++;
         oldestKept ??= use;
       }
     }

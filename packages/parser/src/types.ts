@@ -60,10 +60,11 @@ export interface ParseOptions {
 /**
  * What is left of a preparsed function: its node keeps `id`, `params` and its range, its `body` is an empty block with
  * the right range, and it has this as `summary`. It covers the parameters, the body and all that is nested in them.
- * Expression-bodied arrows, and functions that follow `(` or `!`, are parsed in full and have none.
+ * Functions that follow `(` or `!` are parsed in full and have none. So are expression-bodied arrows, unless they are a
+ * property, an element or the value of a top-level variable.
  */
 export interface FunctionSummary {
-  /** The offset after the closing brace. */
+  /** The offset after the body. */
   readonly end: number;
   /** Whether the function is strict, by inheritance or by its own directive. */
   readonly strict: boolean;

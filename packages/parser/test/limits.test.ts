@@ -40,6 +40,17 @@ test.each(["+a", "&&a", ".b", "()", "?.b", ",a", ";if(a);else if(b)c", ";else if
   },
 );
 
+test.each([
+  ["references", () => "{ a }"],
+  ["names", (index) => `a.b${index};`],
+  ["parentheses", () => "(a);"],
+])("poll sees the %s that a preparse keeps", (_, statement) => {
+  const source = `function f() { ${Array.from({ length: 40_000 }, (_, index) => statement(index)).join("")} }`;
+  let nodes = 0;
+  parse(source, { lazy: true, poll: (count) => (nodes = count) });
+  expect(nodes).toBeGreaterThan(15_000);
+});
+
 test("poll sees the nodes that are kept, and can abort", () => {
   const source = `function f() { ${"a.b(c);".repeat(20_000)} }`;
   const peak = (lazy) => {

@@ -32,6 +32,9 @@ test.each([
   ["function f() { function g() { this; arguments } class A { x = this } }", ""],
   ["x = (a = this) => { arguments }", "arguments usesThis usesArguments"],
   ["this; x = () => {}", ""],
+  ["x = { get: (a) => a + b + this.c }", "b usesThis"],
+  ["x = [(a) => (b) => (c = a + b)]", "c="],
+  ["const f = async (a) => await b(a)", "b"],
   ["function f() { function g() { eval('') } }", "eval usesEval"],
   ["function f() { eval?.(''); (0, eval)('') }", "eval"],
   ["x = { m() { () => super.a } }", "usesThis usesSuperProperty"],
@@ -46,6 +49,12 @@ test("functions that are likely to be called at once are parsed in full", () => 
   const source = "(function () { a })(); !function () { a }(); (async () => { a })(); f(function () { a })";
   const sizes = [...functionsIn(parse(source, { lazy: true }))].map((node) => node.body.body.length);
   expect(sizes).toEqual([1, 1, 1, 0]);
+});
+
+test("an arrow without braces is preparsed only where it is stored", () => {
+  const source = "const a = (x) => x; f((x) => x, [(x) => x], { b: (x) => x }); { const c = (x) => x }";
+  const preparsed = [...functionsIn(parse(source, { lazy: true }))].map((node) => node.summary !== undefined);
+  expect(preparsed).toEqual([true, false, true, true, false]);
 });
 
 test("parseFunction jumps over inner functions, and gives the same without the cache", () => {

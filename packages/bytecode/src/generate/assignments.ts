@@ -48,7 +48,7 @@ export function emitAssignment(out: Emitter, node: AssignmentExpression, needsVa
     reference.store(needsValue);
     out.bind(end);
   } else {
-    const arithmetic = operatorOf(operator.slice(0, -1));
+    const arithmetic = operatorOf(operator);
     const register = localRegister(out, left);
     if (register !== NO_REGISTER) {
       applyOperator(out, arithmetic, operand(out, left as Expression, node.end), left, right);

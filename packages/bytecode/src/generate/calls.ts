@@ -11,10 +11,11 @@ import { Runtime } from "../runtime-functions.ts";
 import { encodeEvalSite } from "../scopes/encoding.ts";
 import { Hidden } from "../scopes/scope.ts";
 import { PrivateFlag } from "../syntax.ts";
+import { emitArray } from "./arrays.ts";
 import { type Emitter, NO_REGISTER } from "./emitter.ts";
 import { environmentOf } from "./environments.ts";
 import { emitValue, operand, operands } from "./expressions.ts";
-import { emitArray, emitTemplateObject } from "./literals.ts";
+import { emitTemplateObject } from "./templates.ts";
 import { hiddenOperand, hiddenVariable, loadUnchecked, storeUnchecked } from "./variables.ts";
 
 type Arguments = readonly (Expression | SpreadElement)[];
@@ -29,9 +30,9 @@ function needsArray(out: Emitter, values: Arguments): boolean {
 
 /** The register of an array of the arguments, which is only to be read. */
 function argumentArray(out: Emitter, values: Arguments): number {
-  const [only] = values;
+  const only = values[0];
   if (values.length !== 1 || only.type !== "SpreadElement") {
-    emitArray(out, values);
+    emitArray(out, values, values.at(-1)?.end ?? 0);
     return out.save();
   }
   const slow = new Label();
@@ -104,7 +105,7 @@ function emitTaggedCall(out: Emitter, node: TaggedTemplateExpression, callee: nu
 export function emitPossibleEval(out: Emitter, node: CallExpression, callee: number, receiver: number): void {
   const array = argumentArray(out, node.arguments);
   const thisValue = receiverOrUndefined(out, receiver);
-  out.emit(Op.LdaConstant, out.constant({ kind: "scope", scope: encodeEvalSite(out.scope, out.strict !== 0) }));
+  out.emit(Op.LdaConstant, out.newConstant({ kind: "scope", scope: encodeEvalSite(out.scope, out.strict !== 0) }));
   const scope = out.save();
   markCall(out, node.callee);
   out.callRuntime(Runtime.CallPossibleEval, callee, thisValue, array, scope, environmentOf(out, out.scope));

@@ -7,7 +7,7 @@ import { Op } from "../opcodes.ts";
 import { ArgumentsUse } from "../scopes/plan.ts";
 import { RESUMABLE } from "../syntax.ts";
 import { emitCall, emitPossibleEval, emitSuperCall } from "./calls.ts";
-import { findHolder, loadDynamic } from "./dynamic-names.ts";
+import { loadDynamic } from "./dynamic-names.ts";
 import { type Emitter, NO_REGISTER } from "./emitter.ts";
 import { operand } from "./expressions.ts";
 import { emitLibraryCall } from "./library.ts";
@@ -82,7 +82,7 @@ function emitFirstLink(out: Emitter, base: Expression | Super, link: Link, until
   const variable = base.type === "Identifier" ? resolve(out, base.name) : null;
   if (base.type === "Identifier" && variable === undefined) {
     receiver = out.temporary();
-    loadDynamic(out, base, findHolder(out, base, receiver), false);
+    loadDynamic(out, base, false, receiver);
     callee = out.save();
   } else if (base.type === "Identifier" && variable === null && out.inherited & FunctionFlag.Native) {
     emitLibraryCall(out, base, link as CallExpression);

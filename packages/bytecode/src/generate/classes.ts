@@ -1,29 +1,19 @@
 /** https://tc39.es/ecma262/#sec-runtime-semantics-classdefinitionevaluation */
 
-import type {
-  ClassDeclaration,
-  ClassExpression,
-  Expression,
-  MethodDefinition,
-  PropertyDefinition,
-  Range,
-} from "@flatplane/parser";
+import type { Expression, MethodDefinition, PropertyDefinition, Range } from "@flatplane/parser";
 import { FunctionFlag } from "../compiled.ts";
 import { Op } from "../opcodes.ts";
 import { MemberKind, Runtime } from "../runtime-functions.ts";
-import { memberKindOf, methodFlags } from "../scopes/analyze-class.ts";
 import type { ClassPlan } from "../scopes/plan.ts";
 import { computedKeyName, Hidden, PRIVATE_SUFFIXES, type Scope, type Variable } from "../scopes/scope.ts";
-import { looksLikeIndex, nameOf, PrivateFlag } from "../syntax.ts";
+import { type ClassNode, looksLikeIndex, memberKindOf, methodFlags, nameOf, PrivateFlag } from "../syntax.ts";
 import type { Emitter } from "./emitter.ts";
 import { openScope } from "./environments.ts";
 import { emitNamed, emitValue } from "./expressions.ts";
 import { emitClosure, emitPlannedClosure } from "./functions.ts";
-import { NAME_PREFIXES, propertyKey } from "./literals.ts";
+import { NAME_PREFIXES, propertyKey } from "./objects.ts";
 import { emitScopedStatements } from "./statements.ts";
 import { hiddenOperand, hiddenVariable, initializeVariable, thisOperand } from "./variables.ts";
-
-type ClassNode = ClassDeclaration | ClassExpression;
 
 /** `givenName` is for a class without one: a name, or the register of a property key. */
 export function emitClass(out: Emitter, node: ClassNode, givenName: string | number): void {

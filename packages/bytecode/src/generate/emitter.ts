@@ -2,7 +2,7 @@ import { type Expression, NestingError, type Range } from "@flatplane/parser";
 import { Assembler, type Label } from "../assembler.ts";
 import { type Bytecode, FunctionFlag } from "../compiled.ts";
 import type { Limits } from "../limits.ts";
-import { MAX_REGISTERS, Op, Register } from "../opcodes.ts";
+import { MAX_INDEX, MAX_REGISTERS, Op, Register } from "../opcodes.ts";
 import type { Analysis, FunctionPlan } from "../scopes/plan.ts";
 import type { Scope } from "../scopes/scope.ts";
 import type { LibraryOptions } from "../seam.ts";
@@ -57,6 +57,8 @@ export class Emitter extends Assembler {
   disposables = NO_REGISTER;
   /** The feedback slot that each global's loads share. */
   globalSlots: Map<string, number> | null = null;
+  /** The constant of the latest object literal that starts with each key. Records in a list then share one. */
+  keyLists: Map<string, number> | null = null;
   /** A module's exported variables that are copied to their cells once, as they never change. */
   mirroredExports: Set<string> | null = null;
 
@@ -74,13 +76,14 @@ export class Emitter extends Assembler {
   private registerCount: number;
 
   constructor(unit: Unit, plan: FunctionPlan) {
-    super(unit.limits.poll);
+    super(unit.limits);
     this.unit = unit;
     this.plan = plan;
     this.scope = plan.scope;
     this.inherited = plan.flags & INHERITED;
     const { parameters } = plan;
-    const declared = parameters.length - (parameters.at(-1)?.type === "RestElement" ? 1 : 0);
+    const hasRest = !plan.simpleParameters && parameters[parameters.length - 1].type === "RestElement";
+    const declared = parameters.length - (hasRest ? 1 : 0);
     const suspends = plan.flags & RESUMABLE && plan.resumePoints > 0;
     const resumeArguments = ResumeArgument.mode + 1 - Register.firstParameter;
     this.parameterCount = suspends || plan.topLevel === "module" ? Math.max(declared, resumeArguments) : declared;
@@ -149,6 +152,8 @@ export class Emitter extends Assembler {
   }
 
   finish(): Bytecode {
+    if (this.feedbackWords > MAX_INDEX || this.constants.length > MAX_INDEX)
+      throw new NestingError(this.plan.range.start);
     if (this.frameSizeOperand >= 0) this.patchInteger(this.frameSizeOperand, this.savedRegisters);
     return {
       code: this.takeCode(),

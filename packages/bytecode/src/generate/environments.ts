@@ -54,6 +54,10 @@ export function instantiateFunctions(out: Emitter, scope: Scope): void {
   }
 }
 
+function ascending(first: number, second: number): number {
+  return first - second;
+}
+
 function placeVariables(out: Emitter, scope: Scope): void {
   const seenByEval = (scope.flags & ScopeFlag.SeenByEval) !== 0;
   const isLibrary = (out.inherited & FunctionFlag.Native) !== 0;
@@ -74,6 +78,7 @@ function placeVariables(out: Emitter, scope: Scope): void {
       continue;
     }
     if (variable.register === NO_REGISTER) variable.register = out.temporary();
+    if (variable.hazards !== null && variable.hazards.length > 1) variable.hazards.sort(ascending);
     // Only the outermost scope's registers are sure to be undefined.
     if (variable.checked || (kind === Kind.Var && scope !== out.plan.scope)) {
       out.emit(variable.checked ? Op.LdaHole : Op.LdaUndefined);

@@ -1,21 +1,23 @@
 /** The ways to ask for an expression: for its value in the accumulator or a register, or for its effect alone. */
 
-import type { Expression, Identifier, SpreadElement } from "@flatplane/parser";
+import type { Expression, Identifier, Literal, SpreadElement } from "@flatplane/parser";
 import { Op, Register } from "../opcodes.ts";
 import { Runtime } from "../runtime-functions.ts";
 import { Hidden, type Variable } from "../scopes/scope.ts";
 import { isAnonymousFunction } from "../syntax.ts";
+import { emitArray } from "./arrays.ts";
 import { emitAssignment, emitUpdate } from "./assignments.ts";
 import { emitNew } from "./calls.ts";
 import { emitChain, emitOptionalChain } from "./chains.ts";
 import { emitClass } from "./classes.ts";
 import { emitConditional, emitLogical } from "./conditions.ts";
-import { findHolder, loadDynamic } from "./dynamic-names.ts";
+import { loadDynamic } from "./dynamic-names.ts";
 import { type Emitter, NO_REGISTER } from "./emitter.ts";
 import { emitFunctionExpression } from "./functions.ts";
-import { emitArray, emitObject, emitRegExp, emitTemplate } from "./literals.ts";
+import { emitObject } from "./objects.ts";
 import { emitBinary, emitUnary } from "./operators.ts";
 import { emitAwait, emitYield } from "./suspension.ts";
+import { emitTemplate } from "./templates.ts";
 import { hiddenVariable, isWrittenWithin, loadGlobal, loadVariable, registerOf, resolve } from "./variables.ts";
 
 export function loadName(
@@ -26,11 +28,7 @@ export function loadName(
 ): void {
   if (variable) loadVariable(out, variable, node.start);
   else if (variable === null) loadGlobal(out, node, orUndefined);
-  else {
-    const holder = findHolder(out, node);
-    loadDynamic(out, node, holder, orUndefined);
-    out.top = holder;
-  }
+  else loadDynamic(out, node, orUndefined);
 }
 
 export function emitValue(out: Emitter, node: Expression): void {
@@ -82,7 +80,7 @@ function emitCompound(out: Emitter, node: Expression, needsValue: boolean): void
       emitObject(out, node);
       break;
     case "ArrayExpression":
-      emitArray(out, node.elements);
+      emitArray(out, node.elements, node.end);
       break;
     case "NewExpression":
       emitNew(out, node);
@@ -124,6 +122,13 @@ function emitCompound(out: Emitter, node: Expression, needsValue: boolean): void
     }
   }
   out.top = top;
+}
+
+function emitRegExp(out: Emitter, node: Literal): void {
+  const { pattern, flags } = node.regex as NonNullable<Literal["regex"]>;
+  const values = [out.savePrimitive(pattern), out.savePrimitive(flags)];
+  out.mark(node.start);
+  out.callRuntime(Runtime.CreateRegExpLiteral, ...values);
 }
 
 /** https://tc39.es/ecma262/#sec-runtime-semantics-namedevaluation, with a name or the register of a property key. */

@@ -34,8 +34,7 @@ function expectedArgumentCount(parameters: readonly Pattern[]): number {
 }
 
 function createClosure(out: Emitter, code: FunctionCode): void {
-  const index = out.constants.push({ kind: "function", function: code }) - 1;
-  out.emit(Op.CreateClosure, environmentOf(out, out.scope), index);
+  out.emit(Op.CreateClosure, environmentOf(out, out.scope), out.newConstant({ kind: "function", function: code }));
 }
 
 /** `context` has the flags that the function's own text does not show, and `text` is what `toString` gives. */

@@ -10,9 +10,9 @@ import { Op, Register } from "../opcodes.ts";
 import { ModuleEntry, Runtime } from "../runtime-functions.ts";
 import { Hidden, Kind, ScopeFlag, type Variable } from "../scopes/scope.ts";
 import { boundNames, nameOf } from "../syntax.ts";
+import { loadConstantArray } from "./arrays.ts";
 import type { Emitter } from "./emitter.ts";
 import { openScope } from "./environments.ts";
-import { loadConstantArray } from "./literals.ts";
 import { storeSlot, storeUnchecked } from "./variables.ts";
 
 const MODULE_RECORD = Register.firstParameter;

@@ -53,6 +53,9 @@ const OPERATORS = new Map<string, Operator>([
   ["!==", equality(Op.TestStrictEqual, true)],
 ]);
 
+for (const [text, operator] of [...OPERATORS]) if (operator.op < Op.TestEqual) OPERATORS.set(`${text}=`, operator);
+
+/** Takes a binary operator, or the assignment that applies it. */
 export function operatorOf(text: string): Operator {
   return OPERATORS.get(text) as Operator;
 }

@@ -5,9 +5,9 @@ import { Op } from "../opcodes.ts";
 import { Runtime } from "../runtime-functions.ts";
 import type { OuterDeclarations } from "../scopes/plan.ts";
 import { Hidden, Kind, nearestVarScope, type Scope, type Variable } from "../scopes/scope.ts";
+import { loadConstantArray } from "./arrays.ts";
 import type { Emitter } from "./emitter.ts";
 import { emitDeclaredFunction } from "./environments.ts";
-import { loadConstantArray } from "./literals.ts";
 import { hiddenOperand, storeUnchecked } from "./variables.ts";
 
 /** The last declaration of each name, in order. */

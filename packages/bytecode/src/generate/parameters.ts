@@ -8,11 +8,11 @@ import { ArgumentsUse, type FunctionPlan } from "../scopes/plan.ts";
 import { Hidden, Kind, lookUp, ScopeFlag, type Variable } from "../scopes/scope.ts";
 import { homeName } from "../scopes/uses.ts";
 import { PrivateFlag } from "../syntax.ts";
+import { loadConstantArray } from "./arrays.ts";
 import { onlyCountsArguments } from "./chains.ts";
 import { constantOf } from "./constants.ts";
 import { type Emitter, NO_REGISTER } from "./emitter.ts";
 import { openScope } from "./environments.ts";
-import { loadConstantArray } from "./literals.ts";
 import { emitDestructuring, emitElement } from "./patterns.ts";
 import { hiddenOperand, initializeVariable, loadUnchecked, storeSlot, storeUnchecked } from "./variables.ts";
 

@@ -1,24 +1,17 @@
 /** Destructuring. `initializes` tells a lexical declaration or a parameter from an assignment or a `var`. */
 
-import type {
-  ArrayPattern,
-  AssignmentTarget,
-  Expression,
-  Identifier,
-  ObjectPattern,
-  Pattern,
-  Range,
-} from "@flatplane/parser";
+import type { ArrayPattern, AssignmentTarget, Identifier, ObjectPattern, Pattern, Range } from "@flatplane/parser";
 import { Label } from "../assembler.ts";
 import { Op } from "../opcodes.ts";
 import { Runtime } from "../runtime-functions.ts";
 import { looksLikeIndex, nameOf } from "../syntax.ts";
+import { emitArrayOfRegisters } from "./arrays.ts";
 import { constantOf } from "./constants.ts";
 import { guard } from "./control.ts";
 import { type Emitter, NO_REGISTER } from "./emitter.ts";
-import { emitNamed, emitValue } from "./expressions.ts";
+import { emitNamed } from "./expressions.ts";
 import { closeIterator, closeOnExits, type Iteration, openIterator } from "./iterators.ts";
-import { emitArrayOfRegisters } from "./literals.ts";
+import { propertyKey } from "./objects.ts";
 import { Reference } from "./references.ts";
 import { initializeBinding, resolve, writableRegisterOf } from "./variables.ts";
 
@@ -98,14 +91,8 @@ function emitObjectPattern(
     const name = property.computed ? null : nameOf(property.key);
     const isNamed = name !== null && !looksLikeIndex(name);
     let key = NO_REGISTER;
-    if (!isNamed || usedKeys) {
-      if (name !== null) out.loadPrimitive(name);
-      else {
-        emitValue(out, property.key as Expression);
-        out.emit(Op.ToPropertyKey);
-      }
-      key = out.save();
-    }
+    if (name === null) key = propertyKey(out, property.key);
+    else if (!isNamed || usedKeys) key = out.savePrimitive(name);
     emitElement(out, property.value, initializes, () => {
       if (!isNamed) out.load(key);
       out.mark(property.start);

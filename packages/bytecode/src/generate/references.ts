@@ -6,7 +6,7 @@ import { Op } from "../opcodes.ts";
 import { Runtime } from "../runtime-functions.ts";
 import type { Variable } from "../scopes/scope.ts";
 import { isPrimitive } from "./constants.ts";
-import { findHolder, loadDynamic, storeDynamic } from "./dynamic-names.ts";
+import { findHolder, loadFromHolder, storeInHolder } from "./dynamic-names.ts";
 import { type Emitter, NO_REGISTER } from "./emitter.ts";
 import { emitEffect, emitValue, operand } from "./expressions.ts";
 import { emitGetPrivate, emitSetPrivate, loadSuperBase, markMember, staticNameOf } from "./members.ts";
@@ -86,7 +86,7 @@ export class Reference {
     const { out, form, object, key, node } = this;
     if (form === Form.Variable) loadVariable(out, this.variable as Variable, node.start);
     else if (form === Form.Global) loadGlobal(out, node as Identifier, false);
-    else if (form === Form.Dynamic) loadDynamic(out, node as Identifier, object, false);
+    else if (form === Form.Dynamic) loadFromHolder(out, node as Identifier, object);
     else if (form === Form.Private) emitGetPrivate(out, object, node as MemberExpression);
     else if (form !== Form.Invalid) {
       if (form === Form.Keyed) out.load(key);
@@ -110,7 +110,7 @@ export class Reference {
     if (form === Form.Named) out.emit(Op.SetNamed, object, key, out.strict);
     else if (form === Form.Keyed) out.emit(Op.SetKeyed, object, key, out.strict);
     else if (form === Form.Global) storeGlobal(out, node as Identifier);
-    else if (form === Form.Dynamic) storeDynamic(out, node as Identifier, object, value);
+    else if (form === Form.Dynamic) storeInHolder(out, node as Identifier, object, value);
     else if (form === Form.Private) emitSetPrivate(out, object, node as MemberExpression, value);
     else if (form === Form.Super) {
       out.callRuntime(Runtime.SetSuperProperty, object, key, value, this.receiver, out.savePrimitive(out.strict));

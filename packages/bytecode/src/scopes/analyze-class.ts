@@ -1,7 +1,6 @@
-import type { ClassDeclaration, ClassExpression, Expression, MethodDefinition } from "@flatplane/parser";
+import type { Expression } from "@flatplane/parser";
 import { FunctionFlag } from "../compiled.ts";
-import { MemberKind } from "../runtime-functions.ts";
-import { INHERITED, nameOf, PrivateFlag } from "../syntax.ts";
+import { type ClassNode, INHERITED, memberKindOf, methodFlags, nameOf, PrivateFlag } from "../syntax.ts";
 import type { Analyzer } from "./analyze.ts";
 import { analyzeExpression } from "./analyze-expressions.ts";
 import { analyzeStatements } from "./analyze-statements.ts";
@@ -10,16 +9,7 @@ import { FunctionPlan } from "./plan.ts";
 import { computedKeyName, Hidden, Kind, PRIVATE_SUFFIXES, Scope, ScopeFlag } from "./scope.ts";
 import { useHidden, useSuperCall } from "./uses.ts";
 
-type ClassNode = ClassDeclaration | ClassExpression;
 type Members = ClassNode["body"]["body"];
-
-export function memberKindOf({ kind }: { kind: string }): number {
-  return kind === "get" ? MemberKind.Getter : kind === "set" ? MemberKind.Setter : MemberKind.Method;
-}
-
-export function methodFlags(method: MethodDefinition): number {
-  return FunctionFlag.Method | (method.static ? PrivateFlag.Static : 0);
-}
 
 export function analyzeClass(analyzer: Analyzer, node: ClassNode): void {
   const { scope: outerScope, inherited } = analyzer;

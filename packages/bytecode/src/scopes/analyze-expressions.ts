@@ -172,21 +172,31 @@ function analyzeChain(analyzer: Analyzer, node: Expression, onlyReads: boolean):
   }
 }
 
+function hasMethods({ properties }: ObjectExpression): boolean {
+  for (let index = 0; index < properties.length; index++) {
+    const property = properties[index];
+    if (property.type === "Property" && isMethod(property)) return true;
+  }
+  return false;
+}
+
 function analyzeObject(analyzer: Analyzer, node: ObjectExpression): void {
   const outerScope = analyzer.scope;
+  const { properties } = node;
   // Methods find their home object in a scope around the literal.
-  const hasMethods = node.properties.some((property) => property.type === "Property" && isMethod(property));
-  if (hasMethods) analyzer.scope = new Scope(outerScope, analyzer.plan, 0);
-  for (const property of node.properties) {
+  const homeScope = hasMethods(node) ? new Scope(outerScope, analyzer.plan, 0) : null;
+  if (homeScope) analyzer.scope = homeScope;
+  for (let index = 0; index < properties.length; index++) {
+    const property = properties[index];
     if (property.type === "SpreadElement") {
       analyzeExpression(analyzer, property.argument);
       continue;
     }
     if (property.computed) analyzeExpression(analyzer, property.key);
-    if (isMethod(property)) analyzer.innerFunction(property.value as FunctionNode, FunctionFlag.Method);
+    if (homeScope && isMethod(property)) analyzer.innerFunction(property.value as FunctionNode, FunctionFlag.Method);
     else analyzeExpression(analyzer, property.value);
   }
-  if (hasMethods && analyzer.scope.variables.size > 0) analyzer.analysis.scopes.set(node, analyzer.scope);
+  if (homeScope && homeScope.variables.size > 0) analyzer.analysis.scopes.set(node, homeScope);
   analyzer.scope = outerScope;
 }
 

@@ -76,6 +76,7 @@ export class Analyzer {
   innerFunction(node: FunctionNode, context: number): void {
     const flags = flagsOf(node, this.inherited | context);
     if (node.summary) {
+      this.limits.spend(node.summary.freeNames.length);
       useSummary(this.scope, node.summary, flags);
       return;
     }
@@ -157,6 +158,7 @@ export class Analyzer {
     if (name === "arguments") useArguments(this.scope, argumentsUse);
     // The outermost function captures nothing that is not in a slot already.
     if (this.plan === this.root) return;
+    this.limits.spend(1);
     const variable = lookUp(this.scope, name);
     if (variable !== null && variable.scope.owner !== this.plan) capture(variable);
   }

@@ -82,7 +82,7 @@ export class Variable {
   writes = 0;
   /** Something other than its declaration's initialization writes it. */
   assigned = false;
-  /** The sorted source offsets at which it is written in the middle of an expression. */
+  /** The source offsets at which it is written in the middle of an expression. Sorted when its scope is opened. */
   hazards: number[] | null = null;
   /** Whether analysis, and then generation, has passed its initialization. Both walk in the order of evaluation. */
   analyzed: boolean;

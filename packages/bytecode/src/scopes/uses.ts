@@ -21,10 +21,7 @@ export function capture(variable: Variable): void {
 
 export function addHazard(variable: Variable, position: number): void {
   variable.hazards ??= [];
-  const { hazards } = variable;
-  let index = hazards.length;
-  for (; index > 0 && hazards[index - 1] > position; index--) hazards[index] = hazards[index - 1];
-  hazards[index] = position;
+  variable.hazards.push(position);
 }
 
 /** The function that `this` belongs to in a scope, or null if that was compiled earlier. */

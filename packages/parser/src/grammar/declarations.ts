@@ -58,8 +58,10 @@ function parseDeclarator(p: State, context: Context, kind: Kind): VariableDeclar
   if (isPattern && isUsing(kind)) failHere(p, "Using declarations may not have binding patterns");
   const id = parseBindingTarget(p, context, kind === "var" ? BindingKind.Var : BindingKind.LetOrConst);
   let init: Expression | null = null;
-  if (eat(p, Token.Assign)) init = parseAssignment(p, context);
-  else if (isPattern || (kind !== "var" && kind !== "let")) {
+  if (eat(p, Token.Assign)) {
+    if (p.scope.kind === ScopeKind.Top) p.storedStart = p.start;
+    init = parseAssignment(p, context);
+  } else if (isPattern || (kind !== "var" && kind !== "let")) {
     const isLoopTarget = context & Context.NoIn && (p.token === Token.In || p.token === Token.Of);
     if (!isLoopTarget) failAt(id, `Missing initializer in ${isPattern ? "destructuring" : kind} declaration`);
   }

@@ -159,9 +159,7 @@ export function parseArrow(
   if (p.token === Token.LeftBrace) parseBody(p, context, node, null, eager, true);
   else {
     node.expression = true;
-    node.body = parseAssignment(p, context | (outer & Context.NoIn));
-    node.end = p.lastEnd;
-    closeParameters(p, (context & Context.Strict) !== 0, true);
+    parseBody(p, context | (outer & Context.NoIn), node, null, eager || p.storedStart !== start, true);
   }
   p.depthLeft += Depth.Level;
   p.usage = outerUsage | (p.usage & Usage.ThroughArrows);
@@ -169,7 +167,7 @@ export function parseArrow(
   return node;
 }
 
-/** Parses a body in braces and closes the scope of the parameters. */
+/** Parses a body and closes the scope of the parameters. */
 function parseBody(
   p: State,
   context: Context,
@@ -181,7 +179,7 @@ function parseBody(
   const start = p.start;
   const wasDiscarding = p.discarding;
   const summaries = p.options.summaries;
-  if (p.token !== Token.LeftBrace) unexpected(p);
+  if (p.token !== Token.LeftBrace && !node.expression) unexpected(p);
 
   const saved = p.reparsing && p.lazy && !eager && !wasDiscarding ? summaries?.get(start) : undefined;
   if (saved !== undefined) {
@@ -198,7 +196,7 @@ function parseBody(
   const preparse = p.lazy && !eager && p.lastJump < node.start;
   if (preparse) p.discarding = true;
   const isSimple = hasSimpleParameters(node.params);
-  node.body = parseFunctionBlock(p, context, isSimple);
+  node.body = node.expression ? parseConciseBody(p, context, preparse) : parseFunctionBlock(p, context, isSimple);
   node.end = p.lastEnd;
   p.discarding = wasDiscarding;
   const strict = p.bodyWasStrict;
@@ -218,6 +216,15 @@ function parseBody(
 function hasSimpleParameters(params: Pattern[]): boolean {
   for (let index = 0; index < params.length; index++) if (params[index].type !== "Identifier") return false;
   return true;
+}
+
+function parseConciseBody(p: State, context: Context, preparse: boolean): Expression | BlockStatement {
+  const { start, nodeCount } = p;
+  const expression = parseAssignment(p, context);
+  p.bodyWasStrict = (context & Context.Strict) !== 0;
+  if (!preparse) return expression;
+  p.nodeCount = nodeCount;
+  return { type: "BlockStatement", start, end: p.lastEnd, body: [] };
 }
 
 function parseFunctionBlock(p: State, outer: Context, isSimple: boolean): BlockStatement {

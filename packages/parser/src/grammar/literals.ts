@@ -76,6 +76,7 @@ export function parseArray(p: State, context: Context): ArrayExpression {
   const elements: (Expression | SpreadElement | null)[] = [];
   next(p);
   while (p.token !== Token.RightBracket) {
+    p.storedStart = p.start;
     elements.push(p.token === Token.Comma ? null : parseElement(p, context));
     if (!eat(p, Token.Comma)) break;
   }
@@ -112,7 +113,8 @@ export function parseObject(p: State, context: Context): ObjectExpression {
 
 function requirePattern(p: State, object: ObjectExpression, culprit: Range, message: string): void {
   p.coverErrors ??= new Map();
-  if (!p.coverErrors.has(object)) p.coverErrors.set(object, { message, start: culprit.start, end: culprit.end });
+  if (!p.coverErrors.has(object.start))
+    p.coverErrors.set(object.start, { message, start: culprit.start, end: culprit.end });
 }
 
 export function isNamed(key: Expression | PrivateIdentifier, computed: boolean, name: string): boolean {
@@ -177,8 +179,10 @@ function parseProperty(p: State, context: Context, object: ObjectExpression): Pr
     if (modifiers >= Modifier.Get) kind = modifiers === Modifier.Get ? "get" : "set";
     else method = true;
     value = parseMethod(p, context, modifiers, Context.None);
-  } else if (eat(p, Token.Colon)) value = parseAssignment(p, context);
-  else {
+  } else if (eat(p, Token.Colon)) {
+    p.storedStart = p.start;
+    value = parseAssignment(p, context);
+  } else {
     if (token < Token.Identifier) unexpected(p);
     shorthand = true;
     const reference: Identifier = { type: "Identifier", start, end: key.end, name: name.text };

@@ -69,7 +69,7 @@ function toPattern(p: State, context: Context, node: Expression): Pattern {
     return { type: "ArrayPattern", start, end, elements };
   }
   if (node.type === "ObjectExpression" && !isRestricted(p, node)) {
-    p.coverErrors?.delete(node);
+    p.coverErrors?.delete(start);
     const properties = node.properties.map((property): AssignmentProperty | RestElement => {
       if (property.type === "Property") return { ...property, value: toPatternElement(p, context, property.value) };
       if (property.argument.type === "ArrayExpression" || property.argument.type === "ObjectExpression") {

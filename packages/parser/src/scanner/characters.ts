@@ -1,8 +1,6 @@
 export enum Char {
   Tab = 9,
   LineFeed = 10,
-  VerticalTab = 11,
-  FormFeed = 12,
   Return = 13,
   Space = 32,
   Bang = 33,

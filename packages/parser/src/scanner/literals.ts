@@ -1,95 +1,14 @@
-import { countEscape, fail, type State } from "../state.ts";
+// Strings, templates and regular expressions.
+import { countEscape, fail, failIllegal, type State } from "../state.ts";
 import type { TemplateElement } from "../types.ts";
-import { Char, digitValue, isDigit, isIdentifierPart, isLineTerminator, LOWER_CASE_BIT } from "./characters.ts";
+import { Char, digitValue, isDigit, isIdentifierPart, isLineTerminator } from "./characters.ts";
 import { Token } from "./tokens.ts";
 
-/** The host converts BigInt digits in more than linear time, and cannot be interrupted meanwhile. */
-const MAX_BIGINT_LITERAL_LENGTH = 320_000;
-
-export function failIllegal(start: number, end: number): never {
-  fail("Invalid or unexpected token", start, end);
-}
-
-export function scanNumber(p: State): Token {
-  const { source, start } = p;
-  let position = start;
-  let value = 0;
-  let code = 0;
-  // Nine digits always fit a small integer.
-  while (position < source.length) {
-    code = source.charCodeAt(position);
-    if (code < Char.Zero || code > Char.Nine || position - start === 9) break;
-    value = value * 10 + (code - Char.Zero);
-    position++;
-    code = 0;
-  }
-  p.strictError = "";
-  const continues = code === Char.Dot || code === Char.Backslash || code > Char.LastAscii || isIdentifierPart(code);
-  if (continues || (position - start > 1 && source.charCodeAt(start) === Char.Zero)) return scanAnyNumber(p);
-  p.end = position;
-  p.value = value;
-  return Token.Number;
-}
-
-function scanAnyNumber(p: State): Token {
-  const { source, start } = p;
-  const second = source.charCodeAt(start) === Char.Zero ? source.charCodeAt(start + 1) : 0;
-  const letter = second | LOWER_CASE_BIT;
-  const radix = letter === Char.X ? 16 : letter === Char.O ? 8 : letter === Char.B ? 2 : 10;
-  let prefix = "";
-  let canBeBigInt = true;
-  p.end = start;
-  if (radix !== 10) {
-    p.end += 2;
-    scanDigits(p, radix, true);
-  } else {
-    if (second === Char.Underscore) fail("Numeric separator can not be used after leading 0", start + 1, start + 2);
-    if (isDigit(second)) {
-      canBeBigInt = false;
-      prefix = "0o";
-      for (; isDigit(source.charCodeAt(p.end)); p.end++) if (source.charCodeAt(p.end) > Char.Seven) prefix = "";
-      p.strictError = `${prefix ? "Octal literals" : "Decimals with leading zeros"} are not allowed in strict mode.`;
-    } else scanDigits(p, 10, false);
-    if (prefix === "" && scanFractionAndExponent(p)) canBeBigInt = false;
-  }
-  const digits = prefix + source.slice(start, p.end).replaceAll("_", "");
-  const isBigInt = canBeBigInt && source.charCodeAt(p.end) === Char.N;
-  if (isBigInt) p.end++;
-  const after = source.codePointAt(p.end) ?? 0;
-  if (after === Char.Backslash || isIdentifierPart(after)) failIllegal(start, p.end + 1);
-  if (isBigInt && digits.length > MAX_BIGINT_LITERAL_LENGTH) fail("Maximum BigInt size exceeded", start, p.end);
-  p.value = isBigInt ? digits : Number(digits);
-  return isBigInt ? Token.BigInt : Token.Number;
-}
-
-function scanFractionAndExponent(p: State): boolean {
-  const { source, end } = p;
-  if (source.charCodeAt(p.end) === Char.Dot) {
-    p.end++;
-    scanDigits(p, 10, false);
-  }
-  if ((source.charCodeAt(p.end) | LOWER_CASE_BIT) === Char.E) {
-    const sign = source.charCodeAt(++p.end);
-    if (sign === Char.Plus || sign === Char.Minus) p.end++;
-    scanDigits(p, 10, true);
-  }
-  return p.end !== end;
-}
-
-function scanDigits(p: State, radix: number, required: boolean): void {
-  const { source, end: first } = p;
-  for (; ; p.end++) {
-    const code = source.charCodeAt(p.end);
-    if (code === Char.Underscore && p.end > first) {
-      countEscape(p);
-      const after = source.charCodeAt(p.end + 1);
-      if (after === Char.Underscore) fail("Only one underscore is allowed as numeric separator", p.end, p.end + 2);
-      if (digitValue(after) >= radix)
-        fail("Numeric separators are not allowed at the end of numeric literals", p.end, p.end + 1);
-    } else if (digitValue(code) >= radix) break;
-  }
-  if (required && p.end === first) failIllegal(p.start, p.end);
-}
+/** Part of a string, up to the end of an escape, that means the same in JSON. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: JSON allows none in a string
+const JSON_TEXT = /(?:[^"'\\\0-\x1f]*\\["\\/bfnrt]){1,1024}/y;
+/** From this length on, the host's JSON parser cooks a string faster than joining its pieces does. */
+const LONG_STRING = 64;
 
 /** Leaves `value` null if there are no escapes, so that a preparse makes no string. */
 export function scanString(p: State, quote: number): Token {
@@ -110,10 +29,19 @@ export function scanString(p: State, quote: number): Token {
       const escaped = scanEscape(p, false);
       if (escaped === null) fail(p.escapeError, position - 1, p.end);
       cooked = (cooked ?? "") + source.slice(chunkStart, position - 1) + escaped;
+      if (cooked.length >= LONG_STRING) cooked += scanJsonText(p);
       chunkStart = position = p.end;
     } else if (code === Char.LineFeed || code === Char.Return) failIllegal(p.start, position - 1);
   }
   failIllegal(p.start, source.length);
+}
+
+function scanJsonText(p: State): string {
+  const { source, end: start } = p;
+  JSON_TEXT.lastIndex = start;
+  if (!JSON_TEXT.test(source)) return "";
+  p.end = JSON_TEXT.lastIndex;
+  return JSON.parse(`"${source.slice(start, p.end)}"`);
 }
 
 export function stringValue(p: State): string {

@@ -1,4 +1,4 @@
-import { checkpoint, countEscape, fail, type State } from "../state.ts";
+import { checkpoint, countEscape, fail, failIllegal, type State } from "../state.ts";
 import {
   asciiWordPart,
   Char,
@@ -9,8 +9,9 @@ import {
   isSpace,
   lineEnd,
 } from "./characters.ts";
-import { failIllegal, scanNumber, scanString, scanUnicodeEscape } from "./literals.ts";
+import { scanString, scanUnicodeEscape } from "./literals.ts";
 import { Hash, intern } from "./names.ts";
+import { scanNumber } from "./numbers.ts";
 import { Token } from "./tokens.ts";
 
 /** The token that an ASCII character is or starts, where that is known at once, and otherwise `End`. */
