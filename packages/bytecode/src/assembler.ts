@@ -11,6 +11,8 @@ const SAFEPOINT_INTERVAL = 2048;
 const MAX_SEARCHED_CONSTANTS = 24;
 /** A larger Map is slow, and a constant that stands twice costs only a word. */
 const MAX_INDEXED_CONSTANTS = 4096;
+/** The host hashes a very long string by its length alone, so many such keys would take quadratic time. */
+const MAX_INDEXED_LENGTH = 1024;
 /** More than the longest instruction. */
 const HEADROOM = 1024;
 const BUFFER_BYTES = 1 << 14;
@@ -142,7 +144,7 @@ export class Assembler {
     if (source !== destination) this.emit(Op.Mov, source, destination);
   }
 
-  /** For a constant that nothing else will ask for. */
+  /** Adds a constant without looking for one like it. */
   newConstant(value: Constant): number {
     return this.constants.push(value) - 1;
   }
@@ -151,13 +153,14 @@ export class Assembler {
     const { constants } = this;
     if (constants.length < MAX_SEARCHED_CONSTANTS) {
       const index = constants.indexOf(value);
-      return index >= 0 ? index : constants.push(value) - 1;
+      return index >= 0 ? index : this.newConstant(value);
     }
+    if (typeof value === "string" && value.length > MAX_INDEXED_LENGTH) return this.newConstant(value);
     this.constantIndexes ??= new Map(constants.map((constant, index) => [constant, index]));
     let index = this.constantIndexes.get(value);
     if (index === undefined) {
       if (this.constantIndexes.size === MAX_INDEXED_CONSTANTS) this.constantIndexes.clear();
-      index = constants.push(value) - 1;
+      index = this.newConstant(value);
       this.constantIndexes.set(value, index);
     }
     return index;

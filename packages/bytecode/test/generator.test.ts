@@ -119,6 +119,11 @@ describe("giant code", () => {
     expect(polls).toBeGreaterThan(5);
   });
 
+  test("may have any amount of space after `static`", () => {
+    const source = `class A { static${" ".repeat(10_000_000)}f() {} }`;
+    expect(compileAll(source).find(({ name }) => name === "f").start).toBe(source.indexOf("f()"));
+  });
+
   test("shares the keys of like records", () => {
     const [{ bytecode }] = compileAll(`[${"{ a: 1, b: 2 }, { b: 1 },".repeat(500)}]`);
     expect(bytecode.constants.length).toBeLessThan(30);

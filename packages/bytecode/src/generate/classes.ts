@@ -104,7 +104,7 @@ function createPrivateNames(out: Emitter, node: ClassNode, className: string): v
 /** The text of a method, which does not include `static`. */
 function methodText(source: string, method: MethodDefinition): Range {
   if (!method.static) return method;
-  const trivia = /(?:\s|\/\*[\s\S]*?\*\/|\/\/.*)*/y;
+  const trivia = /(?:\s+|\/\*[\s\S]*?\*\/|\/\/.*)*/y;
   trivia.lastIndex = method.start + "static".length;
   trivia.test(source);
   return { start: trivia.lastIndex, end: method.end };
