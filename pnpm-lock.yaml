@@ -61,9 +61,6 @@ importers:
       cjs-module-lexer:
         specifier: ^2.3.0
         version: 2.3.0
-      denque:
-        specifier: ^2.1.0
-        version: 2.1.0
       import-meta-resolve:
         specifier: ^4.2.0
         version: 4.2.0

@@ -117,8 +117,6 @@ export function commandLineBundle(inlineTables: Plugin): Options {
     platform: "node",
     format: "cjs",
     splitting: false,
-    // Finding it on the disk would take a millisecond.
-    noExternal: ["denque"],
     minifySyntax: true,
     define: { "import.meta.url": "__filename" },
     banner: { js: BANNER },
