@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { Isolate } from "../../src/index.ts";
 import { agreesWithNode, run } from "./oracle.ts";
 import { RANDOM_OBJECTS } from "./random-objects.ts";
 
@@ -22,9 +23,20 @@ test.each([
   "function f(a, b) { a = 5; arguments[1] = 6; Object.freeze(arguments); a = 7; return [arguments[0], b]; } f(1, 2)",
   "let o = { deep: 1 }; for (let i = 0; i < 20000; i++) o = Object.create(o); [o.deep, o.absent, 'deep' in o]",
   "const t = new Int8Array(2); t[5] = 1; t['1.5'] = 1; t['-0'] = 1; t.other = 1; Reflect.ownKeys(t)",
+  "const p = {}, o = Object.create(p); Object.setPrototypeOf(p, new Int8Array(1)); o.Infinity = 1; Object.keys(o)",
+  "const s = Symbol(), seen = []; Object.assign({ set b(_) { seen.push(this[s]); } }, { [s]: 1, b: 2 }); seen",
+  "const s = Symbol(), o = { ...{ [s]: 1, b: 2 } }; [o[s], o.b]",
   "class A { #x = 1; static read(o) { return o.#x; } } A.read(Object.freeze(new A()))",
 ])("%s", (source) => {
   expect(run(source)).toEqual(inNode(source));
+});
+
+test.each([500, 600, 1000])("objects of %i fields that become dictionaries meet the memory limit cleanly", (count) => {
+  const fields = Array.from({ length: count }, (_, index) => `k${index}: 1`);
+  const source = `for (const kept = []; ; ) { const o = { ${fields} }; delete o.k1; kept.push(o); }`;
+  const context = new Isolate({ limits: { memoryMb: 24 } }).createContext();
+  expect(() => context.evalSync(source)).toThrow(expect.objectContaining({ limit: "memory" }));
+  expect(context.evalSync("({ a: 1 }).a")).toBe(1);
 });
 
 test.each([

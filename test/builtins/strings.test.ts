@@ -51,6 +51,12 @@ test.each(["decodeURI", "decodeURIComponent", "unescape"])("%s of any escapes", 
   agreesWithNode(name, [textOf(pieces, 4)], { numRuns: 2000 });
 });
 
+test("escapes at the end of a text of any length", () => {
+  const source = `(tail) => Array.from({ length: 2100 }, (_, count) => "a".repeat(count) + tail)
+    .map((s) => [decodeURIComponent(encodeURIComponent(s)), unescape(escape(s))].every((back) => back === s))`;
+  agreesWithNode(source, [fc.constantFrom("😀", "Ω", "é", "€".repeat(200))], { numRuns: 4, examples: [["😀"]] });
+});
+
 test("a search with many false starts gives Node's index", () => {
   const source = `(unit, count, flaws, cut, size) => {
     const units = [...unit.repeat(count)];

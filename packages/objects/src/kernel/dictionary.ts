@@ -11,7 +11,6 @@ import {
   initialize,
   initializeItem,
   isSentinel,
-  isSmi,
   lengthOf,
   load,
   loadItem,
@@ -26,6 +25,8 @@ const NEXT_SHIFT = 7;
 const ATTRIBUTE_MASK = (1 << NEXT_SHIFT) - 1;
 /** The most whose entries fit in a link. */
 const MAX_CAPACITY = 1 << 23;
+/** The largest capacity that is allocated without fail. */
+export const MAX_BOUNDED_ROOM = 512;
 
 /** @inline */
 function wordAt(dictionary: Value, index: i32): i32 {
@@ -118,7 +119,7 @@ export function findIndex(dictionary: Value, index: i32): i32 {
   return entry;
 }
 
-/** RETRY is possible only with room for more than 512. */
+/** RETRY is possible only with more than MAX_BOUNDED_ROOM. */
 export function createDictionary(shape: Value, room: i32): Value {
   if (room > MAX_CAPACITY) return tryAllocate(shape, MORE_THAN_ANY_HEAP);
   const capacity = room <= MIN_CAPACITY ? MIN_CAPACITY : 1 << (32 - Math.clz32(room - 1));
@@ -155,7 +156,7 @@ export function copyEntries(to: Value, from: Value): void {
   const end = endOfEntries(from);
   for (let entry = firstEntry(from); entry < end; entry += ENTRY_WORDS) {
     const key = entryKey(from, entry);
-    if (isSmi(key) || key !== HOLE) insertEntry(to, key, entryValue(from, entry), entryAttributes(from, entry));
+    if (key !== HOLE) insertEntry(to, key, entryValue(from, entry), entryAttributes(from, entry));
   }
 }
 

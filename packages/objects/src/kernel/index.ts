@@ -33,7 +33,6 @@ export * from "./numbers/index.ts";
 export * from "./primitives/index.ts";
 export * from "./properties/access.ts";
 export { assumptionOfCell, writeCell } from "./properties/cells.ts";
-
 export * from "./properties/copy.ts";
 export { addNamed, defineOwn, defineOwnAccessor, deleteOwn } from "./properties/define.ts";
 export * from "./properties/integrity.ts";

@@ -33,15 +33,13 @@ import {
   smiValue,
 } from "@flatplane/layout/kernel";
 import { numberValue, toU32Value } from "./numbers/boxing.ts";
-import { arrayIndexOf, writeNumber } from "./numbers/text.ts";
+import { arrayIndexOf, MAX_ARRAY_INDEX, writeNumber } from "./numbers/text.ts";
 import { codeUnitAt, type FlatString, isInterned } from "./strings/access.ts";
 import { flatten } from "./strings/flatten.ts";
 import { intern, internCharacters } from "./strings/intern.ts";
 
 /** An array index as a number, an interned string that spells no index, or a symbol. */
 export type Key = Value;
-
-export const MAX_ARRAY_INDEX = 2 ** 32 - 2;
 
 /** @inline */
 export function isIndexKey(key: Key): boolean {

@@ -1,8 +1,8 @@
 /** `localeCompare` for printable ASCII, in a locale that sorts that as Unicode's root collation does. */
 
 import { external, type i32, lessUnsigned } from "@flatplane/kernel-compiler/machine";
-import { Library, MISS, UNDEFINED, type Value } from "@flatplane/layout";
-import { charge, isSentinel, lengthOf, libraryValue, smi } from "@flatplane/layout/kernel";
+import { EXCEPTION, Library, MISS, UNDEFINED, type Value } from "@flatplane/layout";
+import { chargeAndPoll, isSentinel, lengthOf, libraryValue, smi } from "@flatplane/layout/kernel";
 import { codeUnitAt, type FlatString } from "@flatplane/objects/kernel";
 import { flatOrMiss } from "./entries.ts";
 
@@ -77,7 +77,7 @@ export function localeCompareEntry(receiver: Value, other: Value, locales: Value
     const second = codeUnitAt(right, index);
     const firstRank = rankOf(first);
     const secondRank = rankOf(second);
-    charge(1);
+    if (chargeAndPoll(1)) return EXCEPTION;
     if ((firstRank | secondRank) < 0) return MISS;
     if (firstRank !== secondRank) {
       return isPlainAt(left, index + 1) && isPlainAt(right, index + 1) ? smi(firstRank < secondRank ? -1 : 1) : MISS;

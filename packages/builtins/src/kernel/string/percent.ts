@@ -166,7 +166,8 @@ function decodeInto(to: i32, toWidth: i32, string: FlatString, utf8: boolean): i
       }
     }
     bits |= point;
-    if (to !== 0) writeCodePoint(to, toWidth, size, point);
+    // A Latin-1 buffer has no room for more, and is then given up for a wide one.
+    if (to !== 0 && (toWidth !== 0 || point <= 0xff)) writeCodePoint(to, toWidth, size, point);
     size += point > 0xffff ? 2 : 1;
   }
   return bits > 0xff ? size | WIDE : size;

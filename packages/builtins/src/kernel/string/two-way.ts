@@ -1,9 +1,9 @@
 /** Crochemore and Perrin's string search: linear in the worst case, with no table. It runs in either direction. */
 
 import type { i32 } from "@flatplane/kernel-compiler/machine";
-import { chargeAndPoll } from "@flatplane/layout/kernel";
+import { charge, chargeAndPoll } from "@flatplane/layout/kernel";
 import { unitAt } from "@flatplane/objects/kernel";
-import { isTerminatedAt } from "./polling.ts";
+import { isTerminatedAt, STRIDE } from "./polling.ts";
 
 export const NOT_FOUND = -1;
 export const TERMINATED = -2;
@@ -73,6 +73,7 @@ export function searchTwoWay(
   for (let order = -1; order <= 1; order += 2)
     if (!findGreatestSuffix(needle, length, order, critical)) return TERMINATED;
   const cut = critical.cut;
+  charge(Math.min(length, STRIDE));
   let repeated = 0;
   while (repeated <= cut && unitOf(needle, repeated) === unitOf(needle, repeated + critical.period)) repeated++;
   const periodic = repeated > cut;
@@ -93,6 +94,7 @@ export function searchTwoWay(
     index = cut;
     while (index >= known && unitOf(needle, index) === unitOf(text, at + index)) index--;
     if (index < known) return at;
+    charge((cut - index) >> 2);
     at += shift;
     known = periodic ? length - shift : 0;
   }

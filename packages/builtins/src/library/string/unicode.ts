@@ -93,10 +93,10 @@ function normalize(this: unknown, form: unknown = undefined): string {
   return text.length > WINDOW ? normalizeLong(text, name) : normalizeAtOnce(text, name);
 }
 
-/** https://tc39.es/ecma402/#sup-String.prototype.localeCompare */
 /** The last locale asked for that sorts ASCII as the kernel does. */
 export let asciiOrderedLocale: string | undefined;
 
+/** https://tc39.es/ecma402/#sup-String.prototype.localeCompare */
 function localeCompare(
   this: unknown,
   that: unknown,

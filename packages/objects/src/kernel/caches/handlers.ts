@@ -28,6 +28,7 @@ import {
 } from "@flatplane/layout";
 import { currentRealm, holds, initialize, load, shapeOf } from "@flatplane/layout/kernel";
 import { entryAttributes, entryValue } from "../dictionary.ts";
+import { mayHideElements } from "../elements/stores.ts";
 import { isNumericKey } from "../elements/typed.ts";
 import { isPrivateKey, isPrivateName, type Key } from "../keys.ts";
 import { cellOfEntry } from "../properties/cells.ts";
@@ -76,7 +77,7 @@ function createHandler(kind: i32, validity: Value = Protectors.always, target: V
 /** Whether neither the shape nor the name tells enough. */
 function defiesCaching(shape: Value, name: Key): boolean {
   if (isPrivateKey(name)) return hasShapeFlag(shape, ShapeFlag.Dictionary);
-  return isExoticShape(shape) || (hasShapeFlag(shape, ShapeFlag.HiddenElements) && isNumericKey(name));
+  return isExoticShape(shape) || (mayHideElements(shape) && isNumericKey(name));
 }
 
 /** @inline */

@@ -45,7 +45,7 @@ import {
   typeOf,
 } from "@flatplane/layout/kernel";
 import { entryCount } from "../dictionary.ts";
-import { numberValue, toF64Value } from "../numbers/boxing.ts";
+import { isSmiNumber, numberValue, toF64Value } from "../numbers/boxing.ts";
 import { hasShapeFlag } from "../shapes/access.ts";
 import { allocateFilled, allocateSized, copyWords, fillWords } from "../storage.ts";
 
@@ -66,9 +66,14 @@ export function isFastArray(value: Value): boolean {
   return hasType(value, Type.JSArray) && isFastElements(load(value, JSObject.elements));
 }
 
+/** Whether its objects may be exotic, or inherit from one that is or that has indices. @inline */
+export function mayHideElements(shape: Value): boolean {
+  return hasShapeFlag(shape, ShapeFlag.HiddenElements) || !holds(Protectors.noPrototypeElements);
+}
+
 /** Whether an index that the object's backing store lacks is nowhere else either. @inline */
 export function holesAreAbsent(object: Value): boolean {
-  return !hasShapeFlag(shapeOf(object), ShapeFlag.HiddenElements) && holds(Protectors.noPrototypeElements);
+  return !mayHideElements(shapeOf(object));
 }
 
 /** @inline */
@@ -179,7 +184,7 @@ export function closeElements(object: Value): void {
 
 /** As `toF64Value`, for one of a guest's many numbers: RETRY asks for room for all `count`. */
 export function tryBoxAmong(value: f64, count: i32): Value {
-  if (Math.abs(value) <= 1073741824.0 && Math.floor(value) === value) return toF64Value(value);
+  if (isSmiNumber(value)) return toF64Value(value);
   const box = tryAllocate(Shapes.HeapNumber, HeapNumber.SIZE);
   if (isSentinel(box)) store32(State.retryBytes, 0, count * HeapNumber.SIZE);
   else storeF64(box, HeapNumber.value, value);

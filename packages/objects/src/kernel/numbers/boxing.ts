@@ -31,11 +31,20 @@ export function boxNumber(value: f64): Value {
   return box;
 }
 
+/** @inline */
+function nearestInteger(value: f64): i32 {
+  return lowWord(value + ROUNDER);
+}
+
+/** Whether a small integer can hold it. @inline */
+export function isSmiNumber(value: f64): boolean {
+  const integer = nearestInteger(value);
+  return toF64(integer) === value && fitsSmi(integer) && (integer !== 0 || highWord(value) === 0);
+}
+
 /** The guest's number: a small integer if it can be, and otherwise a box. */
 export function toF64Value(value: f64): Value {
-  const integer = lowWord(value + ROUNDER);
-  if (toF64(integer) === value && fitsSmi(integer) && (integer !== 0 || highWord(value) === 0)) return smi(integer);
-  return boxNumber(value);
+  return isSmiNumber(value) ? smi(nearestInteger(value)) : boxNumber(value);
 }
 
 /** @inline */

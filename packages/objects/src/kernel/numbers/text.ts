@@ -13,7 +13,7 @@ import { writeShortest } from "./write-decimal.ts";
 const hostFormatNumber = external<(value: f64, to: i32) => i32>("hostFormatNumber");
 const hostParseNumber = external<(characters: i32, width: i32, length: i32) => f64>("hostParseNumber");
 
-const MAX_ARRAY_INDEX: f64 = 2 ** 32 - 2;
+export const MAX_ARRAY_INDEX: f64 = 2 ** 32 - 2;
 const UPPER_I = 0x49;
 
 /** Writes a number's text, at most 32 Latin-1 characters, and gives its length. */

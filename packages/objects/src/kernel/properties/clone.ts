@@ -1,7 +1,6 @@
 /** Spreads or assigns an object that is used as a hash table, by copying its stores whole. */
 
 import { store } from "@flatplane/heap/kernel";
-import type { Value } from "@flatplane/layout";
 import {
   Attribute,
   Dictionary,
@@ -18,6 +17,7 @@ import {
   ShapeFlag,
   Shapes,
   UNDEFINED,
+  type Value,
 } from "@flatplane/layout";
 import { charge, currentRealm, initialize, isSentinel, lengthOf, load, shapeOf, smi } from "@flatplane/layout/kernel";
 import { cloneDictionary, endOfEntries, entryAttributes, entryCount, entryKey, firstEntry } from "../dictionary.ts";

@@ -100,7 +100,6 @@ function holdsOnlyNames(array: Value): boolean {
 
 function isListed(array: Value, name: Key): boolean {
   const count = smiValue(load(array, JSArray.length));
-  charge(count >> 2);
   for (let index = 0; index < count; index++) if (loadItem(load(array, JSObject.elements), index) === name) return true;
   return false;
 }
@@ -120,18 +119,26 @@ export function copyFields(target: Value, source: Value, assigns: boolean, exclu
   const start = shapeOf(target);
   const allAreNew = !assigns && propertyCount(start) === 0 && !isDictionary(start) && isExtensible(target);
   charge(count);
-  for (let index = 0; index < count; index++) {
-    const name = nameAt(source, shape, index);
-    const attributes = attributesAt(source, shape, index);
-    if (name === HOLE || (attributes & Attribute.Enumerable) === 0 || isPrivateKey(name)) continue;
-    if (excluded !== UNDEFINED && isListed(excluded, name)) continue;
-    if ((attributes & Attribute.Accessor) !== 0) return FALSE;
-    const value = valueAt(source, shape, index);
-    let result = value;
-    if (allAreNew) result = addNamed(target, name, value, Attribute.Default, isDictionary(shape));
-    else if (assigns) result = setProperty(target, name, value, true, isDictionary(shape));
-    else result = createDataProperty(target, name, value);
-    if (isSentinel(result)) return result === CALL_OUT ? FALSE : result;
+  // Symbols come after all strings, so they wait for a second pass.
+  for (let pass = 0, passes = 1; pass < passes; pass++) {
+    for (let index = 0; index < count; index++) {
+      const name = nameAt(source, shape, index);
+      const attributes = attributesAt(source, shape, index);
+      if (name === HOLE || (attributes & Attribute.Enumerable) === 0 || isPrivateKey(name)) continue;
+      if (isSymbol(name)) passes = 2;
+      if (isSymbol(name) ? pass === 0 : pass !== 0) continue;
+      if (excluded !== UNDEFINED) {
+        if (chargeAndPoll(smiValue(load(excluded, JSArray.length)) >> 2)) return EXCEPTION;
+        if (isListed(excluded, name)) continue;
+      }
+      if ((attributes & Attribute.Accessor) !== 0) return FALSE;
+      const value = valueAt(source, shape, index);
+      let result = value;
+      if (allAreNew) result = addNamed(target, name, value, Attribute.Default, isDictionary(shape));
+      else if (assigns) result = setProperty(target, name, value, true, isDictionary(shape));
+      else result = createDataProperty(target, name, value);
+      if (isSentinel(result)) return result === CALL_OUT ? FALSE : result;
+    }
   }
   return TRUE;
 }

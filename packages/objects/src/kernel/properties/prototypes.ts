@@ -18,7 +18,6 @@ import {
   type Value,
   Watcher,
 } from "@flatplane/layout";
-
 import { charge, holds, initialize, libraryValue, load, shapeOf } from "@flatplane/layout/kernel";
 import { assumptionAt, breakAssumption, breakAssumptionAt, dependOn } from "../assumptions.ts";
 import { entryAttributes, findName } from "../dictionary.ts";

@@ -4,6 +4,7 @@ import { allocateFixed, store, storeItem } from "@flatplane/heap/kernel";
 import { type i32, load32, store8, store16, store32 } from "@flatplane/kernel-compiler/machine";
 import { FixedArray, HOLE, Location, ObjectEvent, Shape, Shapes, type Value } from "@flatplane/layout";
 import { isSentinel, isSmi, lengthOf, load, loadItem } from "@flatplane/layout/kernel";
+import { MAX_BOUNDED_ROOM } from "../dictionary.ts";
 import type { Key } from "../keys.ts";
 import { allocateFilled, copyWords, NONE } from "../storage.ts";
 import { hashOfName } from "../strings/access.ts";
@@ -19,8 +20,8 @@ import {
   shapeType,
 } from "./access.ts";
 
-/** An object with more names than this keeps them in a dictionary. */
-export const MAX_FAST_PROPERTIES = 1020;
+/** An object with more names than this keeps them in a dictionary. Moving them into one, with a spare entry, cannot fail. */
+const MAX_FAST_PROPERTIES = MAX_BOUNDED_ROOM - 1;
 /** Names that were computed suggest a hash table, so they make new shapes only within these bounds. */
 const MAX_COMPUTED_PROPERTIES = 24;
 const MAX_COMPUTED_TRANSITIONS = 256;
