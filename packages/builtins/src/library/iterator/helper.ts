@@ -69,12 +69,10 @@ export function stepHelper(helper: unknown): unknown {
   return Call(getField(helper, JSIteratorHelper.step), undefined);
 }
 
-/** IteratorStepValue for one record. A helper over a helper calls straight into it. */
-export function stepOf({ iterator, next }: IteratorRecord): Step {
-  if (next === IteratorHelperNext && hasType(iterator, Type.JSIteratorHelper))
-    return getField(iterator, JSIteratorHelper.step);
-  const stepper = kernel.stepperFor(next);
-  return () => Call(stepper, undefined, iterator, next);
+/** What does IteratorStepValue for these two most directly. A helper's own step ignores them. */
+export function stepperOf(iterator: unknown, next: unknown): (iterator: unknown, next: unknown) => unknown {
+  const isHelper = next === IteratorHelperNext && hasType(iterator, Type.JSIteratorHelper);
+  return isHelper ? getField(iterator, JSIteratorHelper.step) : kernel.stepperFor(next);
 }
 
 /** https://tc39.es/ecma262/#sec-%iteratorhelperprototype%.next */

@@ -14,43 +14,43 @@ import {
   IteratorStepValue,
 } from "../operations/iterators.ts";
 import { append, sliceList } from "../operations/lists.ts";
-import { createHelper, openReceiver, openWithCallback, type Step, stepOf } from "./helper.ts";
+import { createHelper, openReceiver, openWithCallback, type Step, stepperOf } from "./helper.ts";
 import { GetIteratorFlattenable } from "./iterator.ts";
 
 const MAX_GROUP_SIZE = 4294967295;
 
-function helperOver(record: IteratorRecord, step: Step): unknown {
-  return createHelper(step, () => IteratorClose(record.iterator));
+function helperOver(iterator: unknown, step: Step): unknown {
+  return createHelper(step, () => IteratorClose(iterator));
 }
 
 /** https://tc39.es/ecma262/#sec-iterator.prototype.map */
 function map(this: unknown, mapper: unknown): unknown {
-  const record = openWithCallback(this, "map", mapper);
-  const step = stepOf(record);
+  const { iterator, next } = openWithCallback(this, "map", mapper);
+  const step = stepperOf(iterator, next);
   let index = 0;
-  return helperOver(record, () => {
-    const value = step();
+  return helperOver(iterator, () => {
+    const value = step(iterator, next);
     if (value === hole()) return value;
     try {
       return Call(mapper, undefined, value, index++);
     } catch (error) {
-      throw closeOnThrow(record.iterator, error);
+      throw closeOnThrow(iterator, error);
     }
   });
 }
 
 /** https://tc39.es/ecma262/#sec-iterator.prototype.filter */
 function filter(this: unknown, predicate: unknown): unknown {
-  const record = openWithCallback(this, "filter", predicate);
-  const step = stepOf(record);
+  const { iterator, next } = openWithCallback(this, "filter", predicate);
+  const step = stepperOf(iterator, next);
   let index = 0;
-  return helperOver(record, () => {
+  return helperOver(iterator, () => {
     for (;;) {
-      const value = step();
+      const value = step(iterator, next);
       try {
         if (value === hole() || Call(predicate, undefined, value, index++)) return value;
       } catch (error) {
-        throw closeOnThrow(record.iterator, error);
+        throw closeOnThrow(iterator, error);
       }
     }
   });
@@ -66,13 +66,13 @@ function toLimit(limit: unknown): number {
 /** https://tc39.es/ecma262/#sec-iterator.prototype.take */
 function take(this: unknown, limit: unknown): unknown {
   let remaining = 0;
-  const record = openReceiver(this, "take", () => {
+  const { iterator, next } = openReceiver(this, "take", () => {
     remaining = toLimit(limit);
   });
-  const step = stepOf(record);
-  return helperOver(record, () => {
-    if (--remaining >= 0) return step();
-    IteratorClose(record.iterator);
+  const step = stepperOf(iterator, next);
+  return helperOver(iterator, () => {
+    if (--remaining >= 0) return step(iterator, next);
+    IteratorClose(iterator);
     return hole();
   });
 }
@@ -80,13 +80,13 @@ function take(this: unknown, limit: unknown): unknown {
 /** https://tc39.es/ecma262/#sec-iterator.prototype.drop */
 function drop(this: unknown, limit: unknown): unknown {
   let remaining = 0;
-  const record = openReceiver(this, "drop", () => {
+  const { iterator, next } = openReceiver(this, "drop", () => {
     remaining = toLimit(limit);
   });
-  const step = stepOf(record);
-  return helperOver(record, () => {
-    for (; remaining > 0; remaining--) if (!IteratorSkip(record.iterator, record.next)) return hole();
-    return step();
+  const step = stepperOf(iterator, next);
+  return helperOver(iterator, () => {
+    for (; remaining; remaining--) if (!IteratorSkip(iterator, next)) return hole();
+    return step(iterator, next);
   });
 }
 

@@ -4,7 +4,7 @@ import { Symbols, Type } from "@flatplane/layout";
 import { iteratorStepEntry, stepAppendingEntry } from "../../kernel/iterators.ts";
 import { arrayIteratorAt } from "../array/iterator.ts";
 import { GeneratorNext, stepGenerator } from "../generator/generator.ts";
-import { IteratorHelperNext, stepHelper } from "../iterator/helper.ts";
+import { IteratorHelperNext, stepHelper, stepperOf } from "../iterator/helper.ts";
 import { Call, fastEntry, type GuestValue, hasType, hole, IsObject, kernel } from "../macros.ts";
 import { describe, describeQuoted, typeError } from "./errors.ts";
 import { GetMethod } from "./functions.ts";
@@ -185,9 +185,9 @@ function stepAppending(_list: unknown[], iterator: unknown, next: unknown): unkn
 export function appendRest(list: unknown[], record: IteratorRecord): void {
   const { iterator, next } = record;
   const isBuiltIn = hasType(iterator, Type.JSArrayIterator, Type.JSSetIterator);
-  const step = kernel.stepperFor(next);
+  const step = stepperOf(iterator, next);
   for (;;) {
-    const value = isBuiltIn ? stepAppending(list, iterator, next) : Call(step, undefined, iterator, next);
+    const value = isBuiltIn ? stepAppending(list, iterator, next) : step(iterator, next);
     if (value === hole()) return;
     append(list, value);
   }
