@@ -36,10 +36,12 @@ function compiledIn(source, tierUpPolicy) {
   return names;
 }
 
+const impatient = { ...defaultPolicy, baseline: { ...defaultPolicy.baseline, patience: 0 } };
+
 test("code that is jumped over does not warm a function", () => {
   const source = (flag) => `function f(flag, n) { if (flag) { ${"n = (n * 3) & 255;".repeat(100)} } return n; }
     for (let i = 0; i < 12000; i++) f(${flag}, i);`;
-  const policy = { ...defaultPolicy, patience: 0, allows: (each) => each.function === "f" };
+  const policy = { ...impatient, allows: (each) => each.function === "f" };
   expect(compiledIn(source(true), policy)).toContain("f");
   expect(compiledIn(source(false), policy)).toEqual([]);
 });
@@ -47,5 +49,18 @@ test("code that is jumped over does not warm a function", () => {
 test("a short job compiles nothing, unless the policy has no patience", () => {
   const source = "function f(n) { return n + 1; } for (let i = 0; i < 50000; i++) f(i);";
   expect(compiledIn(source, defaultPolicy)).toEqual([]);
-  expect(compiledIn(source, { ...defaultPolicy, patience: 0 })).toContain("f");
+  expect(compiledIn(source, impatient)).toContain("f");
+});
+
+test("the optimizer waits out a patience of its own", () => {
+  const kindsIn = (patience) => {
+    const isolate = new Isolate({ tierUpPolicy: { ...impatient, optimizing: { ...impatient.optimizing, patience } } });
+    const kinds = new Set();
+    isolate.on("tier", ({ tier }) => kinds.add(tier));
+    isolate.createContext().evalSync("let sum = 0; for (let i = 0; i < 400000; i++) sum ^= i;");
+    isolate.dispose();
+    return [...kinds];
+  };
+  expect(kindsIn(1e9)).toEqual(["baseline"]);
+  expect(kindsIn(5e6)).toEqual(["baseline", "optimizer"]);
 });

@@ -17,6 +17,11 @@ import type { CompileJob, Compiler, Tier, TierHost } from "./tier.ts";
 export interface Threshold {
   readonly base: number;
   readonly perByte: number;
+  /**
+   * A compiler's first job takes far longer than the others, since the compiler is cold too. So it gets none until the
+   * functions that reached this threshold have together run so many bytes. By default zero.
+   */
+  readonly patience?: number;
 }
 
 /** A function that has reached a threshold. A built-in's script is "native". */
@@ -34,20 +39,14 @@ export interface TierUpPolicy {
   readonly optimizing: Threshold;
   /** A function that has been optimized this often stays in the lower tiers. */
   readonly maxOptimizations: number;
-  /**
-   * The host takes far longer over its first compilation, since the compilers are cold too. So there is none until the
-   * functions that grew warm have together run this many times the optimizing threshold's base. By default zero.
-   */
-  readonly patience?: number;
   /** Has the last word. A function that it refuses skips the baseline tier, or waits out the optimizing threshold again. */
   allows?(candidate: Candidate): boolean;
 }
 
 export const defaultPolicy: TierUpPolicy = {
-  baseline: { base: 400_000, perByte: 6000 },
-  optimizing: { base: 3_500_000, perByte: 20_000 },
+  baseline: { base: 400_000, perByte: 6000, patience: 64_000_000 },
+  optimizing: { base: 3_500_000, perByte: 20_000, patience: 50_000_000 },
   maxOptimizations: 24,
-  patience: 18,
 };
 
 /** Compiles as soon as there is any feedback, for testing. */
@@ -78,14 +77,14 @@ export class TierUp {
   private readonly waiting = new Set<Value>();
   private readonly compilers = new Map<Tier, Compiler>();
   private mayBeCompiling = false;
-  /** The bytes of bytecode still to run before the first compilation. */
-  private patience: number;
+  /** The bytes of bytecode still to run before each kind of tier's first compilation. */
+  private readonly patience: Record<Tier["kind"], number>;
 
   constructor(host: TierHost, tiers: readonly Tier[], policy: TierUpPolicy = defaultPolicy) {
     this.host = host;
     this.tiers = tiers;
     this.policy = policy;
-    this.patience = (policy.patience ?? 0) * policy.optimizing.base;
+    this.patience = { baseline: policy.baseline.patience ?? 0, optimizing: policy.optimizing.patience ?? 0 };
     const first = this.has("baseline") ? policy.baseline : policy.optimizing;
     const halves = this.has("baseline") ? 1 : 0;
     const base = Math.min(first.base, NEVER) >> halves;
@@ -112,13 +111,12 @@ export class TierUp {
       return this.warmthFor(this.policy.optimizing, job.feedback);
     };
     let warmth = NEVER;
-    if (this.patience > 0) {
-      warmth = view.load32(job.feedback, Feedback.firstWarmth);
-      this.patience -= warmth;
-    } else if (this.has("baseline") && !(history & TRIED_BASELINE)) {
-      warmth = allows("baseline") ? this.approachBaseline(job) : postpone();
+    if (this.has("baseline") && !(history & TRIED_BASELINE)) {
+      if (this.patience.baseline > 0) warmth = this.wait("baseline", view.load32(job.feedback, Feedback.firstWarmth));
+      else warmth = allows("baseline") ? this.approachBaseline(job) : postpone();
     } else if (this.has("optimizing") && history >> 1 < this.policy.maxOptimizations) {
-      warmth = allows("optimizing") ? this.optimize(job) : postpone();
+      if (this.patience.optimizing > 0) warmth = this.wait("optimizing", postpone());
+      else warmth = allows("optimizing") ? this.optimize(job) : postpone();
     }
     view.store32(job.feedback, Feedback.warmth, warmth);
   }
@@ -140,7 +138,7 @@ export class TierUp {
     const { view } = this.host;
     const history = view.load32(feedback, Feedback.history);
     if (!this.has("optimizing") || history & NEVER_OPTIMIZED) return false;
-    this.patience = 0;
+    this.patience.optimizing = 0;
     this.waiting.delete(feedback);
     view.store32(feedback, Feedback.history, TRIED_BASELINE);
     view.bytes[view.load(feedback, Feedback.executable) + Executable.flags] |= ExecutableFlag.WantsTierUp;
@@ -155,6 +153,12 @@ export class TierUp {
   /** For a Feedback that has died. */
   forget(feedback: Value): void {
     this.waiting.delete(feedback);
+  }
+
+  /** Has a function run through its warmth once more. */
+  private wait(kind: Tier["kind"], warmth: number): number {
+    this.patience[kind] -= warmth;
+    return warmth;
   }
 
   /** The first function to go the whole way takes along those that have gone half. Gives its warmth. */
