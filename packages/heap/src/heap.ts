@@ -44,6 +44,8 @@ export type HeapWord = keyof typeof HeapState;
 const MIN_LIMIT_BYTES = 6 * PAGE_BYTES;
 const DEFAULT_STACK_BYTES = 2 * PAGE_BYTES;
 const RELIEF_BYTES = 3 * PAGE_BYTES;
+/** What `beyondLimit` may take of the pages that are kept for the collector. */
+const MAX_EXCESS_BYTES = 64 * PAGE_BYTES;
 const FIRST_OLD_TRIGGER_BYTES = 16 * 2 ** 20;
 const STEP_BYTES = AREA_BYTES / 4;
 /** An operation that fails this often with no safepoint between needs more at once than there is. */
@@ -181,9 +183,10 @@ export class Heap {
 
   /** For an allocation that cannot be tried again after a collection. The next safepoint enforces the limit. */
   beyondLimit<Result>(allocate: () => Result): Result {
-    this.set("limitBytes", MAX_LIMIT_BYTES);
+    const before = this.get("limitBytes");
+    this.set("limitBytes", MAX_LIMIT_BYTES + MAX_EXCESS_BYTES);
     const result = allocate();
-    this.set("limitBytes", this.limitBytes);
+    this.set("limitBytes", before);
     if (!this.hasRoomFor(0)) this.set("requested", 1);
     return result;
   }

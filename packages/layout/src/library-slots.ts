@@ -32,6 +32,7 @@ const USED_FROM_OUTSIDE = [
   "CompareSlow",
   "ConstructSlow",
   "DefineSlow",
+  "ErrorPrototype",
   "GeneratorFunctionPrototype",
   "GeneratorPrototype",
   "GetExotic",

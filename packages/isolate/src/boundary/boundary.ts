@@ -6,6 +6,7 @@ import { checked } from "../engine/values.ts";
 import { Attachments } from "./attachments.ts";
 import { GuestFunctions } from "./guest-functions.ts";
 import { HostFunctions } from "./host-functions.ts";
+import { Losses } from "./losses.ts";
 import { OwedPromises } from "./owed.ts";
 import { Rejections } from "./rejections.ts";
 import { Runner } from "./runner.ts";
@@ -49,6 +50,7 @@ export class Boundary {
   readonly guestFunctions: GuestFunctions;
   readonly rejections: Rejections;
   readonly owed = new OwedPromises();
+  readonly losses = new Losses(this);
   /** The registered symbols that the host has sent in, which alone may come out. */
   readonly sentSymbols = new Map<string, symbol>();
   isReferenced = false;

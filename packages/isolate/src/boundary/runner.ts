@@ -28,7 +28,8 @@ export class Runner {
   private wait: Wait | undefined;
   /** The guest functions that a blocking host function was given, and so may call while the guest waits for it. */
   lent: ReadonlySet<object> | undefined;
-  private hasStrandedWork = false;
+  /** The calls that were stopped as they waited for the host, until the isolate is free to clean up after them. */
+  private readonly stranded: Task[] = [];
 
   constructor(boundary: Boundary) {
     this.boundary = boundary;
@@ -72,10 +73,14 @@ export class Runner {
   }
 
   /** A module that a stopped call was loading is loaded again, and one that it was evaluating fails. */
-  private readonly onStranded = (): void => {
-    this.boundary.owed.announce();
-    if (this.task) this.hasStrandedWork = true;
-    else if (!this.isDisposed && !this.boundary.engine.poisoned) this.boundary.engine.kernel.abandonRunningWork();
+  private readonly onStranded = (task: Task): void => {
+    const { boundary } = this;
+    boundary.owed.announce();
+    if (this.task) this.stranded.push(task);
+    else if (!this.isDisposed && !boundary.engine.poisoned) {
+      boundary.losses.recordStranded(task);
+      boundary.engine.kernel.abandonRunningWork();
+    }
   };
 
   /** Stops the running guest as a limit would, with this for its caller to catch. */
@@ -192,6 +197,7 @@ export class Runner {
       throw this.toHostError(error);
     } finally {
       if (engine.limits.reached && !engine.poisoned) {
+        if (!this.isDisposed) this.boundary.losses.recordTermination(task.failure?.reason);
         engine.cleanUpAfterTermination();
         this.boundary.rejections.forget();
       }
@@ -200,8 +206,7 @@ export class Runner {
       engine.view.store32(Roots.accumulator, 0, UNDEFINED);
       if (task.kind !== "set-up") this.lastAllowance = task.allowance;
       this.task = undefined;
-      if (this.hasStrandedWork) this.onStranded();
-      this.hasStrandedWork = false;
+      if (this.stranded.length > 0) this.stranded.splice(0).forEach(this.onStranded);
       if (this.isDisposed) this.boundary.free();
     }
   }

@@ -1,6 +1,6 @@
 import type { Value } from "@flatplane/layout";
 import type { Engine } from "../engine/engine.ts";
-import { type CallOptions, type Job, requireReady } from "./job.ts";
+import { type CallOptions, type GuestCall, type Job, requireReady } from "./job.ts";
 import type { Runner } from "./runner.ts";
 import type { Task } from "./task.ts";
 import { Line, nextTurn, SLICE_MS } from "./turns.ts";
@@ -43,23 +43,33 @@ export class Scheduler {
     } finally {
       signal?.removeEventListener("abort", abort);
       this.openTasks.delete(task);
-      if (task.failure && job.specifier !== undefined) this.takeOverImport(job);
+      if (task.failure) this.takeOverImports(job);
     }
   }
 
-  /** Other imports of the module were waiting on the work of one that has been stopped. Asking again starts it anew. */
-  private takeOverImport({ realm, specifier }: Job<unknown>): void {
-    for (const [task, job] of this.openTasks)
-      if (job.realm === realm && job.specifier === specifier) void this.continueTask(job, task);
+  /** Imports may have been waiting for a module that a stopped call was loading. Asking again starts that anew. */
+  private takeOverImports({ realm, specifier }: Job<unknown>): void {
+    for (const [task, job] of this.openTasks) {
+      if (job.realm !== realm || job.specifier === undefined) continue;
+      if (job.specifier === specifier || task.owed === 0) void this.continueTask(job, task);
+      else task.onPaid = () => void this.continueTask(job, task);
+    }
   }
 
   /** Runs what a host promise leads to. `starter` is the task that gave the guest that promise. */
   async continueTask(job: Job<unknown>, starter: Task): Promise<void> {
     if (starter.failure || this.runner.isDisposed) return;
     const task = this.payerFor(starter);
+    let hasBegun = false;
+    const prepare = (): GuestCall | Value => {
+      hasBegun = true;
+      return job.prepare();
+    };
     try {
-      await this.takeTurn(job, task, false);
+      await this.takeTurn({ ...job, prepare }, task, false);
     } catch (error) {
+      // Its payer was stopped as it waited in line.
+      if (!hasBegun && task !== starter && task.failure) return this.continueTask(job, starter);
       const isHeard = this.runner.isDisposed || this.openTasks.has(task) || task.awaited > 0;
       task.fail(error);
       if (!isHeard) this.events.emit("error", error as Error);
@@ -70,7 +80,8 @@ export class Scheduler {
   private payerFor(starter: Task): Task {
     if (this.openTasks.has(starter) || starter.awaited > 0) return starter;
     return (
-      [...this.openTasks.keys()].at(-1) ?? (starter.kind === "set-up" ? this.runner.createTask("synchronous") : starter)
+      [...this.openTasks.keys()].findLast(({ failure }) => !failure) ??
+      (starter.kind === "set-up" ? this.runner.createTask("synchronous") : starter)
     );
   }
 

@@ -16,12 +16,14 @@ export class Task {
   liveCopies = 0;
   /** How many of the host's promises it has been given that have not yet been settled in the guest. */
   owed = 0;
+  /** Called once, when it is next owed none. */
+  onPaid: (() => void) | undefined;
   private listeners: Set<(reason: unknown) => void> | undefined;
   private wallTimer: ReturnType<typeof setTimeout> | undefined;
-  private readonly onStranded: (() => void) | undefined;
+  private readonly onStranded: ((task: Task) => void) | undefined;
 
   /** `onStranded` is called if it is stopped while guest code waits for the host, and so will never go on. */
-  constructor(kind: TaskKind, limits: Limits, onStranded?: () => void) {
+  constructor(kind: TaskKind, limits: Limits, onStranded?: (task: Task) => void) {
     this.kind = kind;
     this.onStranded = onStranded;
     this.allowance = new Allowance(limits);
@@ -47,7 +49,7 @@ export class Task {
     if (this.failure) return;
     this.failure = { reason };
     clearTimeout(this.wallTimer);
-    if (this.owed > 0) this.onStranded?.();
+    if (this.owed > 0) this.onStranded?.(this);
     for (const listener of this.listeners ?? []) listener(reason);
   }
 

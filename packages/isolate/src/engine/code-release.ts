@@ -43,7 +43,10 @@ export class CodeRelease {
 
   /** At the end of a marking, while the heap can still list what it found alive. */
   onMarked(wasRequested: boolean): void {
-    if (wasRequested) this.requests++;
+    if (wasRequested) {
+      this.requests++;
+      this.forgetLibraryClosures();
+    }
     const now = performance.now();
     if (this.requests < REQUESTS_PER_PERIOD && !(this.usesClock && now - this.periodStart > PERIOD_MS)) return;
     this.periodStart = now;
@@ -66,6 +69,15 @@ export class CodeRelease {
       }
     }
     engine.view.store32(Roots.thrower, 0, UNDEFINED);
+  }
+
+  /** The library's calls meet the closures of every guest function, and would each keep the first alive. */
+  private forgetLibraryClosures(): void {
+    const { view } = this.engine;
+    for (const feedback of this.listFeedbacks()) {
+      const flags = view.load32(view.infoOfFeedback(feedback), FunctionInfo.flags);
+      if (flags & FunctionFlag.Native) forgetClosures(this.engine, feedback);
+    }
   }
 
   private listFeedbacks(): Value[] {
