@@ -82,3 +82,17 @@ test.each(seeds)("random callbacks run in Node's order, seed %i", async (seed) =
   expect(expected.stdout.split("\n").length).toBeGreaterThan(150);
   expect(await flatplane(["--allow-read", file], { cwd })).toEqual(expected);
 });
+
+test("awaiting a rejection with the stack almost full resumes a function once", async () => {
+  const source = `process.on("unhandledRejection", () => {});
+    const rejected = Array.from({ length: 90 }, () => Promise.reject(1));
+    const resumptions = rejected.map(() => 0);
+    async function wait(index) { try { await rejected[index]; } catch {} resumptions[index]++; }
+    let count = 0;
+    (function down() { try { down(); } catch {} if (count < 90) wait(count++); })();
+    setTimeout(() => console.log(Math.max(...resumptions)));`;
+  expect(await flatplane(["main.cjs"], { cwd: folderWith({ "main.cjs": source }) })).toMatchObject({
+    stdout: "1\n",
+    status: 0,
+  });
+});

@@ -17,7 +17,7 @@ export const Frame = {
   /** While it is not running: the address of the next instruction or, in an optimized frame, a site's number. */
   pc: 4,
   argumentCount: 8,
-  /** One less than the caller's. A negative number is a stack overflow. */
+  /** One less than the caller's. A negative number is a stack overflow, but for the LibraryReserve. */
   framesLeft: 12,
   /** A Feedback or an OptimizedCode. */
   unit: 16,
@@ -30,8 +30,13 @@ export const Frame = {
   arguments: registers + 4 * Register.firstParameter,
 } as const;
 
+/**
+ * Only the library's frames may go this far past the stack's limits. So a built-in that guest code calls does not
+ * overflow between two of its own steps, with a promise or a generator half changed.
+ */
+export const LibraryReserve = { frames: 32, bytes: 4096 } as const;
 /** The frames that make a stack overflow's RangeError may end this far past State.stackLimit. */
-export const OVERFLOW_BYTES = 8192;
+export const OVERFLOW_BYTES = LibraryReserve.bytes + 8192;
 /** This much past State.stackLimit may be written, since a caller writes its arguments before the callee checks. */
 export const STACK_SLACK = OVERFLOW_BYTES + 2048;
 

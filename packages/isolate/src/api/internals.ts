@@ -40,7 +40,7 @@ export interface Internals {
   setGlobalThis(proxy: object): void;
   /** Makes `eval` and `Function` throw in this realm. */
   forbidCompilingStrings(): void;
-  /** Takes the place of the isolate's `unhandledRejection` event for this context. */
+  /** Takes the place of the isolate's `unhandledRejection` event for this context. The listener runs as a microtask. */
   trackRejections(listener: (promise: object, handled: boolean) => void): void;
   setModuleLoader(loader: {
     resolve(specifier: string, referrer: string | undefined, type: string | undefined): string;

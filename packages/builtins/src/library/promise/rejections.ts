@@ -1,6 +1,6 @@
 /** https://tc39.es/ecma262/#sec-host-promise-rejection-tracker */
 
-import { Call, host } from "../macros.ts";
+import { host, kernel } from "../macros.ts";
 
 let tracker: unknown;
 
@@ -9,7 +9,8 @@ export function setRejectionTracker(listener: unknown): void {
   tracker = listener;
 }
 
+/** The listener runs as a job: its callers have changed the promise already, and could not cope with a throw. */
 export function trackRejection(promise: object, handled: boolean): void {
   if (tracker === undefined) host.trackRejection(promise, handled);
-  else Call(tracker, undefined, promise, handled);
+  else kernel.enqueueMicrotask(tracker, promise, handled, undefined);
 }

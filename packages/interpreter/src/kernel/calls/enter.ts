@@ -15,6 +15,7 @@ import {
   FunctionInfo,
   JSFunction,
   Library,
+  LibraryReserve,
   MISS,
   Names,
   OVERFLOW_BYTES,
@@ -44,6 +45,7 @@ import { throwValue } from "../exceptions.ts";
 import { makeRoom } from "../exits.ts";
 import { hostCompile, hostTierUp } from "../host.ts";
 import { ENTERED } from "../signals.ts";
+import { hasFunctionFlag } from "../stack-trace.ts";
 import { unbindCall } from "./bound.ts";
 import { writeCallOut } from "./call-out.ts";
 import { tryEntry } from "./entries.ts";
@@ -109,8 +111,11 @@ function isMakingOverflowError(frame: i32): boolean {
 
 function hasStackFor(frame: i32, end: i32): boolean {
   const framesLeft = load32(frame, Frame.framesLeft);
-  if (!isMakingOverflowError(frame)) return framesLeft >= 0 && isBelowStackLimit(end);
-  return framesLeft > OVERFLOW_FRAMES_LEFT - MAX_OVERFLOW_FRAMES && isBelowStackLimit(end - OVERFLOW_BYTES);
+  if (isMakingOverflowError(frame))
+    return framesLeft > OVERFLOW_FRAMES_LEFT - MAX_OVERFLOW_FRAMES && isBelowStackLimit(end - OVERFLOW_BYTES);
+  if (framesLeft >= 0 && isBelowStackLimit(end)) return true;
+  const isLibrary = hasFunctionFlag(loadAt(frame, Frame.callee), FunctionFlag.Native);
+  return isLibrary && framesLeft >= -LibraryReserve.frames && isBelowStackLimit(end - LibraryReserve.bytes);
 }
 
 /** Turns a call into one that throws the RangeError. Zero, or EXCEPTION if even that has no room. */

@@ -5,6 +5,7 @@ import {
   Frame,
   JSFunction,
   Library,
+  LibraryReserve,
   PAGE_SHIFT,
   Roots,
   State,
@@ -39,7 +40,7 @@ export function writeCallHeader(
 /** Writes a call that overflows the stack, in place of one that has no room. */
 export function refuseCall(frame: i32, caller: i32): void {
   writeCallHeader(frame, caller, libraryValue(Library.ThrowStackOverflow), UNDEFINED, UNDEFINED, 0);
-  store32(frame, Frame.framesLeft, -1);
+  store32(frame, Frame.framesLeft, -1 - LibraryReserve.frames);
 }
 
 /** @inline */
