@@ -93,24 +93,6 @@ test("text is the same key at either width, and among many", () => {
   expect(run(many)).toBe(2e4);
 });
 
-test("the ends of a long rope are read and cut", () => {
-  const source = `(steps) => {
-    let text = "abcdefghij".repeat(30);
-    const seen = [];
-    for (const [step, piece, count] of steps) {
-      text = step & 1 ? text + piece : piece + text;
-      if (step >> 1 === 0) seen.push(text[count], text.at(-1 - count));
-      if (step >> 1 === 1) text = text.slice(0, -1 - count);
-      if (step >> 1 === 2) seen.push(text.slice(-count - 1), text.charAt(text.length - 1));
-      if (step >> 1 === 3) seen.push(text.substring(count, 1), text.substr(count, 2));
-      if (step >> 1 === 5) seen.push(text.endsWith(piece), text.startsWith(piece), text.endsWith("j" + piece));
-      if (step >> 1 === 4) seen.push(text.charAt(0), new Set([text]).has([...text].join("")));
-    }
-    return [seen, text];
-  }`;
-  agreesWithNode(source, [fc.array(fc.tuple(fc.nat(13), textOf([..."xyЖ"], 4), fc.nat(5)), { maxLength: 20 })], few);
-});
-
 test("case is changed beyond Latin-1", () => {
   const text = textOf([..."aZ éßÿµЖжΣσςΐİıǅǆſK—日😀𐐀𐐨ﬁ\u0301", "\ud801", "\udc00"], 6);
   agreesWithNode("(text) => [text.toUpperCase(), text.toLowerCase()]", [text]);

@@ -1,6 +1,6 @@
 import { layout } from "../define.ts";
 
-/** `hash` is zero until it is computed. Only a flat string's is a hash. */
+/** `hash` is zero until it is computed. Only a flat string's, and only a positive one, is a hash. */
 const stringFields = { length: "i32", hash: "i32" } as const;
 
 /** The fields that every kind of string has. */

@@ -1,25 +1,27 @@
 /** Frameless entries of String's methods, for primitive strings and small-integer positions. */
 
 import { type i32, lessUnsigned } from "@flatplane/kernel-compiler/machine";
-import { EMPTY_STRING, FALSE, MAX_STRING_LENGTH, MISS, NAN, UNDEFINED, type Value } from "@flatplane/layout";
+import { EMPTY_STRING, FALSE, MAX_STRING_LENGTH, MISS, NAN, RETRY, UNDEFINED, type Value } from "@flatplane/layout";
 import { booleanValue, isNumber, isSentinel, isSmi, isString, lengthOf, smi, smiValue } from "@flatplane/layout/kernel";
 import {
   characterAt,
   characterString,
   codeUnitAt,
+  codeUnitOfAnyString,
   concatenate,
   type FlatString,
   flatten,
   isFlat,
+  isLongRope,
   numberToString,
   partOfString,
-  skipForwards,
   stringsEqual,
 } from "@flatplane/objects/kernel";
+import { isLeadSurrogate } from "@flatplane/regexp/kernel";
 import { changeSimpleCase } from "./case.ts";
 import { stringCodePointAt } from "./code-points.ts";
 import { hasStringAt, stringIndexOf, stringLastIndexOf } from "./search.ts";
-import { trimString } from "./transform.ts";
+import { trimString } from "./trim.ts";
 
 /** The flat string, or MISS if it is no string, or RETRY. @inline */
 export function flatOrMiss(value: Value): FlatString {
@@ -46,33 +48,30 @@ function fromEitherEnd(index: i32, length: i32): i32 {
   return index < 0 ? Math.max(index + length, 0) : Math.min(index, length);
 }
 
-/** Gives `read` of the character at an index, or `absent` out of bounds. @inline */
-function readAt(receiver: Value, index: Value, read: (string: FlatString, index: i32) => Value, absent: Value): Value {
-  if (!isPosition(index)) return MISS;
-  const string = flatOrMiss(receiver);
-  if (isSentinel(string)) return string;
-  const at = positionOr(index, 0);
-  return lessUnsigned(at, lengthOf(string)) ? read(string, at) : absent;
-}
-
-/** As `readAt`, for the character itself, which needs no flat string. @inline */
-function characterOr(receiver: Value, index: Value, absent: Value): Value {
+/** Gives `read` at an index, or `absent` out of bounds. @inline */
+function readAt(receiver: Value, index: Value, read: (string: Value, index: i32) => Value, absent: Value): Value {
   if (!isPosition(index) || !isString(receiver)) return MISS;
-  return lessUnsigned(positionOr(index, 0), lengthOf(receiver)) ? characterAt(receiver, positionOr(index, 0)) : absent;
+  const at = positionOr(index, 0);
+  return lessUnsigned(at, lengthOf(receiver)) ? read(receiver, at) : absent;
 }
 
 /** @inline */
-function readUnit(string: FlatString, index: i32): Value {
-  return smi(codeUnitAt(string, index));
+function readUnit(string: Value, index: i32): Value {
+  if (isFlat(string)) return smi(codeUnitAt(string, index));
+  const unit = codeUnitOfAnyString(string, index);
+  return unit < 0 ? RETRY : smi(unit);
 }
 
 /** @inline */
-function readCodePoint(string: FlatString, index: i32): Value {
-  return smi(stringCodePointAt(string, index));
+function readCodePoint(string: Value, index: i32): Value {
+  const unit = readUnit(string, index);
+  if (isSentinel(unit) || !isLeadSurrogate(smiValue(unit))) return unit;
+  const flat = flatten(string);
+  return isSentinel(flat) ? flat : smi(stringCodePointAt(flat, index));
 }
 
 export function stringCharAtEntry(receiver: Value, index: Value): Value {
-  return characterOr(receiver, index, EMPTY_STRING);
+  return readAt(receiver, index, characterAt, EMPTY_STRING);
 }
 
 export function stringCharCodeAtEntry(receiver: Value, index: Value): Value {
@@ -85,7 +84,7 @@ export function stringCodePointAtEntry(receiver: Value, index: Value): Value {
 
 export function stringAtEntry(receiver: Value, index: Value): Value {
   if (!isSmi(index) || !isString(receiver)) return MISS;
-  return characterOr(receiver, index < 0 ? smi(smiValue(index) + lengthOf(receiver)) : index, UNDEFINED);
+  return readAt(receiver, index < 0 ? smi(smiValue(index) + lengthOf(receiver)) : index, characterAt, UNDEFINED);
 }
 
 /** Gives the part that `cut` takes, by two positions that are small integers or undefined. @inline */
@@ -170,7 +169,7 @@ export function stringIncludesEntry(receiver: Value, sought: Value, position: Va
   return isSentinel(index) ? index : booleanValue(index >= 0);
 }
 
-/** `startsWith` or `endsWith` with no position, for a string that is not flat. */
+/** `startsWith` or `endsWith` with no position, for a long rope. */
 function hasAffix(string: Value, affix: Value, atEnd: boolean): Value {
   if (lengthOf(affix) > lengthOf(string)) return FALSE;
   const start = atEnd ? lengthOf(string) - lengthOf(affix) : 0;
@@ -180,7 +179,7 @@ function hasAffix(string: Value, affix: Value, atEnd: boolean): Value {
 
 /** @inline */
 function isAffixOfRope(receiver: Value, sought: Value, position: Value): boolean {
-  return isString(receiver) && !isFlat(skipForwards(receiver)) && isString(sought) && position === UNDEFINED;
+  return isString(receiver) && isLongRope(receiver) && isString(sought) && position === UNDEFINED;
 }
 
 export function stringStartsWithEntry(receiver: Value, sought: Value, position: Value): Value {
@@ -194,8 +193,7 @@ export function stringEndsWithEntry(receiver: Value, sought: Value, position: Va
 }
 
 export function stringTrimEntry(receiver: Value): Value {
-  const string = flatOrMiss(receiver);
-  return isSentinel(string) ? string : trimString(string, true, true);
+  return isString(receiver) ? trimString(receiver, true, true) : MISS;
 }
 
 /** @inline */

@@ -3,4 +3,5 @@ export { changeSimpleCase } from "./case.ts";
 export { findLoneSurrogate, stringCodePointAt, stringFromCodePoints } from "./code-points.ts";
 export { isAsciiAlphanumeric, percentDecode, percentEncode } from "./percent.ts";
 export { hasStringAt, stringIndexOf, stringLastIndexOf } from "./search.ts";
-export { cycleString, isAllBelow, splitSome, trimString } from "./transform.ts";
+export { cycleString, isAllBelow, splitSome } from "./transform.ts";
+export { trimString } from "./trim.ts";

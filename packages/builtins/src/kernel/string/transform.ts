@@ -1,4 +1,4 @@
-/** Trimming, repeating and splitting. */
+/** Repeating and splitting. */
 
 import type { i32 } from "@flatplane/kernel-compiler/machine";
 import { EXCEPTION, JSArray, Latin1String, type Value } from "@flatplane/layout";
@@ -13,24 +13,9 @@ import {
   unitAt,
   widthOf,
 } from "@flatplane/objects/kernel";
-import { isWhiteSpace } from "../white-space.ts";
-import { isTerminatedAt, STRIDE } from "./polling.ts";
+import { STRIDE } from "./polling.ts";
 import { findString } from "./search.ts";
 import { TERMINATED } from "./two-way.ts";
-
-/** https://tc39.es/ecma262/#sec-trimstring */
-export function trimString(string: FlatString, atStart: boolean, atEnd: boolean): Value {
-  const text = charactersOf(string);
-  const width = widthOf(string);
-  let start = 0;
-  let end = lengthOf(string);
-  for (; atStart && start < end && isWhiteSpace(unitAt(text, width, start)); start++)
-    if (isTerminatedAt(start)) return EXCEPTION;
-  for (; atEnd && end > start && isWhiteSpace(unitAt(text, width, end - 1)); end--)
-    if (isTerminatedAt(end)) return EXCEPTION;
-  charge((lengthOf(string) - end + start) >> 3);
-  return substring(string, start, end);
-}
 
 /** `filler`, which is not empty, over and over up to `length` characters. */
 export function cycleString(filler: FlatString, length: i32): Value {

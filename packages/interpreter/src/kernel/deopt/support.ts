@@ -45,9 +45,7 @@ import {
 } from "@flatplane/layout/kernel";
 import {
   boxNumber,
-  codeUnitAt,
   createReceiver,
-  flatten,
   hasShapeFlag,
   holesAreAbsent,
   isFastElements,
@@ -164,12 +162,6 @@ export function extendElements(object: Value, index: i32, value: Value): Value {
     initialize(object, JSArray.length, smi(index + 1));
   }
   return result;
-}
-
-/** The index must be in bounds. Gives -1 when there is no room to flatten the string. */
-export function codeUnitOfAnyString(string: Value, index: i32): i32 {
-  const flat = flatten(string);
-  return isSentinel(flat) ? -1 : codeUnitAt(flat, index);
 }
 
 /** The `this` of a base constructor; MISS when making it would change anything else. */

@@ -1,7 +1,14 @@
+/**
+ * Makes ropes flat. A loop that adds to one end of a string and reads it stays linear, since the text goes into a
+ * *buffer*: a sequential string whose hash field holds the negated count of its used characters. If it has spare room,
+ * only slices show it.
+ */
+
 import { setShape, shrinkObject, store } from "@flatplane/heap/kernel";
 import { type i32, load32, store32 } from "@flatplane/kernel-compiler/machine";
 import {
   AnyString,
+  type Field,
   ForwardString,
   Latin1String,
   MAX_STRING_LENGTH,
@@ -15,9 +22,9 @@ import {
 import { charge, fixedShape, isSentinel, lengthOf, load, shapeOf } from "@flatplane/layout/kernel";
 import { charactersOf, type FlatString, isFlat, isSequential, widthOf } from "./access.ts";
 import { copyCharacters } from "./characters.ts";
-import { tryAllocateString } from "./create.ts";
+import { substring, tryAllocateString } from "./create.ts";
 
-/** A string this long that is appended to and read again gets room to grow in place. */
+/** A string this long that is added to and read again gets room to grow in place. */
 const MIN_GROWING_LENGTH = 256;
 
 /** A flat string or a rope. @inline */
@@ -39,65 +46,71 @@ export function forwardTo(string: Value, bytes: i32, target: FlatString): void {
   store(string, ForwardString.target, target);
 }
 
-export function flattenIndirect(string: Value): FlatString {
+function flattenIndirect(string: Value): FlatString {
   const rope = skipForwards(string);
   if (isFlat(rope)) return rope;
-  const length = lengthOf(rope);
-  const width = widthOf(rope);
-  if (length >= MIN_GROWING_LENGTH) {
-    const grown = flattenByAppending(rope, length, width);
-    if (!isSentinel(grown)) return grown;
-  }
-  const flat = tryAllocateString(length, width);
-  if (isSentinel(flat)) return flat;
-  writeString(flat + Latin1String.TAIL, width, rope);
-  forwardTo(rope, RopeString.SIZE, flat);
+  const flat = lengthOf(rope) < MIN_GROWING_LENGTH ? copyOfRope(rope) : copyOfLongRope(rope);
+  if (!isSentinel(flat)) forwardTo(rope, RopeString.SIZE, flat);
   return flat;
 }
 
-/**
- * Keeps a loop that appends and reads linear. The text goes into a buffer with spare room, which only slices show,
- * and whose hash field holds the negated count of its used characters. Gives a sentinel when that does not apply.
- */
-function flattenByAppending(rope: Value, length: i32, width: i32): Value {
-  let head = rope;
-  while (!isFlat(head)) head = skipForwards(load(head, RopeString.left));
-  const headLength = lengthOf(head);
-  if (headLength < length >> 1) return MISS;
+/** @inline */
+function copyOfRope(rope: Value): FlatString {
+  const flat = tryAllocateString(lengthOf(rope), widthOf(rope));
+  if (!isSentinel(flat)) writeString(flat + Latin1String.TAIL, widthOf(rope), rope);
+  return flat;
+}
 
-  let buffer = isSequential(head) ? head : load(head, SliceString.parent);
-  const endsBuffer = buffer !== head && load32(head, SliceString.start) === 0 && usedIn(buffer) === headLength;
-  let kept = headLength;
-  if (!endsBuffer || widthOf(buffer) !== width || lengthOf(buffer) < length) {
-    // The first buffer has no spare room, so a string that is extended only once costs no more than a copy.
-    const spare = endsBuffer ? Math.min(length >> 1, MAX_STRING_LENGTH - length) : 0;
-    buffer = tryAllocateString(length + spare, width);
-    if (isSentinel(buffer)) return buffer;
-    kept = 0;
-  }
-  writeTail(buffer + Latin1String.TAIL, width, rope, kept);
-  store32(buffer, AnyString.hash, -length);
-  store32(rope, AnyString.hash, 0);
-  store32(rope, SliceString.start, 0);
-  setShape(rope, fixedShape(Type.SliceLatin1 + width));
-  store(rope, SliceString.parent, buffer);
-  return rope;
+/** Its *core* is a leaf at one end that has most of its text. */
+function copyOfLongRope(rope: Value): FlatString {
+  const half = lengthOf(rope) >> 1;
+  const first = outermostLeaf(rope, RopeString.left);
+  const appends = lengthOf(first) >= half;
+  const core = appends ? first : outermostLeaf(rope, RopeString.right);
+  const hasCore = lengthOf(core) >= half;
+  const grown = hasCore && fillsBuffer(core, appends) ? growBuffer(bufferOf(core), rope, appends) : MISS;
+  if (!isSentinel(grown)) return grown;
+  const flat = copyOfRope(rope);
+  // The first buffer has no spare room, so a string that is extended only once costs no more than a copy.
+  if (hasCore && !isSentinel(flat)) store32(flat, AnyString.hash, -lengthOf(rope));
+  return flat;
 }
 
 /** @inline */
-function usedIn(buffer: Value): i32 {
-  return -load32(buffer, AnyString.hash);
+function outermostLeaf(rope: Value, side: Field): FlatString {
+  let node = rope;
+  while (!isFlat(node)) node = skipForwards(load(node, side));
+  return node;
 }
 
-/** Writes all of a rope but its leftmost leaf, if that has `kept` characters. */
-function writeTail(to: i32, width: i32, rope: Value, kept: i32): void {
-  let node = rope;
-  while (!isFlat(node)) {
-    const left = skipForwards(load(node, RopeString.left));
-    writeString(to + (lengthOf(left) << width), width, load(node, RopeString.right));
-    node = left;
-  }
-  if (kept === 0) writeString(to, width, node);
+/** @inline */
+function bufferOf(string: FlatString): Value {
+  return isSequential(string) ? string : load(string, SliceString.parent);
+}
+
+/** Where text of this length lies in a buffer, so that the spare room is after it or else before it. @inline */
+function startIn(buffer: Value, length: i32, appends: boolean): i32 {
+  return appends ? 0 : lengthOf(buffer) - length;
+}
+
+/** Whether the string is all that a buffer holds so far. @inline */
+function fillsBuffer(string: FlatString, appends: boolean): boolean {
+  const buffer = bufferOf(string);
+  if (load32(buffer, AnyString.hash) !== -lengthOf(string)) return false;
+  return buffer === string || load32(string, SliceString.start) === startIn(buffer, lengthOf(string), appends);
+}
+
+/** The rope's text, in the buffer that holds its core or else in a larger one; or RETRY. */
+function growBuffer(old: Value, rope: Value, appends: boolean): FlatString {
+  const length = lengthOf(rope);
+  const width = widthOf(rope);
+  const fits = widthOf(old) === width && lengthOf(old) >= length;
+  const buffer = fits ? old : tryAllocateString(Math.min(length + (length >> 1), MAX_STRING_LENGTH), width);
+  if (isSentinel(buffer)) return buffer;
+  const start = startIn(buffer, length, appends);
+  writeString(buffer + Latin1String.TAIL + (start << width), width, rope);
+  store32(buffer, AnyString.hash, -length);
+  return substring(buffer, start, start + length);
 }
 
 /** Copies any string's characters to an address. It recurses on the shorter side only, so at most 29 deep. */
@@ -117,6 +130,8 @@ export function writeString(to: i32, width: i32, string: Value): void {
       node = skipForwards(right);
     }
   }
+  // What a buffer grows around is in place already.
+  if (at === charactersOf(node)) return;
   charge(1 + (lengthOf(node) >> 5));
   copyCharacters(at, width, charactersOf(node), widthOf(node), lengthOf(node));
 }

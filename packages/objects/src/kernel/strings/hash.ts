@@ -57,7 +57,7 @@ export function hashCharacters(characters: i32, width: i32, length: i32): i32 {
 /** Equal strings have equal hashes, whatever their kinds. @inline */
 export function hashOfString(string: FlatString): i32 {
   const hash = hashOfName(string);
-  return hash !== 0 ? hash : computeHash(string);
+  return hash > 0 ? hash : computeHash(string);
 }
 
 function computeHash(string: FlatString): i32 {
