@@ -25,6 +25,7 @@ test.each([
   "const t = new Int8Array(2); t[5] = 1; t['1.5'] = 1; t['-0'] = 1; t.other = 1; Reflect.ownKeys(t)",
   "const p = {}, o = Object.create(p); Object.setPrototypeOf(p, new Int8Array(1)); o.Infinity = 1; Object.keys(o)",
   "const s = Symbol(), seen = []; Object.assign({ set b(_) { seen.push(this[s]); } }, { [s]: 1, b: 2 }); seen",
+  "['length', 'name'].map((key) => { function* f() {} delete f[key]; return Reflect.ownKeys(Object.defineProperty(f, key, {})); })",
   "const s = Symbol(), o = { ...{ [s]: 1, b: 2 } }; [o[s], o.b]",
   "class A { #x = 1; static read(o) { return o.#x; } } A.read(Object.freeze(new A()))",
 ])("%s", (source) => {

@@ -77,6 +77,9 @@ export const ShapeFlag = {
   LendsElements: 1024,
   /** Unique, and some realm's Object.prototype. */
   ImmutablePrototype: 2048,
+  /** Unique, and a function that has had its `length`, or its `name`, deleted. One added since follows `prototype`. */
+  LostLength: 4096,
+  LostName: 8192,
 } as const;
 
 export const Attribute = {

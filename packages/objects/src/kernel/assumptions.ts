@@ -30,7 +30,7 @@ import {
 import { allocateFilled, NONE } from "./storage.ts";
 import { traceInvalidation } from "./trace.ts";
 
-export function createAssumption(): Value {
+function createAssumption(): Value {
   const assumption = allocateFixed(Shapes.Assumption, Assumption.SIZE);
   store32(assumption, Assumption.holds, 1);
   initialize(assumption, Assumption.dependents, UNDEFINED);

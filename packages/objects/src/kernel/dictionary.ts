@@ -173,7 +173,7 @@ export function cloneDictionary(dictionary: Value): Value {
 }
 
 /** A copy with room for half as many again, or RETRY. */
-export function rehash(dictionary: Value): Value {
+function rehash(dictionary: Value): Value {
   const count = entryCount(dictionary);
   const copy = createDictionary(shapeOf(dictionary), count + (count >> 1) + 1);
   if (!isSentinel(copy)) copyEntries(copy, dictionary);

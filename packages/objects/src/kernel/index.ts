@@ -1,4 +1,4 @@
-export { breakAssumption, createAssumption, dependOn } from "./assumptions.ts";
+export { breakAssumption, dependOn } from "./assumptions.ts";
 export * from "./caches/globals.ts";
 export { handlerFor } from "./caches/handlers.ts";
 export {
@@ -25,9 +25,11 @@ export {
 } from "./creation/functions.ts";
 export * from "./creation/objects.ts";
 export * from "./creation/realm.ts";
+export * from "./creation/symbols.ts";
 export * from "./elements/arrays.ts";
 export * from "./elements/stores.ts";
 export * from "./elements/typed.ts";
+export { existingIdentityHash, identityHash } from "./identity.ts";
 export * from "./keys.ts";
 export * from "./numbers/index.ts";
 export * from "./primitives/index.ts";
@@ -35,6 +37,7 @@ export * from "./properties/access.ts";
 export { assumptionOfCell, writeCell } from "./properties/cells.ts";
 export * from "./properties/copy.ts";
 export { addNamed, defineOwn, defineOwnAccessor, deleteOwn } from "./properties/define.ts";
+export * from "./properties/for-in.ts";
 export * from "./properties/integrity.ts";
 export * from "./properties/listing.ts";
 export { ABSENT, foundValue, ownAttributes, ownValue } from "./properties/lookup.ts";

@@ -1,25 +1,9 @@
-/** Property keys, symbols and identity hashes. */
+/** Property keys. */
 
-import { allocateFixed, store } from "@flatplane/heap/kernel";
-import { type i32, lessUnsigned, load32, loadF64, store32, wrapToI32 } from "@flatplane/kernel-compiler/machine";
-import {
-  Dictionary,
-  EMPTY_ARRAY,
-  HeapNumber,
-  JSObject,
-  JSSymbol,
-  MISS,
-  Oddball,
-  SCRATCH,
-  Shapes,
-  State,
-  SymbolFlag,
-  type Value,
-} from "@flatplane/layout";
+import { type i32, lessUnsigned, load32, loadF64, wrapToI32 } from "@flatplane/kernel-compiler/machine";
+import { HeapNumber, JSSymbol, MISS, Oddball, SCRATCH, Shapes, SymbolFlag, type Value } from "@flatplane/layout";
 import {
   hasShape,
-  initialize,
-  initializeItem,
   isNumber,
   isReceiver,
   isSentinel,
@@ -27,9 +11,7 @@ import {
   isString,
   lengthOf,
   load,
-  loadItem,
   shapeOf,
-  smi,
   smiValue,
 } from "@flatplane/layout/kernel";
 import { numberValue, toU32Value } from "./numbers/boxing.ts";
@@ -95,50 +77,4 @@ export function isPrivateKey(key: Value): boolean {
 /** @inline */
 export function isPrivateName(key: Value): boolean {
   return isSymbol(key) && (load32(key, JSSymbol.flags) & SymbolFlag.PrivateName) !== 0;
-}
-
-/** A positive small integer that this isolate has seldom given before. Runs of eight share a line of a table. */
-function nextHash(): i32 {
-  const count = (load32(State.nextHash) + 1) | 0;
-  store32(State.nextHash, 0, count);
-  const once = Math.imul((count >> 3) ^ load32(State.hashSeed), 0x61c88647);
-  const twice = Math.imul(once ^ (once >>> 15), 0x2c1b3c6d);
-  return (((twice ^ (twice >>> 15)) + (count & 7)) & 0x1fffffff) | 0x20000000;
-}
-
-export function createSymbol(description: Value, flags: i32 = 0): Value {
-  const symbol = allocateFixed(Shapes.Symbol, JSSymbol.SIZE);
-  store32(symbol, JSSymbol.flags, flags);
-  store32(symbol, JSSymbol.hash, nextHash());
-  store(symbol, JSSymbol.description, description);
-  return symbol;
-}
-
-export function createPrivateSymbol(description: Value): Value {
-  return createSymbol(description, SymbolFlag.Private);
-}
-
-export function createPrivateName(description: Value): Value {
-  return createSymbol(description, SymbolFlag.Private | SymbolFlag.PrivateName);
-}
-
-/** An object's identity hash, or 0 while nobody has asked for one. @inline */
-export function existingIdentityHash(object: Value): i32 {
-  const properties = load(object, JSObject.properties);
-  if (isSmi(properties)) return smiValue(properties);
-  if (properties === EMPTY_ARRAY) return 0;
-  if (shapeOf(properties) === Shapes.NameDictionary) return smiValue(load(properties, Dictionary.hash));
-  return smiValue(loadItem(properties, 0));
-}
-
-/** A positive small integer that stays with the object wherever it moves. */
-export function identityHash(object: Value): i32 {
-  const existing = existingIdentityHash(object);
-  if (existing !== 0) return existing;
-  const hash = nextHash();
-  const properties = load(object, JSObject.properties);
-  if (isSmi(properties) || properties === EMPTY_ARRAY) initialize(object, JSObject.properties, smi(hash));
-  else if (shapeOf(properties) === Shapes.NameDictionary) initialize(properties, Dictionary.hash, smi(hash));
-  else initializeItem(properties, 0, smi(hash));
-  return hash;
 }

@@ -2,11 +2,16 @@
 
 import { allocateAt, MAX_BOUNDED_BYTES, NO_SITE, tryAllocate } from "@flatplane/heap/kernel";
 import { copy16, copyBytes, fill16, type i32, load32, store32 } from "@flatplane/kernel-compiler/machine";
-import { FixedArray, type Value } from "@flatplane/layout";
+import { FixedArray, HOLE, type Value } from "@flatplane/layout";
 import { charge, isSentinel } from "@flatplane/layout/kernel";
 
 /** What a field of a shape, a cell or a site holds when it has nothing to hold. */
 export const NONE = 0 as Value;
+
+/** Whether an item of a WeakArray that started as NONE holds an object. @inline */
+export function isLive(item: Value): boolean {
+  return item !== NONE && item !== HOLE;
+}
 
 /** Bytes to ask for in place of a count that would overflow. */
 export const MORE_THAN_ANY_HEAP = 0x7ff00000;

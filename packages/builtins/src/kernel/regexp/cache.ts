@@ -1,9 +1,8 @@
 /** The realm's Patterns by source and flags, so that a literal or `new RegExp` in a loop compiles once. */
 
-import { shrinkObject, store, storeItem, tryAllocate } from "@flatplane/heap/kernel";
-import type { i32 } from "@flatplane/kernel-compiler/machine";
-import { load32, matchBytes, store32 } from "@flatplane/kernel-compiler/machine";
-import { ByteArray, FixedArray, SCRATCH, Shapes, State, TRUE, UNDEFINED, type Value } from "@flatplane/layout";
+import { shrinkObject, store, storeItem } from "@flatplane/heap/kernel";
+import { type i32, load32, matchBytes, store32 } from "@flatplane/kernel-compiler/machine";
+import { ByteArray, SCRATCH, Shapes, State, TRUE, UNDEFINED, type Value } from "@flatplane/layout";
 import {
   charge,
   initialize,
@@ -16,6 +15,7 @@ import {
   smiValue,
 } from "@flatplane/layout/kernel";
 import {
+  allocateFilled,
   charactersOf,
   codeUnitAt,
   type FlatString,
@@ -26,7 +26,7 @@ import {
 import { draftBytesFor, MAX_DRAFTED_LENGTH, writeDraft } from "@flatplane/regexp/kernel";
 import { tryAllocateBytes } from "../bulk.ts";
 import { matching } from "./match.ts";
-import { createRecord, Matching, Pattern, zeroItems } from "./records.ts";
+import { createRecord, Matching, Pattern } from "./records.ts";
 
 const MIN_SLOTS = 32;
 /** When the Patterns outweigh this, the cache starts afresh. */
@@ -73,9 +73,8 @@ export function addPattern(source: Value, letters: Value, flags: i32): Value {
   const oldSlots = isSmi(old) ? 0 : lengthOf(old);
   if (count * 2 >= oldSlots) {
     const slots = Math.max(oldSlots * 2, MIN_SLOTS);
-    const table = tryAllocate(Shapes.FixedArray, FixedArray.SIZE + (slots << 2));
+    const table = allocateFilled(Shapes.FixedArray, slots, smi(0));
     if (isSentinel(table)) return table;
-    zeroItems(table, slots);
     for (let slot = 0; slot < oldSlots; slot++)
       if (!isSmi(loadItem(old, slot))) insertPattern(table, loadItem(old, slot));
     store(state, Matching.cache, table);

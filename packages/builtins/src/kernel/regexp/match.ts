@@ -3,7 +3,7 @@
  * A long one gives its work buffer to the library, which resumes it between safepoints.
  */
 
-import { store, tryAllocate } from "@flatplane/heap/kernel";
+import { store } from "@flatplane/heap/kernel";
 import { callCompiled, copyBytes, external, type i32, load32, store32 } from "@flatplane/kernel-compiler/machine";
 import { ByteArray, type Field, FixedArray, Library, Shapes, State, TRUE, type Value } from "@flatplane/layout";
 import {
@@ -19,7 +19,7 @@ import {
   smi,
   smiValue,
 } from "@flatplane/layout/kernel";
-import { charactersOf, type FlatString, widthOf } from "@flatplane/objects/kernel";
+import { allocateFilled, charactersOf, type FlatString, widthOf } from "@flatplane/objects/kernel";
 import {
   beginMatch,
   captureEnd,
@@ -32,7 +32,8 @@ import {
   Work,
   workBytesFor,
 } from "@flatplane/regexp/kernel";
-import { Matching, Pattern, zeroItems } from "./records.ts";
+import { tryAllocateBytes } from "../bulk.ts";
+import { Matching, Pattern } from "./records.ts";
 
 /** Gives an index into the kernel's table, or 0 when the program is to stay with the matcher. Nothing moves. */
 const compileRegExpCode = external<(program: i32, wide: boolean) => i32>("compileRegExpCode");
@@ -91,25 +92,19 @@ function dropDraft(pattern: Value): i32 {
   return NOT_COMPILED;
 }
 
-function allocateWork(bytes: i32): Value {
-  const work = tryAllocate(Shapes.ByteArray, ByteArray.SIZE + bytes);
-  if (!isSentinel(work)) store32(work, ByteArray.length, bytes);
-  return work;
-}
-
 /** Makes the realm's buffers large enough for the program. */
 function reserveFor(state: Value, program: i32): Value {
   const old = load(state, Matching.bounds);
   const count = Math.max(load32(program, Header.captureCount) * 2, MIN_BOUNDS);
   if (lengthOf(old) < count) {
-    const bounds = tryAllocate(Shapes.FixedArray, FixedArray.SIZE + (count << 2));
+    const bounds = allocateFilled(Shapes.FixedArray, count, smi(0));
     if (isSentinel(bounds)) return bounds;
-    copyBytes(zeroItems(bounds, count) + FixedArray.TAIL, old + FixedArray.TAIL, lengthOf(old) << 2);
+    copyBytes(bounds + FixedArray.TAIL, old + FixedArray.TAIL, lengthOf(old) << 2);
     store(state, Matching.bounds, bounds);
   }
   const kept = load(state, Matching.work);
   if (!isSmi(kept) && lengthOf(kept) >= workBytesFor(program)) return kept;
-  const work = allocateWork(Math.max(workBytesFor(program), MIN_WORK_BYTES));
+  const work = tryAllocateBytes(Math.max(workBytesFor(program), MIN_WORK_BYTES));
   if (!isSentinel(work)) store(state, Matching.work, work);
   return work;
 }
@@ -117,6 +112,12 @@ function reserveFor(state: Value, program: i32): Value {
 /** The host's time over a pattern's code grows with its size, so a large one must run for longer to earn it. @inline */
 function weightOf(pattern: Value): i32 {
   return Math.min(1 + (lengthOf(load(pattern, Pattern.program)) >> WEIGHT_SHIFT), MAX_WEIGHT);
+}
+
+/** @inline */
+function begin(program: i32, subject: FlatString, index: i32, work: Value, code: i32): void {
+  beginMatch(program, work + ByteArray.TAIL, charactersOf(subject), lengthOf(subject), widthOf(subject) !== 0, index);
+  store32(work, ByteArray.TAIL + Work.runner, code);
 }
 
 /** @inline */
@@ -129,7 +130,8 @@ function run(pattern: Value, subject: FlatString, buffer: Value, code: i32): i32
   store32(work, Work.length, lengthOf(subject));
   const status = code !== 0 ? callCompiled(code, program, work) : runMatch(program, work, widthOf(subject) !== 0);
   const steps = STEPS_PER_RUN - load32(work, Work.budget);
-  charge(1 + (steps >> STEPS_SHIFT));
+  const count = load32(program, Header.captureCount);
+  charge(1 + ((steps + count) >> STEPS_SHIFT));
   if (code === 0) {
     const heat = smiValue(load(pattern, Pattern.heat)) + Math.min(steps, STEPS_PER_RUN) + START_HEAT;
     initialize(pattern, Pattern.heat, smi(heat));
@@ -143,7 +145,6 @@ function run(pattern: Value, subject: FlatString, buffer: Value, code: i32): i32
 
   const state = matching();
   const bounds = load(state, Matching.bounds);
-  const count = load32(program, Header.captureCount);
   for (let capture = 0; capture < count; capture++) {
     initializeItem(bounds, capture * 2, smi(captureStart(work, capture)));
     initializeItem(bounds, capture * 2 + 1, smi(captureEnd(work, capture)));
@@ -172,8 +173,7 @@ export function startMatch(pattern: Value, subject: FlatString, index: i32): Val
     if (isSentinel(work)) return work;
   }
   const code = regExpCodeFor(pattern, subject);
-  beginMatch(program, work + ByteArray.TAIL, charactersOf(subject), lengthOf(subject), widthOf(subject) !== 0, index);
-  store32(work, ByteArray.TAIL + Work.runner, code);
+  begin(program, subject, index, work, code);
   return smi(run(pattern, subject, work, code));
 }
 
@@ -184,7 +184,7 @@ export function takeWork(): Value {
 }
 
 export function growWork(work: Value): Value {
-  const grown = allocateWork(lengthOf(work) * 2);
+  const grown = tryAllocateBytes(lengthOf(work) * 2);
   if (!isSentinel(grown)) copyBytes(grown + ByteArray.TAIL, work + ByteArray.TAIL, lengthOf(work));
   charge(lengthOf(work) >> 5);
   return grown;
@@ -194,17 +194,7 @@ export function growWork(work: Value): Value {
 export function resumeMatch(pattern: Value, subject: FlatString, index: i32, work: Value): i32 {
   const code = regExpCodeFor(pattern, subject);
   // The matcher and machine code mark their choices differently, so a change from one to the other starts again.
-  if (code !== load32(work, ByteArray.TAIL + Work.runner)) {
-    beginMatch(
-      programOf(pattern),
-      work + ByteArray.TAIL,
-      charactersOf(subject),
-      lengthOf(subject),
-      widthOf(subject) !== 0,
-      index,
-    );
-    store32(work, ByteArray.TAIL + Work.runner, code);
-  }
+  if (code !== load32(work, ByteArray.TAIL + Work.runner)) begin(programOf(pattern), subject, index, work, code);
   const status = run(pattern, subject, work, code);
   if (status <= MatchStatus.Matched && lengthOf(work) <= MAX_KEPT_WORK_BYTES) store(matching(), Matching.work, work);
   return status;

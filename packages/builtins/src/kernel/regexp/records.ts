@@ -1,9 +1,9 @@
 /** What the library keeps for regular expressions. Each record is a FixedArray. */
 
-import { allocate } from "@flatplane/heap/kernel";
-import { type i32, store32 } from "@flatplane/kernel-compiler/machine";
+import type { i32 } from "@flatplane/kernel-compiler/machine";
 import { type Field, FixedArray, JSArray, JSRegExp, layout, Shapes, type Value } from "@flatplane/layout";
-import { initializeItem, smi } from "@flatplane/layout/kernel";
+import { smi } from "@flatplane/layout/kernel";
+import { allocateFilled } from "@flatplane/objects/kernel";
 
 /** A source and flags, shared by the RegExp objects that have them. What it lacks so far is zero. */
 export const Pattern = layout({
@@ -61,11 +61,5 @@ export const RESULT_GROUPS = (JSArray.TAIL + 8) as Field;
 
 /** A record of that many bytes, filled with zeros. */
 export function createRecord(bytes: i32): Value {
-  return zeroItems(allocate(Shapes.FixedArray, bytes), (bytes - FixedArray.SIZE) >> 2);
-}
-
-export function zeroItems(array: Value, count: i32): Value {
-  store32(array, FixedArray.length, count);
-  for (let index = 0; index < count; index++) initializeItem(array, index, smi(0));
-  return array;
+  return allocateFilled(Shapes.FixedArray, (bytes - FixedArray.SIZE) >> 2, smi(0));
 }

@@ -48,9 +48,9 @@ import {
   findField,
   hasShapeFlag,
   isExoticShape,
+  isSharedDictionary,
   isTypedArrayShape,
   prototypeOf,
-  shapeFlags,
 } from "../shapes/access.ts";
 import { admit, fieldLocation, fieldRepresentation, makeMutable } from "../shapes/fields.ts";
 import { NONE } from "../storage.ts";
@@ -78,11 +78,6 @@ function createHandler(kind: i32, validity: Value = Protectors.always, target: V
 function defiesCaching(shape: Value, name: Key): boolean {
   if (isPrivateKey(name)) return hasShapeFlag(shape, ShapeFlag.Dictionary);
   return isExoticShape(shape) || (mayHideElements(shape) && isNumericKey(name));
-}
-
-/** @inline */
-function isSharedDictionary(shape: Value): boolean {
-  return (shapeFlags(shape) & (ShapeFlag.Dictionary | ShapeFlag.Unique)) === ShapeFlag.Dictionary;
 }
 
 /** The first of the unique objects that are searched once the shape's own fields have been. @inline */

@@ -76,7 +76,7 @@ function rowOf(table: Value, shape: Value, name: Key, access: i32): i32 {
 }
 
 /** @inline */
-export function findSharedHandler(shape: Value, name: Key, access: i32): Value {
+function findSharedHandler(shape: Value, name: Key, access: i32): Value {
   const table = loadAt(Roots.megamorphicTable);
   if (table === UNDEFINED) return NONE;
   const row = (table + (rowOf(table, shape, name, access) << 2)) as Value;
@@ -104,7 +104,7 @@ function sharedTable(): Value {
   return larger;
 }
 
-export function shareHandler(shape: Value, name: Key, access: i32, handler: Value): void {
+function shareHandler(shape: Value, name: Key, access: i32, handler: Value): void {
   const table = sharedTable();
   const row = rowOf(table, shape, name, access);
   storeItem(table, row, shape);

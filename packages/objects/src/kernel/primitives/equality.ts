@@ -4,7 +4,7 @@ import { booleanValue, charge, hasShape, isSmi, lengthOf, shapeOf } from "@flatp
 import { commonPrefixLength } from "../strings/characters.ts";
 import { stringsEqual } from "../strings/compare.ts";
 
-export function bigIntsEqual(left: Value, right: Value): boolean {
+function bigIntsEqual(left: Value, right: Value): boolean {
   const bytes: i32 = lengthOf(left) << 2;
   if (lengthOf(left) !== lengthOf(right)) return false;
   if (load32(left, JSBigInt.negative) !== load32(right, JSBigInt.negative)) return false;

@@ -29,7 +29,8 @@ import {
   kindOfElements,
   loadElement,
 } from "../elements/stores.ts";
-import { existingIdentityHash, isPrivateKey, keyOfOperand } from "../keys.ts";
+import { existingIdentityHash } from "../identity.ts";
+import { isPrivateKey, keyOfOperand } from "../keys.ts";
 import { hasShapeFlag, propertyCount, prototypeOf } from "../shapes/access.ts";
 import { copyWords, NONE } from "../storage.ts";
 import { deleteOwn } from "./define.ts";

@@ -28,6 +28,7 @@ import { storeTypedElement } from "../elements/typed.ts";
 import { isIndexKey, isSymbol, type Key } from "../keys.ts";
 import { numberValue } from "../numbers/boxing.ts";
 import {
+  addShapeFlags,
   fieldAttributes,
   fieldKey,
   hasShapeFlag,
@@ -41,7 +42,7 @@ import { addField, fieldLocation, holderAt, makeMutable, offsetAt, overwriteFiel
 import { tryChildShape } from "../shapes/transitions.ts";
 import { NONE } from "../storage.ts";
 import { addEntry, deleteEntry, redefineEntry } from "./cells.ts";
-import { ABSENT, foundPlace, foundPosition, ownAttributes, Place } from "./lookup.ts";
+import { ABSENT, foundPlace, foundPosition, mayBeIntrinsic, ownAttributes, Place } from "./lookup.ts";
 import { changeFlags, makeDictionary, makeUnique, reshape } from "./reshape.ts";
 
 /** Redefining one property copies the whole lineage, so a longer one is given up instead. */
@@ -185,8 +186,15 @@ function deleteField(object: Value, field: Value): Value {
   return TRUE;
 }
 
+/** `prototype` has no place among the other names, so listing must know which of them came before it. */
+function noteLostName(callee: Value, name: Key): void {
+  makeUnique(callee);
+  addShapeFlags(shapeOf(callee), name === Names.length ? ShapeFlag.LostLength : ShapeFlag.LostName);
+}
+
 /** Removes a property that is configurable or absent. Gives true, or RETRY. */
 export function deleteOwn(object: Value, key: Key): Value {
+  if (mayBeIntrinsic(key) && hasShapeFlag(shapeOf(object), ShapeFlag.HasPrototype)) noteLostName(object, key);
   if (ownAttributes(object, key) === ABSENT) return TRUE;
   const place = foundPlace();
   if (place === Place.Field) return deleteField(object, foundPosition() as Value);

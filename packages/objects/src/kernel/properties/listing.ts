@@ -15,13 +15,11 @@ import {
   KeyFilter,
   Latin1String,
   Names,
-  NULL,
   SCRATCH,
   Shape,
   ShapeFlag,
   Shapes,
   Type,
-  UNDEFINED,
   type Value,
 } from "@flatplane/layout";
 import {
@@ -39,7 +37,7 @@ import {
   typeOf,
 } from "@flatplane/layout/kernel";
 import { endOfEntries, entryAttributes, entryCount, entryKey, firstEntry } from "../dictionary.ts";
-import { append, createArrayWith } from "../elements/arrays.ts";
+import { createArrayWith } from "../elements/arrays.ts";
 import { sortIndices } from "../elements/sort-indices.ts";
 import { countElements, hasElements, isHoleAt, usedLength } from "../elements/stores.ts";
 import { typedLength } from "../elements/typed.ts";
@@ -50,20 +48,17 @@ import {
   fieldAttributes,
   fieldKey,
   hasShapeFlag,
-  isExoticShape,
+  isSharedDictionary,
   isTypedArrayShape,
   propertyCount,
-  prototypeOf,
-  shapeFlags,
 } from "../shapes/access.ts";
 import { allocateFilled, copyWords, NONE } from "../storage.ts";
 import { latin1CharacterString } from "../strings/access.ts";
 import { copyShort } from "../strings/characters.ts";
 import { initializeString, sequentialBytes } from "../strings/create.ts";
-import { ABSENT, lookupIntrinsic, lookupName } from "./lookup.ts";
-import { MAX_WATCHED_DEPTH } from "./prototypes.ts";
+import { ABSENT, lookupIntrinsic } from "./lookup.ts";
 
-const ENUMERABLE_STRINGS = KeyFilter.Strings | KeyFilter.OnlyEnumerable;
+export const ENUMERABLE_STRINGS = KeyFilter.Strings | KeyFilter.OnlyEnumerable;
 const MAX_INTRINSICS = 3;
 /** More than any heap has room for, and few enough that their bytes can be counted. */
 const MAX_LISTED = 0x1ff00000;
@@ -110,8 +105,8 @@ function listStrings(object: Value, filter: i32, keys: Value, start: i32): i32 {
   if (!hasShapeFlag(shape, ShapeFlag.HasPrototype)) return listNames(object, filter, false, keys, count);
   // `prototype` was made just after `length` and `name`, which may have become ordinary properties since.
   const end = listNames(object, filter, false, keys, count + 1);
-  if (count + 1 < end && loadItem(keys, count + 1) === Names.length) initializeItem(keys, count++, Names.length);
-  if (count + 1 < end && loadItem(keys, count + 1) === Names.name) initializeItem(keys, count++, Names.name);
+  if (!hasShapeFlag(shape, ShapeFlag.LazyNames | ShapeFlag.LostLength)) initializeItem(keys, count++, Names.length);
+  if (!hasShapeFlag(shape, ShapeFlag.LazyNames | ShapeFlag.LostName)) initializeItem(keys, count++, Names.name);
   initializeItem(keys, count, Names.prototype);
   return end;
 }
@@ -185,8 +180,7 @@ function listEnumerableNames(object: Value): Value {
     shrinkObject(all, FixedArray.SIZE + (lengthOf(all) << 2), FixedArray.SIZE + (count << 2));
     store32(all, FixedArray.length, count);
   }
-  const isShared = (shapeFlags(shape) & (ShapeFlag.Dictionary | ShapeFlag.Unique)) === ShapeFlag.Dictionary;
-  if (!isShared) store(shape, Shape.enumerableKeys, names);
+  if (!isSharedDictionary(shape)) store(shape, Shape.enumerableKeys, names);
   return names;
 }
 
@@ -226,40 +220,4 @@ export function ownKeys(object: Value, filter: i32): Value {
   if (wantsStrings) count = listStrings(object, filter, keys, count);
   if ((filter & KeyFilter.Symbols) !== 0) count = listNames(object, filter, true, keys, count);
   return createArrayWith(keys, count);
-}
-
-function isShadowed(object: Value, holder: Value, name: Key): boolean {
-  for (let link = object; link !== holder; link = prototypeOf(link)) {
-    if (lookupName(link, shapeOf(link), name) !== ABSENT) return true;
-    charge(1);
-  }
-  return false;
-}
-
-/** What `for…in` visits, as an array that nobody may change; or undefined when the library must list them. */
-export function forInKeys(object: Value): Value {
-  if (isExoticShape(shapeOf(object))) return UNDEFINED;
-  let inherits = false;
-  let depth = 0;
-  for (let link = prototypeOf(object); link !== NULL; link = prototypeOf(link)) {
-    if (hasShapeFlag(shapeOf(link), ShapeFlag.LendsElements) || depth++ === MAX_WATCHED_DEPTH) return UNDEFINED;
-    const names = enumerableNames(link);
-    if (isSentinel(names)) return names;
-    if (names !== EMPTY_ARRAY) inherits = true;
-  }
-  if (!inherits && !hasIndices(object)) {
-    const names = enumerableNames(object);
-    return isSentinel(names) ? names : createArrayWith(names, lengthOf(names));
-  }
-  const keys = ownKeys(object, ENUMERABLE_STRINGS);
-  if (isSentinel(keys)) return keys;
-  for (let link = prototypeOf(object); link !== NULL; link = prototypeOf(link)) {
-    const names = enumerableNames(link);
-    for (let index = 0; index < lengthOf(names); index++) {
-      if (isShadowed(object, link, loadItem(names, index))) continue;
-      const result = append(keys, loadItem(names, index));
-      if (isSentinel(result)) return result;
-    }
-  }
-  return keys;
 }

@@ -17,7 +17,8 @@ import {
 import { charge, initialize, load, shapeOf, smi } from "@flatplane/layout/kernel";
 import { breakAssumptionAt } from "../assumptions.ts";
 import { createDictionary, insertEntry } from "../dictionary.ts";
-import { existingIdentityHash, isPrivateKey, type Key } from "../keys.ts";
+import { existingIdentityHash } from "../identity.ts";
+import { isPrivateKey, type Key } from "../keys.ts";
 import {
   fieldAt,
   fieldAttributes,

@@ -31,6 +31,11 @@ export function hasShapeFlag(shape: Value, flags: i32): boolean {
   return (shapeFlags(shape) & flags) !== 0;
 }
 
+/** Whether it says nothing of the names that its objects have. @inline */
+export function isSharedDictionary(shape: Value): boolean {
+  return (shapeFlags(shape) & (ShapeFlag.Dictionary | ShapeFlag.Unique)) === ShapeFlag.Dictionary;
+}
+
 /** Only for a shape that is new or unique. @inline */
 export function addShapeFlags(shape: Value, flags: i32): void {
   store16(shape, Shape.flags, shapeFlags(shape) | flags);

@@ -21,7 +21,7 @@ import {
 } from "@flatplane/layout";
 import { initializeItem, isPointer, isSentinel, isSmi, lengthOf, load, shapeOf, smi } from "@flatplane/layout/kernel";
 import { assumptionAt, breakAssumptionAt } from "../assumptions.ts";
-import { existingIdentityHash } from "../keys.ts";
+import { existingIdentityHash } from "../identity.ts";
 import { boxNumber, toF64Value } from "../numbers/boxing.ts";
 import { allocateFilled, copyWords } from "../storage.ts";
 import { trace } from "../trace.ts";

@@ -6,7 +6,7 @@ import { FixedArray, HOLE, Location, ObjectEvent, Shape, Shapes, type Value } fr
 import { isSentinel, isSmi, lengthOf, load, loadItem } from "@flatplane/layout/kernel";
 import { MAX_BOUNDED_ROOM } from "../dictionary.ts";
 import type { Key } from "../keys.ts";
-import { allocateFilled, copyWords, NONE } from "../storage.ts";
+import { allocateFilled, copyWords, isLive, NONE } from "../storage.ts";
 import { hashOfName } from "../strings/access.ts";
 import { trace } from "../trace.ts";
 import {
@@ -70,11 +70,6 @@ function insertTransition(shape: Value, child: Value): void {
 /** @inline */
 function tableRoom(length: i32): i32 {
   return length <= TINY_TABLE ? length : length >> 1;
-}
-
-/** @inline */
-function isLive(child: Value): boolean {
-  return child !== NONE && child !== HOLE;
 }
 
 /** When memory is short the child is left out, which only means that it is not shared. */

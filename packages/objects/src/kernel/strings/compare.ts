@@ -12,7 +12,7 @@ export function sharedPrefixLength(left: FlatString, right: FlatString, limit: i
   return shared;
 }
 
-export function flatStringsEqual(left: FlatString, right: FlatString): boolean {
+function flatStringsEqual(left: FlatString, right: FlatString): boolean {
   const length = lengthOf(left);
   return length === lengthOf(right) && sharedPrefixLength(left, right, length) === length;
 }

@@ -16,7 +16,7 @@ import {
 } from "@flatplane/kernel-compiler/machine";
 import { FixedArray, HOLE, Latin1String, Roots, Shapes, State, UNDEFINED, type Value } from "@flatplane/layout";
 import { charge, initializeItem, isSentinel, lengthOf, loadAt, loadItem } from "@flatplane/layout/kernel";
-import { allocateFilled, NONE } from "../storage.ts";
+import { allocateFilled, isLive, NONE } from "../storage.ts";
 import { hashOfName, widthOf } from "./access.ts";
 import { commonPrefixLength } from "./characters.ts";
 
@@ -88,11 +88,6 @@ export function startTable(count: i32): Value {
   return table;
 }
 
-/** @inline */
-function isLiveEntry(entry: Value): boolean {
-  return entry !== NONE && entry !== HOLE;
-}
-
 /** Sees that the current table has room for one more. Gives it, or RETRY. Dead entries count until it is rebuilt. @inline */
 export function reserveInTable(): Value {
   const table = loadAt(Roots.internedStrings);
@@ -102,12 +97,12 @@ export function reserveInTable(): Value {
 function rebuildTable(old: Value): Value {
   const capacity = capacityOf(old);
   let live = 0;
-  for (let slot = 0; slot < capacity; slot++) live += isLiveEntry(loadItem(old, slot)) ? 1 : 0;
+  for (let slot = 0; slot < capacity; slot++) live += isLive(loadItem(old, slot)) ? 1 : 0;
   const table = startTable(live);
   if (isSentinel(table)) return table;
   for (let slot = 0; slot < capacity; slot++) {
     const string = loadItem(old, slot);
-    if (isLiveEntry(string)) initializeItem(table, claimSlot(table, hashOfName(string)), string);
+    if (isLive(string)) initializeItem(table, claimSlot(table, hashOfName(string)), string);
   }
   store32(State.internedCount, 0, live);
   charge(capacity);
