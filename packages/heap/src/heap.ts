@@ -11,10 +11,12 @@ import { copyImage, type HeapImage, rangesOf, reviveImage, saveImage, writeEmpty
 import { measureSpaces, reserveStack } from "./page-table.ts";
 import {
   AREA_BYTES,
+  EXCESS_PAGES,
   HeapState,
   MAX_GUEST_PAGES,
   MAX_LIMIT_BYTES,
   NURSERY_RESERVE_BYTES,
+  SCRATCH_CEILING,
   TEAM_END,
   TEAM_START,
 } from "./state.ts";
@@ -44,8 +46,6 @@ export type HeapWord = keyof typeof HeapState;
 const MIN_LIMIT_BYTES = 6 * PAGE_BYTES;
 const DEFAULT_STACK_BYTES = 2 * PAGE_BYTES;
 const RELIEF_BYTES = 3 * PAGE_BYTES;
-/** What `beyondLimit` may take of the pages that are kept for the collector. */
-const MAX_EXCESS_BYTES = 64 * PAGE_BYTES;
 const FIRST_OLD_TRIGGER_BYTES = 16 * 2 ** 20;
 const STEP_BYTES = AREA_BYTES / 4;
 /** An operation that fails this often with no safepoint between needs more at once than there is. */
@@ -117,6 +117,7 @@ export class Heap {
     this.set("youngCapacity", this.stress ? 0 : AREA_BYTES - NURSERY_RESERVE_BYTES);
     this.set("stepBytes", this.stress ? 0 : STEP_BYTES);
     this.set("oldTrigger", Math.min(this.limitBytes / 2, 2 * this.get("oldBytes") + FIRST_OLD_TRIGGER_BYTES));
+    this.set("scratchCeiling", SCRATCH_CEILING);
     this.set("poisoning", Number(this.stress));
     for (const word of ["stepping", "requested", "recentBytes", "tenuringScore", "assists"] as const) this.set(word, 0);
   }
@@ -184,7 +185,7 @@ export class Heap {
   /** For an allocation that cannot be tried again after a collection. The next safepoint enforces the limit. */
   beyondLimit<Result>(allocate: () => Result): Result {
     const before = this.get("limitBytes");
-    this.set("limitBytes", MAX_LIMIT_BYTES + MAX_EXCESS_BYTES);
+    this.set("limitBytes", MAX_LIMIT_BYTES + EXCESS_PAGES * PAGE_BYTES);
     const result = allocate();
     this.set("limitBytes", before);
     if (!this.hasRoomFor(0)) this.set("requested", 1);

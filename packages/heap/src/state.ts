@@ -38,6 +38,10 @@ export const AREA_BYTES = MARKS_OFFSET - PAGE_HEADER_BYTES;
 export const MAX_SMALL_BYTES = (AREA_BYTES / 4) & ~3;
 /** The pages above these are kept for a collection to work in. */
 export const MAX_GUEST_PAGES = MAX_PAGES - 256;
+/** What the guest may take of those between two safepoints. */
+export const EXCESS_PAGES = 16;
+/** This leaves 137 pages for the marking list, and the rest for a scavenge. */
+export const SCRATCH_CEILING = MAX_PAGES - 200;
 export const MAX_LIMIT_BYTES = MAX_GUEST_PAGES * PAGE_BYTES;
 
 /** Offsets in the header of an old or fixed page. `markedByHelpers` is a count of bytes for each, so that none is atomic. */
@@ -121,6 +125,12 @@ export const HeapState = enumerate(
     "poisoning",
     "freeSegments",
     "scratchTop",
+    /** With more pages than this in use, marking lists nothing more that is weak, and helpers leave it alone. */
+    "scratchCeiling",
+    /** How many segments the marking list's pool has. */
+    "pooledSegments",
+    "spillTable",
+    "spilledStretches",
     "toSpaceTop",
     "toSpaceLimit",
     /** The bitmap of a walk over the heap. */

@@ -6,12 +6,14 @@
 import { copyBytes, fillBytes, type i32, isShared, load32, store32 } from "@flatplane/kernel-compiler/machine";
 import { PAGE_BYTES, type Value } from "@flatplane/layout";
 import { loadAt } from "@flatplane/layout/kernel";
-import { HeapState, LIST_COUNT, LIST_POOLS, PageKind, Team, ThreadState } from "../state.ts";
+import { HeapState, LIST_COUNT, LIST_POOLS, PageKind, Team, ThreadState, Worklists } from "../state.ts";
 import { acquirePages, kindAt, pagesEnd, releasePages } from "./spaces/pages.ts";
+import { spill, unspill } from "./spilling.ts";
 import { lock, own, unlock } from "./threads.ts";
-import { setWord } from "./words.ts";
+import { addToWord, setWord } from "./words.ts";
 
 export const SEGMENT_BYTES = 2048;
+const MAX_POOLED_SEGMENTS = 2048;
 const Segment = { next: 0, end: 4, entries: 8 } as const;
 
 export function acquireSegment(): i32 {
@@ -27,7 +29,7 @@ export function acquireSegment(): i32 {
   return segment;
 }
 
-function releaseSegment(segment: i32): void {
+export function releaseSegment(segment: i32): void {
   lock();
   store32(segment, Segment.next, load32(HeapState.freeSegments));
   setWord(HeapState.freeSegments, segment);
@@ -40,7 +42,15 @@ export function releaseScratch(): void {
     if (kindAt(page) === PageKind.Scratch) releasePages(page, 1);
   setWord(HeapState.freeSegments, 0);
   setWord(HeapState.scratchTop, 0);
+  setWord(HeapState.pooledSegments, 0);
+  setWord(HeapState.spillTable, 0);
+  setWord(HeapState.spilledStretches, 0);
   fillBytes(LIST_POOLS, 0, 4 * LIST_COUNT);
+}
+
+/** Whether there is room for work that marking can do without. @inline */
+export function hasSpareScratch(): boolean {
+  return load32(HeapState.pagesInUse) <= load32(HeapState.scratchCeiling);
 }
 
 /** @inline */
@@ -63,13 +73,21 @@ export function isEmptyAt(top: i32): boolean {
   return (top & (SEGMENT_BYTES - 1)) === Segment.entries;
 }
 
+/** Gives the top of an empty one. */
+export function startSegment(): i32 {
+  return acquireSegment() + Segment.entries;
+}
+
 export function openList(list: i32): void {
-  setTop(list, acquireSegment() + Segment.entries);
+  setTop(list, startSegment());
 }
 
 /** What this thread has left goes to the pool. */
 export function closeList(list: i32): void {
-  const top = topOf(list);
+  closeSegment(list, topOf(list));
+}
+
+export function closeSegment(list: i32, top: i32): void {
   if (isEmptyAt(top)) releaseSegment(top - Segment.entries);
   else addToPool(list, top);
 }
@@ -82,14 +100,26 @@ function addToPool(list: i32, end: i32): void {
   const segment = (end - 4) & -SEGMENT_BYTES;
   store32(segment, Segment.end, end);
   lock();
-  store32(segment, Segment.next, load32(list, LIST_POOLS));
-  store32(list, LIST_POOLS, segment);
+  if (list === Worklists.marking && isMarkingPoolFull()) {
+    for (let entry = segment + Segment.entries; entry < end; entry += 4) spill(loadAt(entry));
+    releaseSegment(segment);
+  } else {
+    if (list === Worklists.marking) addToWord(HeapState.pooledSegments, 1);
+    store32(segment, Segment.next, load32(list, LIST_POOLS));
+    store32(list, LIST_POOLS, segment);
+  }
   unlock();
+}
+
+/** It may have a sixty-fourth of the limit. @inline */
+function isMarkingPoolFull(): boolean {
+  const segments = (load32(HeapState.limitBytes) / (64 * SEGMENT_BYTES)) | 0;
+  return load32(HeapState.pooledSegments) >= Math.min(segments, MAX_POOLED_SEGMENTS);
 }
 
 function replaceSegment(list: i32, top: i32): i32 {
   addToPool(list, top);
-  return acquireSegment() + Segment.entries;
+  return startSegment();
 }
 
 /** @inline */
@@ -118,6 +148,11 @@ function takeFromPool(list: i32, emptyTop: i32): i32 {
   if (segment !== 0) {
     store32(list, LIST_POOLS, load32(segment, Segment.next));
     releaseSegment(emptyTop - Segment.entries);
+    if (list === Worklists.marking) {
+      addToWord(HeapState.pooledSegments, -1);
+      // So the pool is empty only when nothing is spilled.
+      if (isPoolEmpty(list)) unspill();
+    }
   }
   unlock();
   return segment === 0 ? emptyTop : load32(segment, Segment.end);
@@ -129,7 +164,7 @@ function shareHalf(list: i32, top: i32): i32 {
   const given = ((top - start) >> 3) << 2;
   if (given === 0) return top;
   setWord(Team.hungry, 0);
-  const kept = acquireSegment() + Segment.entries;
+  const kept = startSegment();
   copyBytes(kept, start + given, top - start - given);
   addToPool(list, start + given);
   return kept + top - start - given;

@@ -21,7 +21,8 @@ export function hasEphemeronIndex(): boolean {
 
 export function createEphemeronIndex(): void {
   let pages = 1;
-  while (pages << PAGE_SHIFT < load32(HeapState.ephemeronBytes) >> 2) pages <<= 1;
+  const spare = load32(HeapState.scratchCeiling) - load32(HeapState.pagesInUse);
+  while (pages << PAGE_SHIFT < load32(HeapState.ephemeronBytes) >> 2 && pages << 3 <= spare) pages <<= 1;
   let buckets = tryAcquirePages(pages, PageKind.Scratch, MAX_PAGES - 1);
   if (buckets === 0) {
     pages = 1;

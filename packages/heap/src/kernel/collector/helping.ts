@@ -6,7 +6,7 @@ import { pagesEnd } from "../spaces/pages.ts";
 import { sweepNextPage } from "../spaces/sweeping.ts";
 import { arePagesLeft, keepWaiting, offerJob, takeWord, withdrawJob } from "../threads.ts";
 import { isMarking, setWord } from "../words.ts";
-import { closeList, isPoolEmpty, openList, publish } from "../worklists.ts";
+import { closeList, hasSpareScratch, isPoolEmpty, openList, publish } from "../worklists.ts";
 import { evacuateDealtPages, updateDealtPages } from "./compactor.ts";
 import { hasEphemeronIndex } from "./ephemeron-index.ts";
 import { markSome } from "./marker.ts";
@@ -24,7 +24,7 @@ export function becomeHelper(id: i32): void {
 
 /** @inline */
 function hasWork(job: i32): boolean {
-  if (job === Job.Mark) return !isPoolEmpty(Worklists.marking);
+  if (job === Job.Mark) return !isPoolEmpty(Worklists.marking) && hasSpareScratch();
   if (job === Job.Sweep) return load32(Spaces.old, Space.sweepCursor) < pagesEnd();
   return arePagesLeft() || (job === Job.Scavenge && !isPoolEmpty(Worklists.copied));
 }
@@ -53,7 +53,7 @@ function assist(job: i32): void {
   atomicAdd(HeapState.assists, 1);
   const usesLists = job === Job.Mark || job === Job.Scavenge;
   if (usesLists) for (let list = 0; list < Worklists.traced; list += 4) openList(list);
-  if (job === Job.Mark) while (atomicLoad(Team.job) === job && !markSome(MARKING_SLICE_BYTES));
+  if (job === Job.Mark) while (atomicLoad(Team.job) === job && hasSpareScratch() && !markSome(MARKING_SLICE_BYTES));
   else if (job === Job.Sweep) while (atomicLoad(Team.job) === job && sweepNextPage(Spaces.old));
   else perform(job);
   if (usesLists) for (let list = 0; list < Worklists.traced; list += 4) closeList(list);

@@ -37,7 +37,17 @@ import { retireChunk } from "../spaces/old-spaces.ts";
 import { entryAddress, kindAt, label, pageOf, pagesEnd, setEntry, takeHelpersCounts } from "../spaces/pages.ts";
 import { own, withdrawJob } from "../threads.ts";
 import { addToWord, setWord } from "../words.ts";
-import { drain, isEmptyAt, isPoolEmpty, openList, push, readyToPop, setTop, topOf } from "../worklists.ts";
+import {
+  drain,
+  hasSpareScratch,
+  isEmptyAt,
+  isPoolEmpty,
+  openList,
+  push,
+  readyToPop,
+  setTop,
+  topOf,
+} from "../worklists.ts";
 import { hasEphemeronIndex, shadeValuesKeyedBy } from "./ephemeron-index.ts";
 import { askForWork } from "./helping.ts";
 import { visitRoots, visitStaticObjects } from "./roots.ts";
@@ -184,11 +194,13 @@ function scanUnusual(listed: Value): i32 {
     return 4;
   }
   const bytes = isLarge ? sizeOf(object, shape) : countLive(object, shape);
+  // Where it cannot be listed, a weak object is taken for a strong one this time. There are few large ones.
+  const isWeak = isWeakShape(shape) && (isLarge || hasSpareScratch());
   if (isLarge && shape === Shapes.EphemeronTable) {
     if (load32(runOf(object), LargeHeader.scannedTo) === 0) listEphemerons(object, bytes);
     return scanSlice(object, object + EphemeronTable.TAIL, addressOf(object) + bytes, shadeEphemeronsIn);
   }
-  if (isWeakShape(shape)) return scanWeakObject(object, bytes);
+  if (isWeak) return scanWeakObject(object, bytes);
   if (firstValueOffset(shape) === 0) return 4;
   const start = addressOf(object) + firstValueOffset(shape);
   if (isLarge) return scanSlice(object, start, addressOf(object) + bytes, shadeSlots);

@@ -10,7 +10,7 @@ import { runOf } from "../spaces/large-objects.ts";
 import { kindAt } from "../spaces/pages.ts";
 import { addShared } from "../threads.ts";
 import { setWord } from "../words.ts";
-import { forEachListed, push } from "../worklists.ts";
+import { forEachListed, hasSpareScratch, push } from "../worklists.ts";
 import { addToIndex, createEphemeronIndex, hasEphemeronIndex } from "./ephemeron-index.ts";
 import { stopHelpers } from "./helping.ts";
 import { shadeSlots } from "./marker.ts";
@@ -45,7 +45,10 @@ function scanEphemerons(table: Value): void {
 export function shadeEphemeronsIn(start: i32, end: i32): void {
   for (let pair = start; pair < end; pair += 8) {
     if (!isUnmarked(loadAt(pair))) shade(pair + 4, loadAt(pair, 4));
-    else if (hasEphemeronIndex() && isUnmarked(loadAt(pair, 4))) addToIndex(loadAt(pair), loadAt(pair, 4));
+    else if (hasEphemeronIndex() && isUnmarked(loadAt(pair, 4))) {
+      if (hasSpareScratch()) addToIndex(loadAt(pair), loadAt(pair, 4));
+      else shade(pair + 4, loadAt(pair, 4));
+    }
   }
 }
 

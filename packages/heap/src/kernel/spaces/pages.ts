@@ -16,9 +16,11 @@ import {
 import { MAX_PAGES, PAGE_BYTES, PAGE_FLAGS, PAGE_HEADER_BYTES, PAGE_SHIFT, PageFlag } from "@flatplane/layout";
 import {
   BITMAP_BYTES,
+  EXCESS_PAGES,
   FIRST_AREA_START,
   HeapState,
   MARKS_OFFSET,
+  MAX_GUEST_PAGES,
   MAX_THREADS,
   PAGE_ENTRY_BYTES,
   PAGE_KINDS,
@@ -189,7 +191,8 @@ export function poison(address: i32, bytes: i32): void {
   if (load32(HeapState.poisoning) !== 0) fillBytes(address, POISON_BYTE, bytes);
 }
 
-/** @inline */
+/** A large object is charged for less than its pages, so those can run out first. @inline */
 export function limitAllows(bytes: i32): boolean {
-  return bytes <= load32(HeapState.limitBytes) - load32(HeapState.committedBytes);
+  const hasPages = load32(HeapState.pagesInUse) < MAX_GUEST_PAGES + EXCESS_PAGES;
+  return hasPages && bytes <= load32(HeapState.limitBytes) - load32(HeapState.committedBytes);
 }
