@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { Isolate } from "../../src/index.ts";
 import { agreesWithNode, run } from "./oracle.ts";
 
 const key = fc.oneof(
@@ -61,4 +62,17 @@ test("iterator helpers are lazy, and close their source", () => {
     ],
     true,
   ]);
+});
+
+test("adding and deleting one key of a large WeakSet takes about as much fuel as in an empty one", () => {
+  const fuelFor = (size) => {
+    const context = new Isolate({ deterministic: true }).createContext();
+    context.evalSync(`var keys = Array.from({ length: ${size} }, () => ({})), set = new WeakSet(keys), key = {};`);
+    const source = "for (let turn = 0; turn < 5000; turn++) set.add(key).delete(key); set.has(key)";
+    expect(context.evalSync(source)).toBe(false);
+    const spent = context.isolate.usage.fuel;
+    expect(context.evalSync("keys.every((each) => set.has(each))")).toBe(true);
+    return spent;
+  };
+  expect(fuelFor(12_000)).toBeLessThan(10 * fuelFor(0));
 });

@@ -54,3 +54,19 @@ test.each(USES)("%s", (use) => {
   const traps = fc.subarray(TRAPS, { maxLength: 3 });
   agreesWithNode(source, [traps, fc.nat(TARGETS.length - 1), fc.nat(SUBJECTS.length - 1)], { numRuns: 150 });
 });
+
+test("for…in asks a proxy about each key in its turn, and skips one that was deleted", () => {
+  const source = `(isList, inherits, deleted, hides) => {
+    const log = [];
+    const target = Object.assign(isList ? [1, 2] : {}, { a: 1, b: 2 });
+    const handler = new Proxy(hides ? { has: () => false } : {}, { get: (traps, name) => (log.push(name), traps[name]) });
+    const proxy = new Proxy(target, handler);
+    for (const key in inherits ? { __proto__: proxy, own: 1 } : proxy) {
+      log.push(key);
+      delete target[deleted];
+    }
+    for (const key in new Proxy(target, {})) log.push(key);
+    return log;
+  }`;
+  agreesWithNode(source, [fc.boolean(), fc.boolean(), fc.constantFrom("a", "b", "1"), fc.boolean()], { numRuns: 60 });
+});

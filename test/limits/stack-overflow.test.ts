@@ -34,3 +34,17 @@ test.each(
   context.evalSync(`${NEAR_OVERFLOW} var isSettled = false; ${CASES[name]}.then((done) => { isSettled = done; }); 0`);
   expect(await context.eval("isSettled")).toBe(true);
 });
+
+test("a built-in's `await` that overflows is not resumed too", async () => {
+  const context = new Isolate({ limits: { stackDepth: 60 } }).createContext();
+  const source = `(async () => {
+    const outcomes = new Set();
+    for (let depth = 0, call = Array.fromAsync; depth < 100; depth++, call = new Proxy(call, {})) {
+      const rejected = Promise.reject("rejected");
+      try { await call([rejected]); } catch (error) { outcomes.add(error.name ?? error); }
+      rejected.catch(() => {});
+    }
+    return [...outcomes];
+  })()`;
+  expect(await context.eval(source)).toEqual(["rejected", "RangeError"]);
+});

@@ -1,8 +1,9 @@
 /** The state of a `for…in` loop is a FixedArray of the items below. */
 
 import { storeItem } from "@flatplane/heap/kernel";
-import { JSArray, JSObject, MISS, Shape, ShapeFlag, Shapes, TRUE, UNDEFINED, type Value } from "@flatplane/layout";
+import { JSArray, JSObject, MISS, NULL, Shape, ShapeFlag, Shapes, UNDEFINED, type Value } from "@flatplane/layout";
 import {
+  charge,
   initializeItem,
   isReceiver,
   isSentinel,
@@ -12,7 +13,17 @@ import {
   smi,
   smiValue,
 } from "@flatplane/layout/kernel";
-import { allocateFilled, forInKeys, hasProperty, hasShapeFlag, toKey } from "@flatplane/objects/kernel";
+import {
+  ABSENT,
+  allocateFilled,
+  forInKeys,
+  hasShapeFlag,
+  isExoticShape,
+  type Key,
+  ownAttributes,
+  prototypeOf,
+  toKey,
+} from "@flatplane/objects/kernel";
 
 const OBJECT = 0;
 const KEYS = 1;
@@ -59,13 +70,22 @@ export function forInPrepareEntry(_receiver: Value, object: Value): Value {
   return keys === UNDEFINED || isSentinel(keys) ? MISS : createForInState(object, keys);
 }
 
+/** Whether the object or a prototype has the key, before any that is exotic. @inline */
+function hasWithoutTraps(object: Value, key: Key): boolean {
+  for (let link = object; link !== NULL && !isExoticShape(shapeOf(link)); link = prototypeOf(link)) {
+    if (ownAttributes(link, key) !== ABSENT) return true;
+    charge(1);
+  }
+  return false;
+}
+
 export function forInNextEntry(_receiver: Value, state: Value): Value {
   const object = loadItem(state, OBJECT);
   const text = peekKey(state);
   if (text === UNDEFINED) return text;
   if (shapeOf(object) !== loadItem(state, SHAPE)) {
     const key = toKey(text);
-    if (isSentinel(key) || hasProperty(object, key) !== TRUE) return MISS;
+    if (isSentinel(key) || !hasWithoutTraps(object, key)) return MISS;
   }
   return takeForInKey(state);
 }

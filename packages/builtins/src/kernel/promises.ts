@@ -110,14 +110,12 @@ function isUnhandledRejection(promise: Value): boolean {
   return load(promise, JSPromise.state) === smi(PromiseState.Rejected) && load(promise, JSPromise.handled) === FALSE;
 }
 
-/** Adds a Job with these fields, and says whether the host had been told of an unhandled rejection. */
-export function addReaction(promise: Value, run: Value, first: Value, second: Value, third: Value): boolean {
+/** Adds a Job with these fields. */
+export function addReaction(promise: Value, run: Value, first: Value, second: Value, third: Value): void {
   const job = createJob(run, first, second, third, promise);
   if (load(promise, JSPromise.state) !== smi(PromiseState.Pending)) enqueueRing(job);
   else store(promise, JSPromise.reactions, joinRings(load(promise, JSPromise.reactions), job));
-  const wasUnhandled = isUnhandledRejection(promise);
   initialize(promise, JSPromise.handled, TRUE);
-  return wasUnhandled;
 }
 
 /** A promise of this realm whose `then`, `constructor` and species are the built-in ones. @inline */

@@ -45,9 +45,9 @@ function itemOf(table: Value, index: i32): Value {
 }
 
 /** The index of the key, or of the unused pair that ends its search. */
-function probe(table: Value, key: Value): i32 {
+function probe(table: Value, key: Value, hash: i32): i32 {
   const mask = lengthOf(table) - 1;
-  let index = (hashOfKey(key) << 1) & mask;
+  let index = (hash << 1) & mask;
   while (itemOf(table, index) !== key && itemOf(table, index) !== UNDEFINED) {
     index = (index + 2) & mask;
     charge(1);
@@ -58,15 +58,20 @@ function probe(table: Value, key: Value): i32 {
 /** -1 when the key is absent. @inline */
 function indexOfKey(table: Value, key: Value): i32 {
   if (table === UNDEFINED || !canBeHeldWeakly(key)) return -1;
-  const index = probe(table, key);
+  const index = probe(table, key, hashOfKey(key));
   return itemOf(table, index) === key ? index : -1;
 }
 
+/** A new key takes the first deleted pair on its way, or adding and deleting it would make that way ever longer. */
 function putPair(table: Value, key: Value, value: Value): void {
-  const index = probe(table, key);
+  const hash = hashOfKey(key);
+  let index = probe(table, key, hash);
   if (itemOf(table, index) !== key) {
+    const mask = lengthOf(table) - 1;
+    index = (hash << 1) & mask;
+    while (isLive(itemOf(table, index))) index = (index + 2) & mask;
+    if (itemOf(table, index) === UNDEFINED) store32(table, EphemeronTable.used, load32(table, EphemeronTable.used) + 1);
     storeItem(table, index, key, EphemeronTable.TAIL);
-    store32(table, EphemeronTable.used, load32(table, EphemeronTable.used) + 1);
   }
   storeItem(table, index + 1, value, EphemeronTable.TAIL);
 }

@@ -4,11 +4,12 @@ import { JSPromise, PromiseState, Script } from "@flatplane/layout";
 import { OrdinaryObjectCreate } from "../intrinsics.ts";
 import { Call, type GuestValue, getField, IsObject } from "../macros.ts";
 import { describe, plainError, typeError } from "../operations/errors.ts";
-import { append, listContains } from "../operations/lists.ts";
+import { append } from "../operations/lists.ts";
 import { EnumerableOwnKeys } from "../operations/objects.ts";
 import { enqueueJob } from "../promise/jobs.ts";
 import { NewPromise, RejectPromise, ResolvePromise, whenSettled } from "../promise/operations.ts";
 import { Evaluate, failIfAbandoned } from "./evaluate.ts";
+import { reachableModules } from "./exports.ts";
 import { Link } from "./link.ts";
 import { compileModule, loadGraph, moduleLoader, scriptOf } from "./load.ts";
 import { GetModuleNamespace } from "./namespace.ts";
@@ -48,10 +49,10 @@ function codedError(code: string, message: string): GuestValue {
 
 /** Throws if evaluating a module would have to wait, or is under way. */
 function requireSynchronous(root: Module): void {
-  const modules = [root];
+  const modules = reachableModules(root, "requests");
   for (let at = 0; at < modules.length; at++) {
     failIfAbandoned(modules[at]);
-    const { status, hasTopLevelAwait, requests, key } = modules[at];
+    const { status, hasTopLevelAwait, key } = modules[at];
     if (status === Status.Evaluating)
       throw codedError("ERR_REQUIRE_CYCLE_MODULE", `Cannot require() ES Module ${key} in a cycle.`);
     if (hasTopLevelAwait) {
@@ -59,9 +60,6 @@ function requireSynchronous(root: Module): void {
         "ERR_REQUIRE_ASYNC_MODULE",
         "require() cannot be used on an ESM graph with top-level await. Use import() instead.",
       );
-    }
-    for (let index = 0; index < requests.length; index++) {
-      if (!listContains(modules, requests[index].module)) append(modules, requests[index].module as Module);
     }
   }
 }

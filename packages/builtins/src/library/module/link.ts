@@ -3,74 +3,15 @@
 import { KeyFilter } from "@flatplane/layout";
 import { Call, kernel } from "../macros.ts";
 import { describe, syntaxError } from "../operations/errors.ts";
-import { append, listContains, removeLast } from "../operations/lists.ts";
+import { append, removeLast } from "../operations/lists.ts";
 import { createKeySet, ownKeysOf } from "../operations/objects.ts";
+import { AMBIGUOUS, type Binding, ResolveExport } from "./exports.ts";
 import { GetModuleNamespace } from "./namespace.ts";
 import { type Export, type Module, ModuleBindingCell, type ModuleRequest, Status } from "./record.ts";
 
-/** A local name of a module, or with null its namespace. */
-export interface Binding {
-  readonly module: Module;
-  readonly name: string | null;
-}
-
-/** For each name, the modules that a search has asked for it. */
-type ResolveSet = Record<string, Module[] | undefined>;
-
-const AMBIGUOUS = "ambiguous";
-
-/** https://tc39.es/ecma262/#sec-resolveexport */
-export function ResolveExport(
-  module: Module,
-  name: string,
-  asked: ResolveSet | undefined,
-): Binding | typeof AMBIGUOUS | undefined {
-  const entry = module.exports[name];
-  if (entry !== undefined && entry.request === undefined) return { module, name: entry.name };
-  const seen: ResolveSet = asked ?? createKeySet();
-  seen[name] ??= [];
-  if (listContains(seen[name], module)) return undefined;
-  append(seen[name], module);
-  if (entry !== undefined) {
-    const source = (entry.request as ModuleRequest).module as Module;
-    return entry.name === null ? { module: source, name: null } : ResolveExport(source, entry.name, seen);
-  }
-  if (name === "default") return undefined;
-
-  let found: Binding | undefined;
-  for (let index = 0; index < module.starExports.length; index++) {
-    const binding = ResolveExport(module.starExports[index].module as Module, name, seen);
-    if (binding === undefined) continue;
-    if (binding === AMBIGUOUS) return binding;
-    if (found !== undefined && (found.module !== binding.module || found.name !== binding.name)) return AMBIGUOUS;
-    found = binding;
-  }
-  return found;
-}
-
-/** Each name once, ambiguous ones included. https://tc39.es/ecma262/#sec-getexportednames */
-export function GetExportedNames(module: Module): string[] {
-  const names = createKeySet();
-  const modules = [module];
-  for (let at = 0; at < modules.length; at++) {
-    const { exports, starExports } = modules[at];
-    const own = ownKeysOf(exports, KeyFilter.Strings);
-    for (let index = 0; index < own.length; index++) if (at === 0 || own[index] !== "default") names[own[index]] = true;
-    for (let index = 0; index < starExports.length; index++) {
-      const source = starExports[index].module as Module;
-      if (!listContains(modules, source)) append(modules, source);
-    }
-  }
-  return ownKeysOf(names, KeyFilter.Strings);
-}
-
-export function cellOf({ module, name }: Binding): unknown {
-  return name === null ? kernel.createBindingCell(GetModuleNamespace(module)) : ModuleBindingCell(module, name);
-}
-
 function resolveImport(request: ModuleRequest, name: string | null): Binding {
   const module = request.module as Module;
-  const binding = name === null ? { module, name } : ResolveExport(module, name, undefined);
+  const binding = name === null ? { module, name } : ResolveExport(module, name);
   if (typeof binding === "object") return binding;
   const fault =
     binding === AMBIGUOUS ? "contains conflicting star exports for name" : "does not provide an export named";
@@ -78,7 +19,8 @@ function resolveImport(request: ModuleRequest, name: string | null): Binding {
 }
 
 export function ModuleImportCell(module: Module, request: number, name: string | null): unknown {
-  return cellOf(resolveImport(module.requests[request], name));
+  const { module: source, name: local } = resolveImport(module.requests[request], name);
+  return local === null ? kernel.createBindingCell(GetModuleNamespace(source)) : ModuleBindingCell(source, local);
 }
 
 /** https://tc39.es/ecma262/#sec-source-text-module-record-initialize-environment */

@@ -1,39 +1,42 @@
 /** https://tc39.es/ecma262/#sec-module-namespace-exotic-objects */
 
-import { Attribute, Cell, JSRecordHolder, Symbols, Type } from "@flatplane/layout";
+import { Attribute, Cell, JSRecordHolder, KeyFilter, Symbols, Type } from "@flatplane/layout";
 import { mergeSort } from "../array/merge-sort.ts";
-import { type GuestValue, getField, hole, kernel, setField } from "../macros.ts";
+import { type GuestValue, getField, hole, IsObject, kernel, setField } from "../macros.ts";
 import { ThrowUninitialized } from "../operations/calls.ts";
 import { SameValue } from "../operations/conversions.ts";
 import { type Descriptor, dataDescriptor, Has, IsAccessorDescriptor } from "../operations/descriptors.ts";
 import { registerExotic, type StringOrSymbol } from "../operations/internal-methods.ts";
 import { append, sliceList } from "../operations/lists.ts";
-import { createKeySet } from "../operations/objects.ts";
-import { cellOf, GetExportedNames, ResolveExport } from "./link.ts";
-import type { Module } from "./record.ts";
+import { createKeySet, ownKeysOf } from "../operations/objects.ts";
+import { GetExportedNames, ResolveExport } from "./exports.ts";
+import { type Module, ModuleBindingCell } from "./record.ts";
 
 interface Exports {
   /** In the order of their code units. */
-  names: string[];
+  readonly names: string[];
+  /** A binding's cell, or the Module whose namespace is exported. */
   readonly cells: Record<StringOrSymbol, unknown>;
 }
 
-/** https://tc39.es/ecma262/#sec-getmodulenamespace */
+/** It is kept only once it is whole, since this may be terminated. https://tc39.es/ecma262/#sec-getmodulenamespace */
 export function GetModuleNamespace(module: Module): object {
   if (module.namespace !== undefined) return module.namespace;
-  const namespace = kernel.createObjectOfType(null, Type.JSModuleNamespace, 0);
-  const exports: Exports = { names: [], cells: createKeySet() };
-  setField(namespace, JSRecordHolder.record, exports);
-  // Set first, since a module may export its own namespace.
-  module.namespace = namespace;
-  const candidates = GetExportedNames(module);
+  const starts = GetExportedNames(module);
+  const candidates = ownKeysOf(starts, KeyFilter.Strings);
+  const names: string[] = [];
+  const cells = createKeySet();
   for (let index = 0; index < candidates.length; index++) {
-    const binding = ResolveExport(module, candidates[index], undefined);
+    const name = candidates[index];
+    const binding = ResolveExport(starts[name], name);
     if (typeof binding !== "object") continue;
-    append(exports.names, candidates[index]);
-    exports.cells[candidates[index]] = cellOf(binding);
+    append(names, name);
+    cells[name] = binding.name === null ? binding.module : ModuleBindingCell(binding.module, binding.name);
   }
-  exports.names = mergeSort(exports.names, (left: string, right: string) => (left < right ? -1 : 1));
+  const exports: Exports = { names: mergeSort(names, (left: string, right: string) => (left < right ? -1 : 1)), cells };
+  const namespace = kernel.createObjectOfType(null, Type.JSModuleNamespace, 0);
+  setField(namespace, JSRecordHolder.record, exports);
+  module.namespace = namespace;
   return namespace;
 }
 
@@ -48,6 +51,7 @@ function has(namespace: object, key: GuestValue): boolean {
 function get(namespace: object, key: GuestValue): unknown {
   const cell = exportsOf(namespace).cells[key];
   if (cell === undefined) return key === Symbols.toStringTag ? "Module" : undefined;
+  if (IsObject(cell)) return GetModuleNamespace(cell as Module);
   const value = getField(cell, Cell.value);
   return value === hole() ? ThrowUninitialized(key) : value;
 }

@@ -118,10 +118,9 @@ export function ForInKeys(start: object): readonly string[] {
     const own = ownKeysOf(object, KeyFilter.Strings);
     for (let index = 0; index < own.length; index++) {
       const key = own[index];
-      const attributes = object !== start && key in seen ? -1 : attributesOf(object, key);
-      if (attributes < 0) continue;
+      if (object !== start && key in seen) continue;
       append(found, key);
-      if (attributes & Attribute.Enumerable) append(keys, key);
+      if (isExotic(object) || isOwnEnumerable(object, key)) append(keys, key);
     }
   }
   return keys;

@@ -8,7 +8,7 @@ import { typeError } from "../operations/errors.ts";
 import { requireConstructor } from "../operations/functions.ts";
 import { enqueueJob } from "./jobs.ts";
 import { PromiseConstructor, promiseThen } from "./promise.ts";
-import { trackRejection } from "./rejections.ts";
+import { isUnhandledRejection, trackRejection } from "./rejections.ts";
 
 export interface PromiseCapability {
   promise: GuestValue;
@@ -125,7 +125,8 @@ export function PerformPromiseThen(
 ): void {
   const first = typeof onFulfilled === "function" ? onFulfilled : undefined;
   const second = typeof onRejected === "function" ? onRejected : undefined;
-  if (kernel.addReaction(promise, RunReaction, first, second, derived)) trackRejection(promise, true);
+  if (isUnhandledRejection(promise)) trackRejection(promise, true);
+  kernel.addReaction(promise, RunReaction, first, second, derived);
 }
 
 /** https://tc39.es/ecma262/#sec-newpromisereactionjob */
@@ -155,7 +156,8 @@ export function whenSettled<Context>(
   onRejected: Continuation<Context>,
   context: Context,
 ): void {
-  if (kernel.addReaction(promise, undefined, onFulfilled, onRejected, context)) trackRejection(promise, true);
+  if (isUnhandledRejection(promise)) trackRejection(promise, true);
+  kernel.addReaction(promise, undefined, onFulfilled, onRejected, context);
 }
 
 /** The steps of Await before it suspends. It throws if `value.constructor` does. https://tc39.es/ecma262/#await */
@@ -170,5 +172,6 @@ export function awaitValue<Context>(
     return;
   }
   const promise = kernel.isPlainPromise(value) ? value : PromiseResolve(PromiseConstructor, value);
-  if (kernel.addReaction(promise, undefined, onFulfilled, onRejected, context)) trackRejection(promise, true);
+  if (isUnhandledRejection(promise)) trackRejection(promise, true);
+  kernel.addReaction(promise, undefined, onFulfilled, onRejected, context);
 }

@@ -1,6 +1,7 @@
 /** https://tc39.es/ecma262/#sec-host-promise-rejection-tracker */
 
-import { host, kernel } from "../macros.ts";
+import { JSPromise, PromiseState } from "@flatplane/layout";
+import { getField, host, kernel } from "../macros.ts";
 
 let tracker: unknown;
 
@@ -9,7 +10,14 @@ export function setRejectionTracker(listener: unknown): void {
   tracker = listener;
 }
 
-/** The listener runs as a job: its callers have changed the promise already, and could not cope with a throw. */
+export function isUnhandledRejection(promise: object): boolean {
+  return getField(promise, JSPromise.state) === PromiseState.Rejected && !getField(promise, JSPromise.handled);
+}
+
+/**
+ * The listener runs as a job, with a stack of its own. Tell of a handler before adding it: if this call overflows,
+ * an `await` that throws must not be resumed as well.
+ */
 export function trackRejection(promise: object, handled: boolean): void {
   if (tracker === undefined) host.trackRejection(promise, handled);
   else kernel.enqueueMicrotask(tracker, promise, handled, undefined);
