@@ -22,6 +22,19 @@ test.each([8, 32])("live data at seven tenths of %i MiB keeps running within the
   expect(peak.committed).toBeLessThanOrEqual((limit + 1) * MIB);
 });
 
+test.each([false, true])("the gaps in a small heap are gathered before it is full (threads: %s)", (threads) => {
+  const { heap, array, setItem, root, setRoot } = createMutator({ limitBytes: 14 * MIB, threads });
+  const [count, length] = [1000, 2900];
+  setRoot(0, array(count));
+  for (let made = 0, seed = 1; made < 8 * count; made++) {
+    seed = Math.imul(seed, 48271) + 1;
+    const item = array((seed >>> 8) % (2 * length));
+    setItem(root(0), made < count ? made : (seed >>> 20) % count, item);
+    expect(heap.safepoint()).toBe(true);
+  }
+  expect(heap.verify()).toBeGreaterThan(0.76 * 14 * MIB);
+});
+
 test("without a limit, the pages in use stay within twice a large live heap", () => {
   const mutator = createMutator();
   const peak = watchPeak(mutator.heap);

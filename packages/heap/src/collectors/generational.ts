@@ -30,6 +30,8 @@ const TENURING_SCORE = 16;
 const IDLE_STEP_BYTES = 128 * 1024;
 /** A heap with less than this share of its limit free after a full collection would do little but collect. */
 const MIN_FREE_SHARE = 1 / 32;
+/** How many compactions that free nothing are tried before the guest is out of memory. */
+const MAX_VAIN_ROUNDS = 4;
 
 const ROUTINE: Compaction = { maxOccupancy: 0.5, maxMovedBytes: 2 * MIB, minPagesFreed: 2 };
 /** Near the limit, gaps that nothing fits would otherwise add up until a full collection, in one pause, is needed. */
@@ -103,10 +105,14 @@ class Generational implements AttachedCollector {
         this.collectAtOnce(reason, ROUTINE);
       }
     }
-    const tight: Compaction = { maxOccupancy: 0.93, maxMovedBytes: heap.limitBytes / 8 + MIB, minPagesFreed: 1 };
-    for (let before = UNLIMITED; couldFit() && !isEnough() && heap.get("committedBytes") < before; ) {
-      before = heap.get("committedBytes");
-      if (old.findCandidates(tight).length > 0) this.collectAtOnce(reason, tight);
+    for (let vainRounds = 0; couldFit() && !isEnough() && vainRounds < MAX_VAIN_ROUNDS; ) {
+      const before = heap.get("committedBytes");
+      // A round that frees no page still gathers the gaps for the next, which is worth it only as a last resort.
+      const minPagesFreed = heap.hasRoomFor(needed) ? 1 : 0;
+      const tight: Compaction = { maxOccupancy: 0.95, maxMovedBytes: heap.limitBytes / 8 + MIB, minPagesFreed };
+      if (old.findCandidates(tight).length < 2) break;
+      this.collectAtOnce(reason, tight);
+      if (heap.get("committedBytes") >= before) vainRounds += minPagesFreed > 0 ? MAX_VAIN_ROUNDS : 1;
     }
     this.plan();
     return isEnough() || (couldFit() && heap.hasRoomFor(needed));

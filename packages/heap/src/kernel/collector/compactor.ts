@@ -3,12 +3,12 @@
 import type { i32 } from "@flatplane/kernel-compiler/machine";
 import { PAGE_BYTES, type Value } from "@flatplane/layout";
 import { isPointer, loadAt, shapeOf } from "@flatplane/layout/kernel";
-import { Job, MARKS_OFFSET, PageEntry, PageKind, Spaces } from "../../state.ts";
+import { Job, MARKS_OFFSET, MAX_THREADS, PageEntry, PageKind, Spaces } from "../../state.ts";
 import { addressOf, firstValueOffset, objectAt, referent, retarget, sizeOf } from "../extent.ts";
 import { rememberCandidateSlot } from "../shading.ts";
 import { foldMarked, takeSlots } from "../spaces/bitmaps.ts";
 import { allocateIn, retireChunk } from "../spaces/old-spaces.ts";
-import { kindAt, label, pagesEnd, releaseObjectPage } from "../spaces/pages.ts";
+import { kindAt, label, limitAllows, pagesEnd, releaseObjectPage } from "../spaces/pages.ts";
 import { dealPages, offerJob, takePages } from "../threads.ts";
 import { setWord } from "../words.ts";
 import { copyObject, isForwarding } from "./copying.ts";
@@ -78,7 +78,8 @@ export function updateDealtPages(): void {
  */
 export function compact(): void {
   dealPages();
-  offerJob(Job.Evacuate);
+  // Each thread leaves a page part empty, which near the limit may be all that there was to gain.
+  if (limitAllows(2 * MAX_THREADS * PAGE_BYTES)) offerJob(Job.Evacuate);
   completeJob(Job.Evacuate);
   dealPages();
   offerJob(Job.Update);
