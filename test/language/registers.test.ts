@@ -44,3 +44,19 @@ test("an operand keeps its value, in whatever order the writes around it are fou
   const source = "(function (a) { for (; a < 9; a = a + a++) a = a + (a = 1); return a })(1)";
   expect(context.evalSync(source)).toBe(10);
 });
+
+test.each([0, 1, 127, 128, 129, 256, 20_000])("a pattern may have %i keys before its rest", async (count) => {
+  const keys = Array.from({ length: count }, (_, n) => [`k${n}: x`, `["k" + ${n}]: x`, `${n}: x`][n % 3]);
+  const pattern = `{ ${[...keys, "...rest"]} }`;
+  const object = `Object.fromEntries(Array.from({ length: ${count + 2} }, (_, n) => [n % 3 < 2 ? "k" + n : n, n]))`;
+  const source = `(async () => { var x, rest; (${pattern.replace("...", "[await 'none']: x, ...")} = ${object});
+    return [rest, ((${pattern.replaceAll(": x", ": {}")}) => rest)(${object})].map(Object.values) })()`;
+  for (const values of await context.eval(source)) expect(values.sort((a, b) => a - b)).toEqual([count, count + 1]);
+});
+
+test.each([
+  ["too many parameters", `(function (${Array.from({ length: 17_000 }, (_, n) => `p${n}`)}) {})()`],
+  ["too many awaits and yields", `(function* () { ${"yield;".repeat(66_000)} })()`],
+])("a function with %s is refused as such", (message, source) => {
+  expect(() => context.evalSync(source)).toThrow(message);
+});

@@ -12,7 +12,7 @@ const MAX_SEARCHED_CONSTANTS = 24;
 /** A larger Map is slow, and a constant that stands twice costs only a word. */
 const MAX_INDEXED_CONSTANTS = 4096;
 /** The host hashes a very long string by its length alone, so many such keys would take quadratic time. */
-const MAX_INDEXED_LENGTH = 1024;
+export const MAX_INDEXED_LENGTH = 1024;
 /** More than the longest instruction. */
 const HEADROOM = 1024;
 const BUFFER_BYTES = 1 << 14;

@@ -16,8 +16,8 @@ export class NestingError extends RangeError {
   override readonly name = "NestingError";
   readonly start: number;
 
-  constructor(start: number) {
-    super("Maximum call stack size exceeded");
+  constructor(start: number, message = "Maximum call stack size exceeded") {
+    super(message);
     this.start = start;
   }
 }

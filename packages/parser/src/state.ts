@@ -84,6 +84,7 @@ export interface State {
   buckets: (Name | null)[];
   nameCount: number;
   crowdedNames: Map<string, Name> | null;
+  longNameCount: number;
 
   // Scopes.
   scope: Scope;
@@ -152,6 +153,7 @@ export function createState(source: string, start: number, end: number, options:
     buckets: createBuckets(end - start),
     nameCount: 0,
     crowdedNames: null,
+    longNameCount: 0,
     scope: createScope(ScopeKind.Top, -1, null),
     uses: null,
     useFloor: 0,

@@ -66,3 +66,14 @@ test("poll sees the nodes that are kept, and can abort", () => {
   };
   expect(() => parse(source, { poll })).toThrow("out of time");
 });
+
+test.each([
+  (name) => `let ${name};`,
+  (name) => `function f${name.slice(-3)}() { ${name} }`,
+  (name) => `import "${name}";`,
+  (name) => `export * as "${name}" from "";`,
+])("only so many names may be too long for the host to hash (%#)", (statement) => {
+  const source = (count) => Array.from({ length: count }, (_, n) => statement("a".repeat(16_383) + (100 + n))).join("");
+  expect(parse(source(64), { sourceType: "module" }).body).toHaveLength(64);
+  expect(() => parse(source(65), { sourceType: "module" })).toThrow("only 64 names of over 16383 characters");
+});

@@ -1,6 +1,6 @@
 import type { Expression, SpreadElement } from "@flatplane/parser";
 import type { Primitive } from "../compiled.ts";
-import { MAX_REGISTER_LIST, Op } from "../opcodes.ts";
+import { Op } from "../opcodes.ts";
 import { Runtime } from "../runtime-functions.ts";
 import { constantOf, NOT_CONSTANT } from "./constants.ts";
 import { type Emitter, NO_REGISTER } from "./emitter.ts";
@@ -16,16 +16,6 @@ export function chunkLength(out: Emitter): number {
 export function loadConstantArray(out: Emitter, elements: readonly Primitive[]): void {
   if (elements.length === 0) out.emitWithList(Op.CreateArray, []);
   else out.emit(Op.CreateConstantArray, out.newConstant({ kind: "elements", elements }));
-}
-
-export function emitArrayOfRegisters(out: Emitter, registers: readonly number[]): void {
-  out.emitWithList(Op.CreateArray, registers.slice(0, MAX_REGISTER_LIST));
-  for (let start = MAX_REGISTER_LIST; start < registers.length; start += MAX_REGISTER_LIST) {
-    const array = out.save();
-    out.emitWithList(Op.CreateArray, registers.slice(start, start + MAX_REGISTER_LIST));
-    out.callRuntime(Runtime.AppendChunk, array, out.save());
-    out.top = array;
-  }
 }
 
 /** Makes an array of the elements from `start` up to a spread, or as many as fit. Returns where it stopped. */

@@ -88,7 +88,7 @@ export class Emitter extends Assembler {
     const resumeArguments = ResumeArgument.mode + 1 - Register.firstParameter;
     this.parameterCount = suspends || plan.topLevel === "module" ? Math.max(declared, resumeArguments) : declared;
     this.top = this.registerCount = Register.firstParameter + this.parameterCount;
-    if (this.top > MAX_REGISTERS) throw new NestingError(plan.range.start);
+    if (this.top > MAX_REGISTERS) throw new NestingError(plan.range.start, "A function has too many parameters");
   }
 
   /** 1 or 0, as an operand. */
@@ -98,7 +98,7 @@ export class Emitter extends Assembler {
 
   temporary(): number {
     if (this.top === this.registerCount && ++this.registerCount > MAX_REGISTERS) {
-      throw new NestingError(this.plan.range.start);
+      throw new NestingError(this.plan.range.start, "A function holds too many values at once");
     }
     return this.top++;
   }
@@ -153,7 +153,7 @@ export class Emitter extends Assembler {
 
   finish(): Bytecode {
     if (this.feedbackWords > MAX_INDEX || this.constants.length > MAX_INDEX)
-      throw new NestingError(this.plan.range.start);
+      throw new NestingError(this.plan.range.start, "A function is too long");
     if (this.frameSizeOperand >= 0) this.patchInteger(this.frameSizeOperand, this.savedRegisters);
     return {
       code: this.takeCode(),

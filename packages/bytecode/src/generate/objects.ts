@@ -1,4 +1,5 @@
 import type { Expression, FunctionNode, ObjectExpression, Property, SpreadElement } from "@flatplane/parser";
+import { MAX_INDEXED_LENGTH } from "../assembler.ts";
 import { FunctionFlag } from "../compiled.ts";
 import { Op } from "../opcodes.ts";
 import { MemberKind, Runtime } from "../runtime-functions.ts";
@@ -40,7 +41,7 @@ function keysConstant(out: Emitter, keys: readonly string[]): number {
   }
   const index = out.newConstant({ kind: "keys", keys });
   // A small function is not worth a Map.
-  if (index >= MIN_CONSTANTS_TO_SHARE_KEYS) {
+  if (index >= MIN_CONSTANTS_TO_SHARE_KEYS && (keys[0]?.length ?? 0) <= MAX_INDEXED_LENGTH) {
     out.keyLists ??= new Map();
     out.keyLists.set(keys[0], index);
   }

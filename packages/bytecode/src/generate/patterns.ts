@@ -5,7 +5,7 @@ import { Label } from "../assembler.ts";
 import { Op } from "../opcodes.ts";
 import { Runtime } from "../runtime-functions.ts";
 import { looksLikeIndex, nameOf } from "../syntax.ts";
-import { emitArrayOfRegisters } from "./arrays.ts";
+import { chunkLength, loadConstantArray } from "./arrays.ts";
 import { constantOf } from "./constants.ts";
 import { guard } from "./control.ts";
 import { type Emitter, NO_REGISTER } from "./emitter.ts";
@@ -79,10 +79,25 @@ function emitObjectPattern(
   out.bind(coercible);
 
   const usedKeys: number[] | null = properties.at(-1)?.type === "RestElement" ? [] : null;
+  // The keys of a wide pattern move from registers to an array, a chunk at a time.
+  const chunk = chunkLength(out);
+  const earlierKeys = usedKeys && properties.length > chunk ? out.temporary() : NO_REGISTER;
+  if (earlierKeys !== NO_REGISTER) {
+    loadConstantArray(out, []);
+    out.store(earlierKeys);
+  }
+  function gatherKeys(keys: number[]): void {
+    out.emitWithList(Op.CreateArray, keys.splice(0));
+    if (earlierKeys !== NO_REGISTER) out.callRuntime(Runtime.AppendChunk, earlierKeys, out.save());
+  }
   for (const property of properties) {
+    if (usedKeys?.length === chunk) {
+      gatherKeys(usedKeys);
+      out.top = earlierKeys + 1;
+    }
     if (property.type === "RestElement") {
       emitElement(out, property.argument, initializes, () => {
-        emitArrayOfRegisters(out, usedKeys as number[]);
+        gatherKeys(usedKeys as number[]);
         out.callRuntime(Runtime.RestProperties, value, out.save());
       });
       continue;

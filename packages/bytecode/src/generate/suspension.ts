@@ -30,7 +30,8 @@ function bindResumePoint(out: Emitter, point: number): void {
 
 /** The first thing in a function that suspends. */
 export function emitResumeDispatch(out: Emitter, count: number): void {
-  if (count > MAX_RESUME_POINTS) throw new NestingError(out.plan.range.start);
+  if (count > MAX_RESUME_POINTS)
+    throw new NestingError(out.plan.range.start, "A function has too many awaits and yields");
   const firstCall = new Label();
   out.generator = out.temporary();
   // It is undefined whenever the frame is saved, so restoring the frame ends the search.

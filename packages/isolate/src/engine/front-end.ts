@@ -8,7 +8,14 @@ import {
   type TopLevelOptions,
 } from "@flatplane/bytecode";
 import { FunctionInfo, UNDEFINED, type Value } from "@flatplane/layout";
-import { type ParseError, type ParseOptions, type Parser, type PlainParser, withAllOptions } from "@flatplane/parser";
+import {
+  NestingError,
+  type ParseError,
+  type ParseOptions,
+  type Parser,
+  type PlainParser,
+  withAllOptions,
+} from "@flatplane/parser";
 import { validateRegExp } from "@flatplane/regexp";
 import { printBytecode, printTree } from "../inspection/printing.ts";
 import { isNative } from "../natives/index.ts";
@@ -155,7 +162,8 @@ export class FrontEnd {
 
 /** Translates what the parser or the generator threw. */
 function forGuest(error: unknown, name: string, source: string): unknown {
-  // A NestingError, or the host's stack running out, when the guest had already used much of it.
+  if (error instanceof NestingError) return new LeafError("RangeError", error.message);
+  // The host's stack has run out, since the guest had already used much of it.
   if (error instanceof RangeError) return new LeafError("RangeError", "Maximum call stack size exceeded");
   if (!(error instanceof SyntaxError)) return error;
   // A swapped-in stage may have a ParseError class of its own.

@@ -49,7 +49,10 @@ function startsImportExpression(token: Token): boolean {
 
 function parseString(p: State, context: Context): Literal {
   if (p.token !== Token.String) unexpected(p);
-  return parseLiteral(p, context, true);
+  const literal = parseLiteral(p, context, true);
+  // It becomes a key, as a name does, and so counts as one.
+  intern(p, literal.value as string);
+  return literal;
 }
 
 function parseExportName(p: State, context: Context): Identifier | Literal {

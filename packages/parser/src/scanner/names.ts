@@ -3,6 +3,7 @@
  * Anyone can make those hashes collide, so a bucket holds only a few names, and the rest go to a Map.
  */
 
+import { ParseError } from "../errors.ts";
 import type { Binding, Use } from "../scopes.ts";
 import type { State } from "../state.ts";
 import { Token, wordTokens } from "./tokens.ts";
@@ -28,6 +29,9 @@ export enum Hash {
 }
 
 const LONGEST_BUCKET = 8;
+/** The host hashes a longer string by its length alone, so many such names would make each later Map quadratic. */
+const LONGEST_HASHED = 16_383;
+const MAX_LONG_NAMES = 64;
 const MOST_FIRST_BITS = 13;
 /** The host copies an array faster than it fills one. */
 const EMPTY_BUCKETS: (Name | null)[] = new Array(1 << MOST_FIRST_BITS).fill(null);
@@ -59,6 +63,13 @@ export function intern(p: State, text: string, hash = hashOf(text)): Name {
   }
   const crowdedOut = p.crowdedNames?.get(text);
   if (crowdedOut !== undefined) return crowdedOut;
+  if (text.length > LONGEST_HASHED && ++p.longNameCount > MAX_LONG_NAMES) {
+    throw new ParseError(
+      `A source may have only ${MAX_LONG_NAMES} names of over ${LONGEST_HASHED} characters`,
+      p.start,
+      p.start,
+    );
+  }
   const name = createName(text, hash);
   if (length === LONGEST_BUCKET) {
     p.crowdedNames ??= new Map();
