@@ -70,3 +70,14 @@ test("holes are read through a prototype that has elements", () => {
   const source = "Array.prototype[1] = 'x'; const a = [0, , 2]; [a.join(), a.indexOf('x'), a.slice(1)[0], [...a][1]]";
   expect(run(source)).toEqual(["0,x,2", 1, "x", "x"]);
 });
+
+test("toLocaleString passes its locale on, and to any object where there is an Intl", () => {
+  const builtIn = "[Object(1234.5), new Float64Array([1234.5]), Object(1234n)].toLocaleString('de')";
+  expect(run(builtIn)).toBe("1.234,5,1.234,5,1.234");
+  expect(run("globalThis.Intl = {}; [{ toLocaleString: (locale) => locale }].toLocaleString('de')")).toBe("de");
+});
+
+test("adding to an array whose length is read-only blames the length", () => {
+  const source = "try { Object.defineProperty([1], 'length', { writable: false }).push(2) } catch (e) { e.message }";
+  expect(run(source)).toBe("Cannot assign to read only property 'length' of object '[object Array]'");
+});

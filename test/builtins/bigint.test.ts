@@ -46,3 +46,8 @@ test.each(["1n << 1048576n", "3n ** 700000n", "BigInt.asUintN(2 ** 40, -1n)", "f
   "%s is too large",
   (source) => expect(() => run(source)).toThrow("Maximum BigInt size exceeded"),
 );
+
+test("a very long text that is no number is no BigInt either", () => {
+  const source = `(unit) => { const text = unit.repeat(2e6); try { BigInt(text); } catch (e) { return [e.name, 1n == text, 1n < text]; } }`;
+  agreesWithNode(source, [fc.constantFrom("x", "1 ")], { numRuns: 4 });
+});

@@ -73,3 +73,17 @@ test.each(["new ArrayBuffer(2 ** 40)", "new Float64Array(2 ** 31)", "new Uint8Ar
     expect(run(`try { ${source} } catch (error) { error.name }`)).toBe("RangeError");
   },
 );
+
+test("a typed array that is listed whole leaves its iterator finished", () => {
+  const source = `(kind, numbers, skipped, method) => {
+    const view = new globalThis[kind + "Array"](numbers), iterator = view[method]();
+    if (skipped) iterator.next();
+    return [Array.from(iterator), iterator.next().done, Array.from(view), [...Int16Array.from(view)]];
+  }`;
+  agreesWithNode(source, [kind, numbers, fc.boolean(), fc.constantFrom("values", "keys", "entries")], {
+    numRuns: 100,
+    examples: ["Int32", "Uint32"].flatMap((name) =>
+      [2 ** 30 - 1, 2 ** 30, -(2 ** 30), -(2 ** 30) - 1].map((edge) => [name, [1, edge], false, "values"]),
+    ),
+  });
+});

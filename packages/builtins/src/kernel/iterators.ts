@@ -21,6 +21,7 @@ import {
 } from "@flatplane/layout";
 import {
   charge,
+  hasType,
   hasTypeIn,
   initialize,
   initializeItem,
@@ -51,6 +52,7 @@ import {
 } from "@flatplane/objects/kernel";
 import { arrayLength } from "./arrays/elements.ts";
 import { appendEntry } from "./arrays/ends.ts";
+import { isTypedArray, listOfTyped } from "./buffers/typed-arrays.ts";
 import { Entry, keyAt, positionInSuccessor, skipDeleted, Table, valueAt } from "./collections/ordered-table.ts";
 
 /** A step may allocate, so one call takes only this many. */
@@ -196,6 +198,17 @@ export function stepAppendingEntry(_receiver: Value, list: Value, iterator: Valu
       return value;
     charge(1);
   }
+}
+
+/** Finishes a new iterator over a typed array's values, and gives them as an array; or undefined, or a sentinel. */
+export function takeTypedElements(iterator: Value, next: Value): Value {
+  if (!hasType(iterator, Type.JSArrayIterator) || next !== libraryValue(Library.ArrayIteratorNext)) return UNDEFINED;
+  const view = load(iterator, JSIterator.subject);
+  const isNew = load(iterator, JSIterator.position) === smi(0);
+  if (!isNew || !isTypedArray(view) || load(iterator, JSIterator.kind) !== smi(IterationKind.Values)) return UNDEFINED;
+  const list = listOfTyped(view, typedLength(view));
+  if (list !== UNDEFINED && !isSentinel(list)) finish(iterator);
+  return list;
 }
 
 export function arrayValuesEntry(array: Value): Value {

@@ -22,19 +22,13 @@ import {
   writeSignificant,
   ZERO,
 } from "@flatplane/objects/kernel";
-import { MAX_RADIX } from "./number-text.ts";
+import { digitCharacter, LOWER_A, MAX_RADIX } from "./digits.ts";
 
-const LOWER_A = 0x61;
 const TWO_TO_53: f64 = 2 ** 53;
 /** A fraction that is no smaller has room in the scratch area, in any radix. */
 const MIN_FRACTION: f64 = 2 ** -500;
 /** Where the point goes. The whole part is written backward from there. */
 const RADIX_POINT = SCRATCH + 64;
-
-/** @inline */
-export function digitCharacter(digit: i32): i32 {
-  return digit < 10 ? ZERO + digit : LOWER_A + digit - 10;
-}
 
 /** @inline */
 function textOrMiss(length: i32): Value {

@@ -15,27 +15,19 @@ import {
   widthOf,
   ZERO,
 } from "@flatplane/objects/kernel";
+import { CASE_BIT, digitValue, MAX_RADIX } from "./digits.ts";
 import { isWhiteSpace } from "./white-space.ts";
 
 const PLUS = 0x2b;
 const UPPER_I = 0x49;
-const LOWER_A = 0x61;
 const LOWER_E = 0x65;
 const LOWER_X = 0x78;
-const CASE_BIT = 0x20;
-export const MAX_RADIX = 36;
 const TWO_TO_53: f64 = 2 ** 53;
 const TWO_TO_26: f64 = 2 ** 26;
 
 /** Zero past the end. @inline */
 function peekUnit(text: FlatString, index: i32): i32 {
   return index < lengthOf(text) ? codeUnitAt(text, index) : 0;
-}
-
-/** MAX_RADIX for what is no digit. @inline */
-export function digitValue(unit: i32): i32 {
-  if (lessUnsigned(unit - ZERO, 10)) return unit - ZERO;
-  return lessUnsigned((unit | CASE_BIT) - LOWER_A, 26) ? (unit | CASE_BIT) - LOWER_A + 10 : MAX_RADIX;
 }
 
 function skipSpace(text: FlatString): i32 {

@@ -1,42 +1,15 @@
 /** Makes arrays from parts of fast arrays. What the library calls gives undefined or FALSE where it does not apply. */
 
 import { isPlainList, listLength } from "@flatplane/interpreter/kernel";
-import { type f64, type i32, saturateToI32, store32 } from "@flatplane/kernel-compiler/machine";
-import {
-  EMPTY_ELEMENTS,
-  FALSE,
-  FIRST_RECEIVER_TYPE,
-  HOLE,
-  JSArray,
-  LAST_LIBRARY_EXOTIC_TYPE,
-  Library,
-  MISS,
-  Protectors,
-  Realm,
-  SCRATCH,
-  Shapes,
-  Symbols,
-  TRUE,
-  Type,
-  UNDEFINED,
-  type Value,
-} from "@flatplane/layout";
+import { type f64, type i32, saturateToI32 } from "@flatplane/kernel-compiler/machine";
+import { EMPTY_ELEMENTS, FALSE, JSArray, MISS, Shapes, TRUE, Type, UNDEFINED, type Value } from "@flatplane/layout";
 import {
   booleanValue,
-  charge,
-  currentRealm,
   hasType,
-  hasTypeIn,
-  holds,
-  initializeItem,
-  isReceiver,
   isSentinel,
   isSmi,
   lengthOf,
-  libraryValue,
   load,
-  loadAt,
-  loadItem,
   shapeOf,
   smiValue,
   typeOf,
@@ -46,10 +19,6 @@ import {
   createArrayOfLength,
   createArrayWith,
   elementsShapeFor,
-  getProperty,
-  isFastArray,
-  isFastIterableArray,
-  isPlainlyAbsent,
   kindOfElements,
   numberValue,
   writeElement,
@@ -63,10 +32,6 @@ import {
   hasDefaultSpecies,
   hasHoles,
   isPlainArray,
-  isReadableArray,
-  itemAddress,
-  MAX_BOXED,
-  MAX_BULK_LENGTH,
   prepareElements,
   relativePosition,
   widerShape,
@@ -92,7 +57,7 @@ export function arraySliceEntry(object: Value, from: Value, to: Value): Value {
 }
 
 /** Whether it has its first `count` elements, all as data in a store that is no dictionary. @inline */
-function isPackedUpTo(object: Value, count: f64): boolean {
+export function isPackedUpTo(object: Value, count: f64): boolean {
   const elements = elementsOf(object);
   return (
     shapeOf(elements) !== Shapes.IndexDictionary &&
@@ -124,29 +89,6 @@ export function replaceRange(array: Value, start: i32, removed: i32, items: Valu
   return TRUE;
 }
 
-/** Whether it is an array of any kind, or an `arguments` object, that nobody could tell iterating from indexing. */
-export function iteratesByIndex(value: Value): boolean {
-  if (isFastIterableArray(value)) return true;
-  if (!isPlainList(value) || !holds(Protectors.arrayIterator)) return false;
-  return getProperty(value, Symbols.iterator, value) === libraryValue(Library.ArrayPrototypeValues);
-}
-
-/** `[...list, ...iterable]` in place, for what iterates as its elements. TRUE, FALSE or RETRY. */
-export function appendIterableArray(list: Value, iterable: Value): Value {
-  if (!isFastArray(list) || !iteratesByIndex(iterable)) return FALSE;
-  const start = arrayLength(list);
-  const count = listLength(iterable);
-  if (isPackedUpTo(iterable, count)) return replaceRange(list, start, 0, iterable);
-  if (count > lengthOf(elementsOf(iterable))) return FALSE;
-  const widened = prepareElements(list, 0, Shapes.FixedArray);
-  const done = isSentinel(widened) ? widened : replaceRange(list, start, 0, iterable);
-  if (done !== TRUE) return done;
-  const elements = elementsOf(list);
-  for (let index = start; index < start + count; index++)
-    if (loadItem(elements, index) === HOLE) initializeItem(elements, index, UNDEFINED);
-  return TRUE;
-}
-
 /** `push` with a list of arguments. The new length, undefined or RETRY. */
 export function pushList(array: Value, items: Value): Value {
   const done = isPlainArray(array) ? replaceRange(array, arrayLength(array), 0, items) : FALSE;
@@ -171,71 +113,6 @@ export function arraySpliceEntry(array: Value, from: Value, howMany: Value, item
   return result;
 }
 
-/** How many elements `concat` takes from an argument; -1 when finding out might run guest code. */
-function concatenatedCount(item: Value): i32 {
-  if (!isReceiver(item)) return 1;
-  const isOrdinaryArray =
-    shapeOf(item) === load(currentRealm(), Realm.arrayShape) && holds(Protectors.concatSpreadable);
-  if (!isOrdinaryArray && !isPlainlyAbsent(item, Symbols.isConcatSpreadable)) return -1;
-  if (hasTypeIn(item, FIRST_RECEIVER_TYPE, LAST_LIBRARY_EXOTIC_TYPE)) return -1;
-  if (!hasType(item, Type.JSArray)) return 1;
-  return isReadableArray(item) && arrayLength(item) <= MAX_BULK_LENGTH ? arrayLength(item) : -1;
-}
-
-/** @inline */
-function concatenatedShape(shape: Value, item: Value): Value {
-  return hasType(item, Type.JSArray)
-    ? widerShape(shape, kindOfElements(elementsOf(item)))
-    : elementsShapeFor(shape, item);
-}
-
-/** Concatenates a receiver with `count` Values at an address. An array, RETRY or MISS. */
-function concatenateValues(array: Value, items: i32, count: i32): Value {
-  if (!hasType(array, Type.JSArray) || !hasDefaultSpecies(array)) return MISS;
-  let total = 0;
-  let doubles = 0;
-  let shape: Value = Shapes.SmiElements;
-  for (let index = -1; index < count; index++) {
-    const item = index < 0 ? array : loadAt(items + (index << 2));
-    const added = concatenatedCount(item);
-    total += added;
-    if (added < 0 || total > MAX_BULK_LENGTH) return MISS;
-    shape = concatenatedShape(shape, item);
-    if (hasType(item, Type.JSArray) && shapeOf(elementsOf(item)) === Shapes.DoubleArray) doubles += added;
-  }
-  charge(count);
-  if (shape === Shapes.FixedArray && doubles > MAX_BOXED) return MISS;
-  if (total === 0) return createArrayWith(EMPTY_ELEMENTS, 0);
-  const elements = allocateRawElements(shape, total);
-  if (isSentinel(elements)) return elements;
-  let length = 0;
-  for (let index = -1; index < count; index++) {
-    const item = index < 0 ? array : loadAt(items + (index << 2));
-    if (hasType(item, Type.JSArray)) {
-      copyElements(elements, length, elementsOf(item), 0, arrayLength(item));
-      length += arrayLength(item);
-    } else {
-      writeElement(elements, length, item);
-      length++;
-    }
-  }
-  return createArrayWith(elements, total);
-}
-
-export function arrayConcatEntry(array: Value, first: Value, second: Value, third: Value, count: i32): Value {
-  store32(SCRATCH, 0, first);
-  store32(SCRATCH, 4, second);
-  store32(SCRATCH, 8, third);
-  return concatenateValues(array, SCRATCH, count);
-}
-
-/** `concat` with a list of arguments. An array, undefined or RETRY. */
-export function concatenateList(array: Value, list: Value): Value {
-  if (shapeOf(elementsOf(list)) === Shapes.DoubleArray) return UNDEFINED;
-  const result = concatenateValues(array, itemAddress(elementsOf(list), 0), arrayLength(list));
-  return result === MISS ? UNDEFINED : result;
-}
-
 export function arraySpeciesCreateEntry(_receiver: Value, original: Value, length: Value): Value {
   if (!hasType(original, Type.JSArray) || !hasDefaultSpecies(original) || !isSmi(length)) return MISS;
   return createArrayOfLength(smiValue(length));
@@ -243,22 +120,4 @@ export function arraySpeciesCreateEntry(_receiver: Value, original: Value, lengt
 
 export function isArrayEntry(_receiver: Value, value: Value): Value {
   return hasType(value, Type.JSProxy) ? MISS : booleanValue(hasType(value, Type.JSArray));
-}
-
-/** Of the library's own `AppendChunk`. Holes stay holes. */
-export function appendChunkEntry(_receiver: Value, array: Value, chunk: Value): Value {
-  if (!isFastArray(array) || !isFastArray(chunk)) return MISS;
-  return replaceRange(array, arrayLength(array), 0, chunk) === TRUE ? array : MISS;
-}
-
-/** Of the library's own `AppendSpread`. */
-export function appendSpreadEntry(_receiver: Value, array: Value, iterable: Value): Value {
-  return appendIterableArray(array, iterable) === TRUE ? array : MISS;
-}
-
-/** Of the library's own `CollectRemaining`. */
-export function collectRemainingEntry(_receiver: Value, index: Value, array: Value, isDone: Value): Value {
-  if (!isSmi(index) || isDone === TRUE || !isFastArray(array) || hasHoles(elementsOf(array), arrayLength(array)))
-    return MISS;
-  return sliceElements(array, smiValue(index), arrayLength(array));
 }

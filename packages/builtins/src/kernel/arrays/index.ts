@@ -1,3 +1,4 @@
+export * from "./concat.ts";
 export * from "./copies.ts";
 export * from "./elements.ts";
 export * from "./ends.ts";
@@ -5,4 +6,5 @@ export * from "./flatten.ts";
 export * from "./join.ts";
 export * from "./reorder.ts";
 export * from "./search.ts";
+export * from "./spread.ts";
 export * from "./text-sort.ts";

@@ -3,7 +3,7 @@
 import { Op } from "@flatplane/bytecode";
 import { type i32, lessUnsigned } from "@flatplane/kernel-compiler/machine";
 import { MAX_BIGINT_BITS, UNDEFINED, type Value } from "@flatplane/layout";
-import { isSentinel, lengthOf } from "@flatplane/layout/kernel";
+import { charge, isSentinel, lengthOf } from "@flatplane/layout/kernel";
 import {
   allocateLimbs,
   bigIntBitLength,
@@ -21,6 +21,7 @@ function carryEnd(value: Value): i32 {
   if (!isNegativeBigInt(value)) return -1;
   let index = 0;
   while (limbAt(value, index) === 0) index++;
+  charge(index >> 2);
   return index;
 }
 

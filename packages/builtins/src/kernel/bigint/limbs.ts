@@ -74,6 +74,7 @@ export function bitsFrom(value: Value, start: i32): i32 {
 /** Whether any of the magnitude's lowest `count` bits is set. */
 export function hasLowBits(value: Value, count: i32): boolean {
   const whole = Math.min(count >> 5, lengthOf(value));
+  charge(whole >> 2);
   for (let index = 0; index < whole; index++) if (limbAt(value, index) !== 0) return true;
   return (limbOrZero(value, whole) & ~(-1 << (count & 31))) !== 0;
 }

@@ -13,8 +13,7 @@ import {
 import { JSBigInt, MISS, SCRATCH, SCRATCH_BYTES, Shapes, UNDEFINED, type Value } from "@flatplane/layout";
 import { charge, hasShape, isSmi, lengthOf, smiValue } from "@flatplane/layout/kernel";
 import { codeUnitAt, copyWords, type FlatString, MINUS, stringFromCharacters, ZERO } from "@flatplane/objects/kernel";
-import { digitCharacter } from "../number-formats.ts";
-import { digitValue, MAX_RADIX } from "../number-text.ts";
+import { digitCharacter, digitValue, MAX_RADIX } from "../digits.ts";
 import { allocateLimbs, bigIntBitLength, bitsFrom, divideLimbs, finishLimbs, isNegativeBigInt } from "./limbs.ts";
 
 const MAX_WRITTEN_LIMBS = 40;

@@ -1,6 +1,6 @@
 /** Base64 and hexadecimal text, to and from a Uint8Array. A decoder gives `[read, written]`, with -1 read on an error. */
 
-import { fillBytes, type i32, lessUnsigned, loadS8, loadU8, store8, store16 } from "@flatplane/kernel-compiler/machine";
+import { fillBytes, type i32, loadS8, loadU8, store8, store16 } from "@flatplane/kernel-compiler/machine";
 import { EMPTY_STRING, EXCEPTION, Latin1String, SCRATCH, type Value } from "@flatplane/layout";
 import { charge, isSentinel, lengthOf, smi } from "@flatplane/layout/kernel";
 import {
@@ -13,6 +13,7 @@ import {
   unitAt,
   widthOf,
 } from "@flatplane/objects/kernel";
+import { digitCharacter, digitValue } from "../digits.ts";
 import { createPair } from "../iterators.ts";
 import { stopsAt } from "./typed-arrays.ts";
 
@@ -30,11 +31,6 @@ function base64Character(digit: i32, forUrl: boolean): i32 {
   if (digit < 62) return 0x30 + digit - 52;
   if (digit === 62) return forUrl ? 0x2d : 0x2b;
   return forUrl ? 0x5f : 0x2f;
-}
-
-/** @inline */
-function hexCharacter(digit: i32): i32 {
-  return digit < 10 ? 0x30 + digit : 0x61 + digit - 10;
 }
 
 export function encodeBase64(view: Value, forUrl: boolean, pads: boolean): Value {
@@ -72,7 +68,7 @@ export function encodeHex(view: Value): Value {
   const data = typedData(view);
   for (let index = 0; index < count; index++) {
     const byte = loadU8(data + index);
-    store16(text + (index << 1), Latin1String.TAIL, hexCharacter(byte >> 4) | (hexCharacter(byte & 15) << 8));
+    store16(text + (index << 1), Latin1String.TAIL, digitCharacter(byte >> 4) | (digitCharacter(byte & 15) << 8));
     if (stopsAt(index)) return EXCEPTION;
   }
   return text;
@@ -154,21 +150,16 @@ export function decodeBase64(
   return decoded(length, written + writeChunk(data + written, chunk, digits));
 }
 
-/** Negative for anything else. @inline */
-function hexDigit(unit: i32): i32 {
-  if (lessUnsigned(unit - 0x30, 10)) return unit - 0x30;
-  return lessUnsigned((unit | 0x20) - 0x61, 6) ? (unit | 0x20) - 0x61 + 10 : -1;
-}
-
 /** https://tc39.es/ecma262/#sec-fromhex */
 export function decodeHex(view: Value, text: FlatString): Value {
   if ((lengthOf(text) & 1) !== 0) return decoded(FAILED, 0);
   const count: i32 = Math.min(typedLength(view), lengthOf(text) >> 1);
   const data = typedData(view);
   for (let index = 0; index < count; index++) {
-    const byte = (hexDigit(codeUnitAt(text, index << 1)) << 4) | hexDigit(codeUnitAt(text, (index << 1) + 1));
-    if (byte < 0) return decoded(FAILED, index);
-    store8(data + index, 0, byte);
+    const high = digitValue(codeUnitAt(text, index << 1));
+    const low = digitValue(codeUnitAt(text, (index << 1) + 1));
+    if ((high | low) >= 16) return decoded(FAILED, index);
+    store8(data + index, 0, (high << 4) | low);
     if (stopsAt(index)) return EXCEPTION;
   }
   return decoded(count << 1, count);

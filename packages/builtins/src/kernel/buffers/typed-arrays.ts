@@ -4,6 +4,7 @@ import {
   copyBytes,
   type f64,
   type i32,
+  lessUnsigned,
   load32,
   loadF32,
   loadF64,
@@ -63,7 +64,7 @@ import { arrayLength, elementsOf, MAX_BULK_LENGTH, relativePosition } from "../a
 import { repeatItem, reverseItems, tryAllocateBytes } from "../bulk.ts";
 
 /** Loops charge and poll once for this many elements. */
-export const STRIDE = 4096;
+export const STRIDE = 256;
 
 /** @inline */
 export function isTypedArray(value: Value): boolean {
@@ -99,12 +100,23 @@ export function validateTypedArrayEntry(_receiver: Value, view: Value): Value {
   return length < 0 ? MISS : smi(length);
 }
 
+/** Of an Int32Array or a Uint32Array. */
+function areSmallIntegers(view: Value, count: i32): boolean {
+  const bias = typeOf(view) === Type.Int32Array ? 1 << 30 : 0;
+  const data = typedData(view);
+  charge(count >> 2);
+  for (let index = 0; index < count; index++) {
+    if (!lessUnsigned((load32(data + (index << 2)) + bias) | 0, (bias + (1 << 30)) | 0)) return false;
+  }
+  return true;
+}
+
 /** A new array of the first `count` elements, if it has so many and they are numbers; or undefined, or a sentinel. */
 export function listOfTyped(view: Value, count: i32): Value {
   const type = typeOf(view);
   if (type >= Type.BigInt64Array || count <= 0 || count > Math.min(typedLength(view), MAX_BULK_LENGTH))
     return UNDEFINED;
-  const isSmall = type <= Type.Uint16Array;
+  const isSmall = type <= Type.Uint16Array || (!isFloatType(type) && areSmallIntegers(view, count));
   const elements = allocateElements(isSmall ? Shapes.SmiElements : Shapes.DoubleArray, count);
   if (isSentinel(elements)) return elements;
   const data = typedData(view);

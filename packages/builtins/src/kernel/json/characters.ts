@@ -20,7 +20,6 @@ export const Char = {
   CloseBracket: code("]"),
   OpenBrace: code("{"),
   CloseBrace: code("}"),
-  a: code("a"),
   b: code("b"),
   e: code("e"),
   f: code("f"),

@@ -24,6 +24,7 @@ import {
   widthOf,
   writeNumber,
 } from "@flatplane/objects/kernel";
+import { digitCharacter } from "../digits.ts";
 import { Char, matchEscapes, needsEscape } from "./characters.ts";
 
 /** Past the end of what was reserved, so that stores may be wider than a character. */
@@ -136,10 +137,7 @@ function putEscape(writer: Value, unit: i32): void {
   const letter = escapeLetter(unit);
   put(writer, Char.Backslash);
   put(writer, letter);
-  for (let shift = 12; letter === Char.u && shift >= 0; shift -= 4) {
-    const digit = (unit >> shift) & 15;
-    put(writer, digit < 10 ? Char.Zero + digit : Char.a + digit - 10);
-  }
+  for (let shift = 12; letter === Char.u && shift >= 0; shift -= 4) put(writer, digitCharacter((unit >> shift) & 15));
 }
 
 /** Copies Latin-1 to Latin-1 from `start`, and gives the index of the first character to escape, or `length`. @inline */

@@ -31,6 +31,7 @@ import {
   unitAt,
   widthOf,
 } from "@flatplane/objects/kernel";
+import { digitValue } from "../digits.ts";
 import { Char, matchEscapes, needsEscape } from "./characters.ts";
 
 export interface Cursor {
@@ -91,11 +92,6 @@ function findEscape(characters: i32, width: i32, start: i32, length: i32): i32 {
   return index;
 }
 
-function hexValue(unit: i32): i32 {
-  if (lessUnsigned(unit - Char.Zero, 10)) return unit - Char.Zero;
-  return lessUnsigned((unit | 0x20) - Char.a, 6) ? (unit | 0x20) - Char.a + 10 : -1;
-}
-
 /** What a backslash and this letter stand for, or -1. */
 function escapedUnit(letter: i32): i32 {
   switch (letter) {
@@ -129,7 +125,7 @@ function decodeString(characters: i32, width: i32, start: i32, count: i32, newWi
       const letter = unitAt(characters, width, from++);
       unit = letter === Char.u ? 0 : escapedUnit(letter);
       for (let digit = 0; letter === Char.u && digit < 4; digit++)
-        unit = (unit << 4) | hexValue(unitAt(characters, width, from++));
+        unit = (unit << 4) | digitValue(unitAt(characters, width, from++));
     }
     if (newWidth === 0) store8(string + index, Latin1String.TAIL, unit);
     else store16(string + (index << 1), Latin1String.TAIL, unit);
@@ -149,8 +145,8 @@ function readEscapedString(cursor: Cursor, width: i32, start: i32): Value {
     if (letter === Char.u) {
       for (let digit = 0; digit < 4; digit++) {
         cursor.position++;
-        const value = hexValue(peek(cursor, width));
-        if (value < 0) return fail(cursor, ReadStatus.BadUnicodeEscape);
+        const value = digitValue(peek(cursor, width));
+        if (value >= 16) return fail(cursor, ReadStatus.BadUnicodeEscape);
         if (digit < 2) escapedBits |= value;
       }
       saved += 4;

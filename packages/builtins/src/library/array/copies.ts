@@ -1,7 +1,8 @@
 /** The methods that make a new array from parts of one. */
 
 import { Symbols, Type } from "@flatplane/layout";
-import { arrayConcatEntry, arraySliceEntry } from "../../kernel/arrays/copies.ts";
+import { arrayConcatEntry } from "../../kernel/arrays/concat.ts";
+import { arraySliceEntry } from "../../kernel/arrays/copies.ts";
 import { ArrayPrototype } from "../intrinsics.ts";
 import { argumentCount, fastEntry, type GuestValue, hasType, IsObject, kernel } from "../macros.ts";
 import {

@@ -1,22 +1,28 @@
-import { MAX_STRING_LENGTH, Type } from "@flatplane/layout";
+import { FIRST_TYPED_ARRAY_TYPE, LAST_TYPED_ARRAY_TYPE, MAX_STRING_LENGTH, Type } from "@flatplane/layout";
 import { arrayJoinEntry } from "../../kernel/arrays/join.ts";
-import { ArrayPrototype } from "../intrinsics.ts";
+import { ArrayPrototype, globalObject } from "../intrinsics.ts";
 import { Call, fastEntry, type GuestValue, hasType, IsObject, kernel } from "../macros.ts";
 import { ObjectPrototypeToString } from "../object/prototype.ts";
 import { ThrowInvalidStringLength } from "../operations/calls.ts";
 import { LengthOfArrayLike, ToObject } from "../operations/conversions.ts";
 import { defineMethods } from "../operations/define.ts";
 import { Invoke } from "../operations/functions.ts";
+import { HasOwnProperty } from "../operations/internal-methods.ts";
 import { append } from "../operations/lists.ts";
 
 /** Texts are joined this many at a time, which makes few ropes and keeps no long list. */
 const BATCH = 1024;
 
-/** Without Intl the specification passes no arguments on, so only what has a built-in use for them gets them. */
+/** Without Intl the specification passes no arguments on, so then only what has a built-in use for them gets them. */
 function localeTextOf(value: unknown, locale: unknown[]): unknown {
-  if (IsObject(value) && !hasType(value, Type.JSDate) && !hasType(value, Type.JSArray))
-    return Invoke(value, "toLocaleString");
-  return Invoke(value, "toLocaleString", locale[0], locale[1]);
+  const usesLocale =
+    !IsObject(value) ||
+    hasType(value, FIRST_TYPED_ARRAY_TYPE, LAST_TYPED_ARRAY_TYPE) ||
+    hasType(value, Type.JSWrapper) ||
+    hasType(value, Type.JSDate) ||
+    hasType(value, Type.JSArray) ||
+    HasOwnProperty(globalObject, "Intl");
+  return usesLocale ? Invoke(value, "toLocaleString", locale[0], locale[1]) : Invoke(value, "toLocaleString");
 }
 
 /** `join`, or with `locale` (its two arguments) `toLocaleString`. An object that holds itself is blank there, as in V8. */

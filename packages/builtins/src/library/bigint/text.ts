@@ -35,7 +35,10 @@ function splitDigits(value: bigint, radix: number, width: number): string {
 
 /** Undefined when the text is no integer. https://tc39.es/ecma262/#sec-stringtobigint */
 export function StringToBigInt(text: string): bigint | undefined {
-  if (text.length > MAX_BIGINT_BITS + 2) throw bigIntTooLarge();
+  if (text.length > MAX_BIGINT_BITS + 2) {
+    if (kernel.isNaNValue(+text)) return undefined;
+    throw bigIntTooLarge();
+  }
   const short = kernel.readShortBigInt(text);
   if (short !== undefined) return short;
   kernel.charge(text.length * 20);

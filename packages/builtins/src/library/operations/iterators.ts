@@ -171,6 +171,8 @@ export function iterate(iterable: GuestValue, visit: Visitor): void {
 
 /** https://tc39.es/ecma262/#sec-iteratortolist */
 export function IteratorToList(record: IteratorRecord): GuestValue[] {
+  const whole = kernel.takeTypedElements(record.iterator, record.next);
+  if (whole !== undefined) return whole;
   const list: unknown[] = [];
   appendRest(list, record);
   return list;

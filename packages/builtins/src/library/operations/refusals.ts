@@ -59,6 +59,8 @@ export function setRefusal(start: object, key: PropertyKey, receiver: unknown): 
     break;
   }
   if (!IsObject(receiver)) return typeError(`Cannot create property '${name}' on ${subject}`);
+  if (hasType(receiver, Type.JSArray) && kernel.isExtensible(receiver) && !isWritableLength(receiver, "length"))
+    return typeError(`Cannot assign to read only property 'length' of ${subject}`);
   return typeError(`Cannot add property ${name}, object is not extensible`);
 }
 

@@ -1,7 +1,7 @@
 /** The steps of `for…of`, `for await`, spread and array patterns, for all but fast arrays. */
 
 import { Symbols } from "@flatplane/layout";
-import { appendSpreadEntry, collectRemainingEntry } from "../../kernel/arrays/copies.ts";
+import { appendSpreadEntry, collectRemainingEntry } from "../../kernel/arrays/spread.ts";
 import { arrayIteratorAt } from "../array/iterator.ts";
 import { CreateAsyncFromSyncIterator } from "../generator/async-from-sync.ts";
 import { Call, fastEntry, type GuestValue, hole, host, IsObject, kernel } from "../macros.ts";

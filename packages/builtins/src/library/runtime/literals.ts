@@ -2,7 +2,7 @@
 
 import { MemberKind } from "@flatplane/bytecode";
 import { Attribute } from "@flatplane/layout";
-import { appendChunkEntry } from "../../kernel/arrays/copies.ts";
+import { appendChunkEntry } from "../../kernel/arrays/spread.ts";
 import { fastEntry, type GuestValue, host, IsObject, kernel } from "../macros.ts";
 import { ToPropertyKey } from "../operations/conversions.ts";
 import { defineConstant } from "../operations/define.ts";

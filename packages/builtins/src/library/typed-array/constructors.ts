@@ -14,7 +14,7 @@ import {
   requireConstructor,
   requireNew,
 } from "../operations/functions.ts";
-import { GetIteratorFromMethod, IterableToList, IteratorToList } from "../operations/iterators.ts";
+import { GetIteratorFromMethod, IterableToList, IteratorToList, notIterable } from "../operations/iterators.ts";
 import { append } from "../operations/lists.ts";
 import {
   AllocateTypedArrayBuffer,
@@ -67,6 +67,7 @@ export function InitializeTypedArrayFromArrayBuffer(
 /** The values of an iterable, or else the source itself as an object. */
 function valuesOf(source: unknown): GuestValue {
   if (kernel.iteratesByIndex(source)) return IterableToList(source);
+  if (source === undefined || source === null) throw notIterable(source);
   const method = GetMethod(source, Symbols.iterator);
   return method === undefined ? ToObject(source) : IteratorToList(GetIteratorFromMethod(source, method));
 }
