@@ -121,3 +121,16 @@ test("each of a function's many places is right, the first time and again", () =
   const places = lines.map((_, index) => `at make (test.js:${index + 2}:${index + 13})`);
   expect(stacks.map((stack) => stack.split("\n")[1].trim())).toEqual([...places, ...places]);
 });
+
+test.each([
+  "Map.prototype.size",
+  "Set.prototype.size",
+  "new (new Proxy(function () {}, { construct: () => 1 }))",
+  "'a' in new Proxy(Object.freeze({ a: 1 }), { has: () => false })",
+  "(function* () {})().next.call({})",
+  "Atomics.load([], 0)",
+  "Uint8Array.from(null)",
+])("%s is refused in Node's words", (source) => {
+  const guarded = `try { ${source} } catch (error) { error.message }`;
+  expect(run(guarded)).toBe(inNode(guarded));
+});

@@ -9,7 +9,13 @@ import { describe, rangeError, typeError } from "../operations/errors.ts";
 import { append, indexInList, listContains, removeAt } from "../operations/lists.ts";
 import { peekProperty } from "../operations/peek.ts";
 import { NewPromise, ResolvePromise } from "../promise/operations.ts";
-import { createTypedArray, elementSize, holdsBigInts, ValidateTypedArray } from "../typed-array/operations.ts";
+import {
+  createTypedArray,
+  elementSize,
+  holdsBigInts,
+  isTypedArray,
+  ValidateTypedArray,
+} from "../typed-array/operations.ts";
 
 interface Waiter {
   readonly buffer: unknown;
@@ -22,14 +28,17 @@ const waiters: Waiter[] = [];
 
 /** Gives the length. https://tc39.es/ecma262/#sec-validateintegertypedarray */
 function ValidateIntegerTypedArray(view: unknown, waitable: boolean): number {
-  const length = ValidateTypedArray(view, "Atomics operation");
   if (waitable && !hasType(view, Type.Int32Array) && !hasType(view, Type.BigInt64Array)) {
     throw typeError(`${describe(view)} is not an int32 or BigInt64 typed array.`);
   }
-  if (hasType(view, Type.Uint8ClampedArray) || hasType(view, Type.Float32Array, Type.Float16Array)) {
+  if (
+    !isTypedArray(view) ||
+    hasType(view, Type.Uint8ClampedArray) ||
+    hasType(view, Type.Float32Array, Type.Float16Array)
+  ) {
     throw typeError(`${describe(view)} is not an integer typed array.`);
   }
-  return length;
+  return ValidateTypedArray(view, "Atomics operation");
 }
 
 /** https://tc39.es/ecma262/#sec-validateatomicaccess */

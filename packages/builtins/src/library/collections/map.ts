@@ -94,7 +94,7 @@ function clear(this: unknown): void {
 /** https://tc39.es/ecma262/#sec-get-map.prototype.size */
 function size(this: unknown): number {
   fastEntry(mapSizeEntry);
-  requireMap(this, "size");
+  if (!hasType(this, Type.JSMap)) throw incompatibleReceiver("get Map.prototype.size", this);
   return kernel.collectionSize(this);
 }
 

@@ -70,7 +70,7 @@ function clear(this: unknown): void {
 /** https://tc39.es/ecma262/#sec-get-set.prototype.size */
 function size(this: unknown): number {
   fastEntry(setSizeEntry);
-  requireSet(this, "size");
+  if (!hasType(this, Type.JSSet)) throw incompatibleReceiver("get Set.prototype.size", this);
   return kernel.collectionSize(this);
 }
 

@@ -4,7 +4,7 @@ import { Cell, JSGenerator, Type } from "@flatplane/layout";
 import { GeneratorFunctionPrototype, GeneratorPrototype, runningMark } from "../intrinsics.ts";
 import { Call, callee, type GuestValue, getField, hasType, hole, kernel, setField } from "../macros.ts";
 import { defineMethods, defineToStringTag } from "../operations/define.ts";
-import { describe, typeError } from "../operations/errors.ts";
+import { incompatibleReceiver, typeError } from "../operations/errors.ts";
 import { GetMethod } from "../operations/functions.ts";
 import { IteratorClose, requireIteratorResult } from "../operations/iterators.ts";
 import { CreateDynamicFunction } from "../runtime/eval.ts";
@@ -51,7 +51,7 @@ function forward(delegate: GuestValue, value: unknown, mode: Mode): GuestValue {
 function resume(generator: unknown, sent: unknown, how: Mode): unknown {
   if (!hasType(generator, Type.JSGenerator)) {
     const method = how === NEXT ? "next" : how === THROW ? "throw" : "return";
-    throw typeError(`${method} method called on incompatible receiver ${describe(generator)}`);
+    throw incompatibleReceiver(`[Generator].prototype.${method}`, generator);
   }
   let value = sent;
   let mode = how;

@@ -36,7 +36,9 @@ function violationAt(trap: string, before: string, key: StringOrSymbol, after: s
 function checkAbsence(trap: string, claim: string, target: object, key: StringOrSymbol, attributes: number): void {
   if (attributes < 0) return;
   if (!(attributes & Attribute.Configurable)) {
-    throw violationAt(trap, `trap returned ${claim} for`, key, "which is non-configurable in the proxy target");
+    const problem =
+      trap === "has" ? "exists in the proxy target as non-configurable" : "is non-configurable in the proxy target";
+    throw violationAt(trap, `trap returned ${claim} for`, key, `which ${problem}`);
   }
   if (!IsExtensible(target))
     throw violationAt(trap, `trap returned ${claim} for`, key, "but the proxy target is not extensible");

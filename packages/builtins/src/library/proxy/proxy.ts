@@ -26,7 +26,8 @@ function callProxy(this: unknown, ...values: unknown[]): unknown {
   if (prototype !== ArrayPrototype) kernel.changePrototype(values, prototype);
   if (!constructs) return Call(trap, handler, target, this, values);
   const result = Call(trap, handler, target, values, new.target);
-  if (!IsObject(result)) throw callersTypeError("proxy [[Construct]] must return an object");
+  if (!IsObject(result))
+    throw callersTypeError(`'construct' on proxy: trap returned non-object ('${describe(result)}')`);
   return result;
 }
 
