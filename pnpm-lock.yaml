@@ -537,9 +537,6 @@ importers:
       readable-stream:
         specifier: ^4.8.0
         version: 4.8.0
-      string_decoder:
-        specifier: ^1.4.0
-        version: 1.4.0
       tinyqueue:
         specifier: ^3.0.0
         version: 3.0.0

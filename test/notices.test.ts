@@ -17,7 +17,7 @@ test("each npm package in the bundles has a notice", () => {
   expect([...new Set(names)].filter((name) => !notices.includes(`\n${name} `))).toEqual([]);
 });
 
-test.each(["readable-stream", "ieee754", "Jean-loup Gailly", "UNICODE LICENSE V3"])(
+test.each(["readable-stream", "base64-js", "Jean-loup Gailly", "UNICODE LICENSE V3"])(
   "what generated files hold has one too: %s",
   (text) => expect(notices).toContain(text),
 );

@@ -10,6 +10,7 @@ import { patchedPackages } from "./patches.ts";
 const ALIASES: Record<string, string> = {
   "safe-buffer": "/buffer",
   "abort-controller": "web/abort",
+  ieee754: "floats",
 };
 
 const idOf = (root: string, file: string): string => relative(root, file).slice(0, -".ts".length).split(sep).join("/");

@@ -9,10 +9,16 @@ const REPLACED: Record<string, string> = {
     isStringObject isNumberObject isBooleanObject isBigIntObject`,
 };
 
+/** In Node's order. */
+const URL_FIELDS = "protocol slashes auth host port hostname hash search query pathname path href";
+
 type Patch = readonly [found: string | RegExp, replacement: string];
 
 const coded = (kind: string, code: string, message: string): string =>
   `require("guest:errors").codedError(${kind}, "${code}", ${message})`;
+
+const integer = (name: string, values: string): string =>
+  `require("guest:errors").requireInteger("${name}", ${values})`;
 
 /** Changes to npm packages, by the end of a file's path. */
 const PATCHES: Record<string, Patch[]> = {
@@ -37,24 +43,29 @@ const PATCHES: Record<string, Patch[]> = {
       /new TypeError\(('(?:"size"|"list"|Argument|argument)[^\n]*)\)\n/g,
       `${coded("TypeError", "ERR_INVALID_ARG_TYPE", "$1")}\n`,
     ],
+    [
+      /new TypeError\((\s+'The first argument[^;]*?typeof value\))\s+\)/g,
+      coded("TypeError", "ERR_INVALID_ARG_TYPE", "$1"),
+    ],
+    [/new RangeError\(('"\w+" is outside[^\n]*)\)\n/g, `${coded("RangeError", "ERR_BUFFER_OUT_OF_BOUNDS", "$1")}\n`],
+    [/new RangeError\(('Buffer size[^\n]*)\)\n/g, `${coded("RangeError", "ERR_INVALID_BUFFER_SIZE", "$1")}\n`],
     [/Buffer\.isBuffer\((b|target|val)\)/g, "($1 instanceof Uint8Array)"],
     [
       /new Uint8Array\(length\)\n {2}Object.setPrototypeOf\(buf, Buffer.prototype\)/,
       "Reflect.construct(Uint8Array, [length], Buffer)",
     ],
+    // It wraps a position that is out of range or no integer, and lets a caller turn its checks off.
+    [
+      /offset = offset >>> 0/g,
+      `offset = offset >>> 0 === offset ? offset : ${integer("offset", "offset === undefined ? 0 : offset")}`,
+    ],
+    [/byteLength = byteLength >>> 0/g, integer("byteLength", "byteLength, 1, 6")],
+    [/!noAssert/g, "true"],
     // `parseInt` takes "4g" and "-1" too.
     ["parseInt(string.substr(i * 2, 2), 16)", "/^[\\da-f]{2}$/i.test(string.substr(i * 2, 2)) ? $& : NaN"],
     // Its assignments would fail where a program has frozen the prototypes that it inherits from.
     ["Object.setPrototypeOf(Buffer.prototype, Uint8Array.prototype)\n", ""],
     [/$/, "\nObject.setPrototypeOf(Buffer.prototype, Uint8Array.prototype)"],
-  ],
-  // It calls a Buffer's methods on any view.
-  "lib/string_decoder.js": [
-    [
-      "StringDecoder.prototype.write = function (buf) {",
-      `$& if (typeof buf === "string") return buf;
-      if (!Buffer.isBuffer(buf)) buf = require("guest:node/buffer").requireBytes("buf", buf);`,
-    ],
   ],
   // As Node 20 compares errors, URLs, patterns and NaN, and reports the wrong one.
   "assert/build/internal/util/comparisons.js": [
@@ -87,8 +98,19 @@ const PATCHES: Record<string, Patch[]> = {
   "path-browserify/index.js": [
     [/new TypeError\('Path must be.*\);/, 'require("guest:errors").invalidType("path", "string", path);'],
   ],
-  // Node 20 does not warn of `url.parse`.
-  "unenv/dist/runtime/node/url.mjs": [["let urlParseWarned = false", "let urlParseWarned = true"]],
+  "unenv/dist/runtime/node/url.mjs": [
+    // Node 20 does not warn of `url.parse`.
+    ["let urlParseWarned = false", "let urlParseWarned = true"],
+    [/console\.warn\(`\[Dep.*DEP0170: (.*)`\);/, 'process.emitWarning(`$1`, "DeprecationWarning", "DEP0170");'],
+    [/auth = null;[^(]*query = null;/, URL_FIELDS.replace(/\w+/g, "$& = null;")],
+  ],
+  // The same escapes as `import.meta.url` has, so that the two compare equal.
+  "unenv/dist/runtime/node/internal/url/url.mjs": [
+    [
+      "return filepath;",
+      String.raw`return filepath.replace(/[\0- [\]^|~]/g, (unit) => unit === "~" ? "%7E" : encodeURIComponent(unit));`,
+    ],
+  ],
 };
 
 export const patchedPackages: Plugin = {

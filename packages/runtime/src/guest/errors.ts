@@ -28,6 +28,17 @@ export function outOfRange(name: string, range: string, value: unknown): CodedEr
   return codedError(RangeError, "ERR_OUT_OF_RANGE", message);
 }
 
+export function requireWithin(name: string, value: unknown, least: number, most: number): number {
+  if (typeof value !== "number") throw invalidType(name, "number", value);
+  if (!(value >= least && value <= most)) throw outOfRange(name, `>= ${least} && <= ${most}`, value);
+  return value;
+}
+
+export function requireInteger(name: string, value: unknown, least = 0, most = 2 ** 32): number {
+  if (typeof value === "number" && !Number.isInteger(value)) throw outOfRange(name, "an integer", value);
+  return requireWithin(name, value, least, most);
+}
+
 export function invalidValue(name: string, value: unknown): CodedError {
   return codedError(
     TypeError,

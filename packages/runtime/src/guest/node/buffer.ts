@@ -1,7 +1,8 @@
 /** The `buffer` package, with the commonest encodings done by the host or the engine, and the printing that it lacks. */
 
 import ported from "buffer";
-import { codedError, invalidType, outOfRange } from "../errors.ts";
+import { rangeMethods } from "../byte-ranges.ts";
+import { codedError, invalidType, requireInteger } from "../errors.ts";
 import { defineLazy } from "../globals.ts";
 import { engine, load } from "../host.ts";
 import { restoreNames } from "../names.ts";
@@ -60,7 +61,7 @@ function decodeLatin1(bytes: Uint8Array): string {
   return decoded;
 }
 
-function requireEncoding(encoding: unknown): void {
+export function requireEncoding(encoding: unknown): void {
   if (typeof encoding === "string" && !Buffer.isEncoding(encoding)) {
     throw codedError(TypeError, "ERR_UNKNOWN_ENCODING", `Unknown encoding: ${encoding}`);
   }
@@ -83,8 +84,8 @@ Object.assign(Buffer, {
     const bytes = decodeStrictly(value, encoding);
     return bytes ? asBuffer(bytes) : from(value, known(encoding) as BufferEncoding);
   },
-  copyBytesFrom: (items: Uint8Array, offset = 0, length = Infinity): Buffer =>
-    Buffer.from(asBuffer(items.subarray(offset, offset + length))),
+  copyBytesFrom: (items: Uint8Array, offset = 0, length = items.length): Buffer =>
+    Buffer.from(asBuffer(items.subarray(requireInteger("offset", offset), offset + requireInteger("length", length)))),
   of: (...bytes: number[]): Buffer => Buffer.from(bytes),
 
   byteLength(value: string, encoding?: BufferEncoding): number {
@@ -94,7 +95,7 @@ Object.assign(Buffer, {
   },
 });
 
-Object.assign(prototype, {
+Object.assign(prototype, rangeMethods, {
   toString(this: Buffer, encoding?: BufferEncoding, start?: number, end?: number): string {
     const isWhole = start === undefined && end === undefined;
     const bytes = isWhole ? this : view(this, Math.max(start ?? 0, 0), Math.max(end ?? this.length, 0));
@@ -113,13 +114,14 @@ Object.assign(prototype, {
     return view(this, start, end);
   },
   write(this: Buffer, value: string, ...rest: unknown[]): number {
+    if (typeof value !== "string") throw invalidType("string", "string", value);
     const encoding = rest.find((each) => typeof each === "string");
-    if (typeof value === "string" && isUtf8(encoding)) {
-      const [offset = 0, length = Infinity] = rest.filter((each) => typeof each === "number");
-      if (!(offset >= 0 && offset <= this.length)) throw outOfRange("offset", `>= 0 && <= ${this.length}`, offset);
-      return text.encodeInto(value, view(this, offset, offset + length)).written;
-    }
-    return write.call(this, value, ...rest.map(known));
+    const [offset = 0, length = this.length] = rest.filter((each) => typeof each !== "string") as number[];
+    const start = requireInteger("offset", offset, 0, this.length);
+    const room = view(this, start, start + requireInteger("length", length, 0, this.length));
+    if (isUtf8(encoding)) return text.encodeInto(value, room).written;
+    requireEncoding(encoding);
+    return room.length === 0 ? 0 : write.call(room, value, known(encoding));
   },
   [Symbol.for("nodejs.util.inspect.custom")](this: Buffer): string {
     const shown = this.toString("hex", 0, buffer.INSPECT_MAX_BYTES).replace(/(..)(?!$)/g, "$1 ");
@@ -133,7 +135,7 @@ for (const encoding of ["ascii", "base64", "base64url", "hex", "latin1", "ucs2",
     return this.toString(encoding, start, end);
   };
   prototype[`${encoding}Write`] = function put(this: Buffer, value: string, offset = 0, length = this.length - offset) {
-    return this.write(value, offset, length, encoding);
+    return this.write(value, offset, Math.min(length, this.length), encoding);
   };
 }
 restoreNames({ Buffer });

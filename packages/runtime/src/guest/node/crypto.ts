@@ -1,6 +1,6 @@
 /** Random values, digests, and what is made of digests. There are no ciphers or signatures. */
 
-import { codedError, invalidType, outOfRange } from "../errors.ts";
+import { codedError, invalidType, outOfRange, requireWithin } from "../errors.ts";
 import { load } from "../host.ts";
 import { createSecretKey, KeyObject, refuseAsymmetricKey } from "../secret-keys.ts";
 import { type Callback, nextTick, requireFunction } from "../tasks.ts";
@@ -8,11 +8,6 @@ import { crypto, fillRandom } from "../web/crypto.ts";
 import { asBuffer, requireBytes } from "./buffer.ts";
 
 const hashes = () => load<typeof import("../hashes.ts")>("hashes");
-
-function requireWithin(name: string, value: unknown, most: number): void {
-  if (typeof value !== "number") throw invalidType(name, "number", value);
-  if (!(value >= 0 && value <= most)) throw outOfRange(name, `>= 0 && <= ${most}`, value);
-}
 
 /** Gives the result, or hands it to the callback if there is one. */
 function deliver<Result>(result: Result, callback: Callback | undefined): Result | undefined {
@@ -22,7 +17,7 @@ function deliver<Result>(result: Result, callback: Callback | undefined): Result
 }
 
 function randomBytes(size: number, callback?: Callback): Buffer | undefined {
-  requireWithin("size", size, 2 ** 31 - 1);
+  requireWithin("size", size, 0, 2 ** 31 - 1);
   return deliver(asBuffer(fillRandom(new Uint8Array(size))), callback);
 }
 
@@ -31,8 +26,8 @@ function randomFillSync<Target>(target: Target, offset = 0, size?: number): Targ
   const bytes = requireBytes("buf", target);
   const width = (target as { BYTES_PER_ELEMENT?: number }).BYTES_PER_ELEMENT ?? 1;
   const length = bytes.length / width;
-  requireWithin("offset", offset, length);
-  if (size !== undefined) requireWithin("size", size, length - offset);
+  requireWithin("offset", offset, 0, length);
+  if (size !== undefined) requireWithin("size", size, 0, length - offset);
   fillRandom(bytes.subarray(offset * width, (size === undefined ? length : offset + size) * width));
   return target;
 }
