@@ -18,12 +18,24 @@ export interface Hooks {
 
 type Task = () => void;
 
+/** Keeps the queue library's name out of the published types, since the default assembly bundles it. */
+interface Queue<Item> {
+  readonly length: number;
+  isEmpty(): boolean;
+  push(item: Item): void;
+  shift(): Item | undefined;
+}
+
 /** The state that a loop shares with its handles and requests: what is queued, and what keeps the loop alive. */
 export class Scheduler {
   readonly timers = new TimerQueue();
-  readonly tasks = { pending: new Denque<Task>(), poll: new Denque<Task>(), close: new Denque<Task>() };
+  readonly tasks: Record<"pending" | "poll" | "close", Queue<Task>> = {
+    pending: new Denque(),
+    poll: new Denque(),
+    close: new Denque(),
+  };
   readonly watchers = { idle: new Set<PhaseHandle>(), prepare: new Set<PhaseHandle>(), check: new Set<PhaseHandle>() };
-  readonly immediates = new Denque<Immediate>();
+  readonly immediates: Queue<Immediate> = new Denque();
   /** What must be closed with the loop, besides timers, immediates and requests. */
   readonly openHandles = new Set<Handle>();
   /** Active referenced handles, and unfinished requests. */
