@@ -68,11 +68,16 @@ export function stepperFor(next: Value): Value {
   );
 }
 
+/** Most registers are as they were at the last suspension, and so need no barrier. @inline */
+function saveRegister(saved: Value, index: i32, value: Value): void {
+  if (loadItem(saved, index) !== value) storeItem(saved, index, value);
+}
+
 export function suspendGenerator(generator: Value, frame: i32, count: i32, resumePoint: i32): void {
   const saved = load(generator, JSGenerator.registers);
-  storeItem(saved, Register.environment, loadAt(frame, Frame.environment));
+  saveRegister(saved, Register.environment, loadAt(frame, Frame.environment));
   for (let index: i32 = Register.receiver; index < count; index++) {
-    storeItem(saved, index, loadAt(frame + (index << 2), Frame.registers));
+    saveRegister(saved, index, loadAt(frame + (index << 2), Frame.registers));
   }
   initialize(generator, JSGenerator.resumePoint, smi(resumePoint));
 }

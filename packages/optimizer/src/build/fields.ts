@@ -65,8 +65,10 @@ export const ITERATOR_KIND = small("kind", JSIterator.kind, Area.Internals);
 
 export const SAVED_REGISTERS = internal("registers", JSGenerator.registers, Area.Internals);
 export const RESUME_POINT = small("resumePoint", JSGenerator.resumePoint, Area.Internals);
-export const savedRegister = (register: number): Field =>
-  field(`r${register}`, FixedArray.TAIL + 4 * register, Area.Internals);
+export const savedRegister = (register: number): Field => ({
+  ...field(`r${register}`, FixedArray.TAIL + 4 * register, Area.Internals),
+  seldomChanges: true,
+});
 
 const LIBRARY_AREAS = Area.Internals | Area.ArrayLengths | Area.Buffers | Area.Cells | Area.ElementStores;
 

@@ -123,10 +123,13 @@ export const MEMORY: Partial<Record<OpName, Emit>> = {
       );
       return;
     }
+    const comparesFirst = node.value === 1 && node.field.seldomChanges;
+    if (comparesFirst) pushAddress(code, node, last).load(offset).input(last).op(Instr.i32Ne).if();
     pushAddress(code, node, last).input(last);
     if (storage === "f32") code.op(Instr.f32DemoteF64);
     code.access(ACCESSES[storage][1], offset);
     if (node.value === 1) emitBarrier(code, node);
+    if (comparesFirst) code.end();
   },
   Allocate(code, node) {
     const { allocation } = node;

@@ -66,12 +66,24 @@ export interface Field {
   readonly constant: boolean;
   /** Its most significant byte comes first. */
   readonly isBigEndian: boolean;
+  /** It is mostly given the value that it has, so comparing first saves the barrier. */
+  readonly seldomChanges: boolean;
 }
 
 export function field(name: string, offset: number, area: number, storage: Storage = "tagged", type?: number): Field {
   const { held, shift } = STORAGE[storage];
   const usual = shift < 2 || storage === "count" ? Kind.Smi : TYPE_OF_REPRESENTATION[held];
-  return { name, offset, storage, held, area, type: type ?? usual, constant: false, isBigEndian: false };
+  return {
+    name,
+    offset,
+    storage,
+    held,
+    area,
+    type: type ?? usual,
+    constant: false,
+    isBigEndian: false,
+    seldomChanges: false,
+  };
 }
 
 export const SHAPE = field("shape", POINTER_BIAS, Area.Shapes, "tagged", Kind.Internal);

@@ -144,7 +144,7 @@ export function stepGenerator(generator: unknown): unknown {
   const point = kernel.beginStep(generator);
   if (point !== undefined) {
     try {
-      const value = Call(getField(generator, JSGenerator.function), hole(), generator, point);
+      const value = Call(getField(generator, JSGenerator.function), hole(), generator, point, undefined, NEXT);
       if (kernel.isAtYield(generator)) return value;
     } catch (error) {
       finishActivation(generator);
