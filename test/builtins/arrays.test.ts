@@ -62,6 +62,16 @@ test("a long sort is stable", () => {
   agreesWithNode(source, [fc.nat(3000), fc.nat(50)], { numRuns: 20 });
 });
 
+test("texts that differ late, or not at all, sort as in Node", () => {
+  const source = `(paths, depth) => paths
+    .map((path, index) => ({ index, toString: () => "dir/sub/".repeat(index % depth) + path.join("") }))
+    .sort().map(({ index }) => index).join()`;
+  const path = fc.array(fc.constantFrom("", "\0", "a", "é", "€", "a-long-part/", "a-long-path/"), { maxLength: 5 });
+  agreesWithNode(source, [fc.array(path, { maxLength: 400, size: "max" }), fc.integer({ min: 1, max: 12 })], {
+    numRuns: 100,
+  });
+});
+
 test("an array that holds itself joins as blank there", () => {
   expect(run("const a = [1, 2]; a.push([a, 3]); a.join('-') + ' ' + a")).toBe("1-2-,3 1,2,,3");
 });

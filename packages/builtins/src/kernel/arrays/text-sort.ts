@@ -2,7 +2,17 @@
 
 import { storeItem } from "@flatplane/heap/kernel";
 import { copy16, type i32, lessUnsigned, load32, store32 } from "@flatplane/kernel-compiler/machine";
-import { ByteArray, EXCEPTION, MAX_STRING_LENGTH, MISS, Shapes, UNDEFINED, type Value } from "@flatplane/layout";
+import {
+  ByteArray,
+  EXCEPTION,
+  FALSE,
+  MAX_STRING_LENGTH,
+  MISS,
+  Shapes,
+  TRUE,
+  UNDEFINED,
+  type Value,
+} from "@flatplane/layout";
 import {
   charge,
   chargeAndPoll,
@@ -32,6 +42,9 @@ const Item = { firstKey: 0, secondKey: 4, text: 8, value: 12, SIZE: 16 } as cons
 
 /** The most whose bytes can be counted. */
 const MAX_COUNT = 2 ** 25;
+/** Texts such as "a", "aa" and "aaa" would need a pass for every few units. The last pass compares whole texts. */
+const MAX_PASSES = 6;
+const FEW_ITEMS = 8;
 
 /** A word of code units from `start`, which orders as they do. */
 function keyOfText(text: FlatString, start: i32, width: i32): i32 {
@@ -43,19 +56,19 @@ function keyOfText(text: FlatString, start: i32, width: i32): i32 {
 }
 
 /** @inline */
-function precedes(left: i32, right: i32): boolean {
+function precedes(left: i32, right: i32, readsTexts: boolean): boolean {
   const key = load32(left, Item.firstKey) !== load32(right, Item.firstKey) ? Item.firstKey : Item.secondKey;
   if (load32(left + key) !== load32(right + key)) return lessUnsigned(load32(left + key), load32(right + key));
-  return compareStrings(loadAt(left, Item.text), loadAt(right, Item.text)) < 0;
+  return readsTexts && compareStrings(loadAt(left, Item.text), loadAt(right, Item.text)) < 0;
 }
 
 /** False when the guest was terminated. */
-function mergeItems(destination: i32, start: i32, middle: i32, end: i32): boolean {
+function mergeItems(destination: i32, start: i32, middle: i32, end: i32, readsTexts: boolean): boolean {
   let left = start;
   let right = middle;
   let to = destination;
   for (; left < middle && right < end; to += Item.SIZE) {
-    if (precedes(right, left)) {
+    if (precedes(right, left, readsTexts)) {
       copy16(to, right);
       right += Item.SIZE;
     } else {
@@ -68,18 +81,57 @@ function mergeItems(destination: i32, start: i32, middle: i32, end: i32): boolea
   return true;
 }
 
-/** Gives the address of the sorted items, which is one of these two; or 0 when the guest was terminated. */
-function sortItems(items: i32, spare: i32, bytes: i32): i32 {
+/** TRUE, FALSE if the texts are all the same, or EXCEPTION. */
+function setKeys(items: i32, end: i32): Value {
+  let width = 0;
+  let longest = 0;
+  let shared = MAX_STRING_LENGTH;
+  for (let item = items; item < end; item += Item.SIZE) {
+    const text = loadAt(item, Item.text);
+    width |= widthOf(text);
+    longest = Math.max(longest, lengthOf(text));
+    if (shared !== 0) shared = sharedPrefixLength(loadAt(items, Item.text), text, Math.min(shared, lengthOf(text)));
+    if (chargeAndPoll(1)) return EXCEPTION;
+  }
+  if (shared >= longest) return FALSE;
+  for (let item = items; item < end; item += Item.SIZE) {
+    store32(item, Item.firstKey, keyOfText(loadAt(item, Item.text), shared, width));
+    store32(item, Item.secondKey, keyOfText(loadAt(item, Item.text), shared + (4 >> width), width));
+    if (chargeAndPoll(1)) return EXCEPTION;
+  }
+  return TRUE;
+}
+
+/** False when the guest was terminated. */
+function mergeSort(items: i32, spare: i32, bytes: i32, readsTexts: boolean): boolean {
   let from = items;
   for (let run: i32 = Item.SIZE; run < bytes; run <<= 1) {
     const to = from === items ? spare : items;
     for (let start = 0; start < bytes; start += run << 1) {
       const middle = Math.min(start + run, bytes);
-      if (!mergeItems(to + start, from + start, from + middle, from + Math.min(middle + run, bytes))) return 0;
+      if (!mergeItems(to + start, from + start, from + middle, from + Math.min(middle + run, bytes), readsTexts))
+        return false;
     }
     from = to;
   }
-  return from;
+  if (from !== items) copyShort(items, from, bytes);
+  return true;
+}
+
+/** Sorts by keys, and then each run of equal keys by new ones. False when the guest was terminated. */
+function sortItems(items: i32, spare: i32, bytes: i32, passesLeft: i32): boolean {
+  const end = items + bytes;
+  const differ = setKeys(items, end);
+  if (differ !== TRUE) return differ === FALSE;
+  const isLastPass = passesLeft === 1 || bytes <= FEW_ITEMS * Item.SIZE;
+  if (!mergeSort(items, spare, bytes, isLastPass)) return false;
+  for (let start = items; start < end && !isLastPass; ) {
+    let next = start + Item.SIZE;
+    while (next < end && !precedes(start, next, false)) next += Item.SIZE;
+    if (next - start > Item.SIZE && !sortItems(start, spare, next - start, passesLeft - 1)) return false;
+    start = next;
+  }
+  return true;
 }
 
 /** Stable. `texts`, which may be the same list, has a string for each of the tagged `values`. Undefined, RETRY or EXCEPTION. */
@@ -88,27 +140,17 @@ export function sortByTexts(values: Value, texts: Value): Value {
   const buffer = tryAllocateBytes(count > MAX_COUNT ? MORE_THAN_ANY_HEAP : 2 * count * Item.SIZE);
   if (isSentinel(buffer)) return buffer;
   const items = buffer + ByteArray.TAIL;
-  const end = items + count * Item.SIZE;
-  let width = 0;
-  let shared = MAX_STRING_LENGTH;
+  const bytes = count * Item.SIZE;
   for (let index = 0; index < count; index++) {
     const text = flatten(loadItem(elementsOf(texts), index));
     if (isSentinel(text)) return text;
     store32(items + index * Item.SIZE, Item.text, text);
     store32(items + index * Item.SIZE, Item.value, loadItem(elementsOf(values), index));
-    width |= widthOf(text);
-    if (shared !== 0) shared = sharedPrefixLength(loadAt(items, Item.text), text, Math.min(shared, lengthOf(text)));
     if (chargeAndPoll(1)) return EXCEPTION;
   }
-  for (let item = items; item < end; item += Item.SIZE) {
-    store32(item, Item.firstKey, keyOfText(loadAt(item, Item.text), shared, width));
-    store32(item, Item.secondKey, keyOfText(loadAt(item, Item.text), shared + (4 >> width), width));
-    if (chargeAndPoll(1)) return EXCEPTION;
-  }
-  const sorted = sortItems(items, end, end - items);
-  if (sorted === 0) return EXCEPTION;
+  if (!sortItems(items, items + bytes, bytes, MAX_PASSES)) return EXCEPTION;
   for (let index = 0; index < count; index++)
-    storeItem(elementsOf(values), index, loadAt(sorted + index * Item.SIZE, Item.value));
+    storeItem(elementsOf(values), index, loadAt(items + index * Item.SIZE, Item.value));
   return UNDEFINED;
 }
 
