@@ -20,7 +20,7 @@ let firstTick: Tick | undefined;
 let lastTick: Tick | undefined;
 /** Whether a drain is sure to come. */
 let willDrain = false;
-let hasRejections = false;
+let hasTicksOrRejections = false;
 let rejections: typeof import("./rejections.ts") | undefined;
 
 /** What the guest waits for. The host learns of it when `dispatch` returns, so a change outside one needs a drain. */
@@ -72,6 +72,7 @@ export function nextTick(callback: Callback, ...values: unknown[]): void {
   if (lastTick) lastTick.next = tick;
   else firstTick = tick;
   lastTick = tick;
+  hasTicksOrRejections = true;
   if (!willDrain) requestDrain();
 }
 
@@ -100,7 +101,7 @@ function drain(): void {
       }
       runMicrotasks();
       if (firstTick) continue;
-      hasRejections = false;
+      hasTicksOrRejections = false;
       if (!rejections?.report()) return;
     } catch (error) {
       reportUncaught(error);
@@ -110,7 +111,7 @@ function drain(): void {
 
 /** Between the callbacks of one phase, most of which queue nothing. */
 export function drainIfNeeded(): void {
-  if (firstTick !== undefined || hasRejections || hasMicrotasks()) drain();
+  if (hasTicksOrRejections || hasMicrotasks()) drain();
 }
 
 export function dispatch(channel: Channel, first: unknown, second: unknown, third: unknown, fourth: unknown): number {
@@ -143,7 +144,7 @@ function start(first: Start): void {
 export function trackRejection(promise: object, handled: boolean): void {
   rejections ??= load<typeof import("./rejections.ts")>("rejections");
   rejections.track(promise, handled);
-  hasRejections = true;
+  hasTicksOrRejections = true;
   requestDrain();
 }
 
