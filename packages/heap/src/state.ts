@@ -82,8 +82,8 @@ export const TENURED_RANGES = SAMPLES + TABLE_BYTES;
 export const SAMPLE_INTERVAL_BYTES = 16 * 1024;
 /** A safepoint is requested this long before the nursery's last page is full. */
 export const NURSERY_RESERVE_BYTES = SAMPLE_INTERVAL_BYTES;
-/** Each costs a scavenge a miss of the cache, and more so in a large heap. This many bring the scavenge forward. */
-export const MAX_NEW_SLOTS = 64 * 1024;
+/** A remembered slot costs a scavenge a miss of the cache. The work of this many brings the scavenge forward. */
+export const MAX_SLOT_WORK = 64 * 1024;
 
 /** The rest of the first page is fixed space. */
 export const FIRST_AREA_START = TENURED_RANGES + TABLE_BYTES;
@@ -153,8 +153,8 @@ export const HeapState = enumerate(
     "pagesWithHoles",
     /** How often a helper has taken work. */
     "assists",
-    /** How many slots the barrier has remembered since the last scavenge. */
-    "newSlots",
+    /** What the barrier has left for the next scavenge to do, in slots. */
+    "slotWork",
     /** How many remembered slots the last scavenge visited. */
     "scavengedSlots",
   ],

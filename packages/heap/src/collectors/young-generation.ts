@@ -1,5 +1,5 @@
 import type { Heap } from "../heap.ts";
-import { AREA_BYTES, MAX_NEW_SLOTS, NURSERY_RESERVE_BYTES } from "../state.ts";
+import { AREA_BYTES, MAX_SLOT_WORK, NURSERY_RESERVE_BYTES } from "../state.ts";
 
 /** Above these shares of survivors the nursery grows, copying once is skipped, and nothing is copied at all. */
 const GROW_ABOVE = 0.04;
@@ -34,7 +34,7 @@ export class YoungGeneration {
 
   get isFull(): boolean {
     const { heap } = this;
-    return heap.get("youngBytes") > heap.get("youngCapacity") || heap.get("newSlots") >= MAX_NEW_SLOTS;
+    return heap.get("youngBytes") > heap.get("youngCapacity") || heap.get("slotWork") >= MAX_SLOT_WORK;
   }
 
   collect(reason: string): void {
@@ -77,7 +77,7 @@ export class YoungGeneration {
     }
     heap.kernel.stopPretenuring();
     const [allocated, oldBefore, survivorsBefore] = [heap.get("youngBytes"), heap.get("oldBytes"), this.survivorBytes];
-    const wasCutShort = heap.get("newSlots") >= MAX_NEW_SLOTS && allocated > AREA_BYTES;
+    const wasCutShort = heap.get("slotWork") >= MAX_SLOT_WORK && allocated > AREA_BYTES / 4;
     const isWorthSharing = heap.stress || this.survival * allocated + survivorsBefore > MIN_SHARED_BYTES;
     const inParallel = isWorthSharing && heap.helpers?.invite() === true;
     this.survivorBytes = heap.kernel.scavenge(Number(promoteAll), Number(inParallel));

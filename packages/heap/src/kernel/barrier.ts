@@ -3,22 +3,29 @@
 import { type i32, load32, loadU8, store32 } from "@flatplane/kernel-compiler/machine";
 import { type Field, FixedArray, PAGE_FLAGS, PAGE_SHIFT, PageFlag, POINTER_BIAS, type Value } from "@flatplane/layout";
 import { isPointer, loadAt } from "@flatplane/layout/kernel";
-import { HeapState, MAX_NEW_SLOTS, PageEntry, PageKind } from "../state.ts";
+import { HeapState, MAX_SLOT_WORK, PageEntry, PageKind } from "../state.ts";
 import { shade } from "./shading.ts";
-import { rememberNewSlot } from "./spaces/bitmaps.ts";
+import { claimChunk, claimSlot } from "./spaces/bitmaps.ts";
 import { kindAt } from "./spaces/pages.ts";
-import { addToWord, requestCollector } from "./words.ts";
+import { requestCollector, setWord } from "./words.ts";
+
+/** A scavenge reads all of a chunk's bitmap. In a large heap, nearly every slot has a chunk to itself. */
+const WORK_PER_CHUNK = 4;
 
 /** The slow path, for a slot on a `From` page and a pointer to a `To` page. */
 export function recordWrite(slot: i32, value: Value): void {
   if (kindAt(value) < PageKind.ToSpace) shade(slot, value);
-  else if (rememberNewSlot(slot, PageEntry.youngChunks)) countNewSlot();
+  else {
+    if (claimChunk(slot, PageEntry.youngChunks)) addSlotWork(WORK_PER_CHUNK);
+    if (claimSlot(slot)) addSlotWork(1);
+  }
 }
 
 /** @inline */
-function countNewSlot(): void {
-  addToWord(HeapState.newSlots, 1);
-  if (load32(HeapState.newSlots) === MAX_NEW_SLOTS) requestCollector();
+function addSlotWork(work: i32): void {
+  const before = load32(HeapState.slotWork);
+  setWord(HeapState.slotWork, before + work);
+  if (before < MAX_SLOT_WORK && before + work >= MAX_SLOT_WORK) requestCollector();
 }
 
 /** The barrier for Values that were copied in bulk into `object`, from address `start` up to `end`. */

@@ -255,7 +255,7 @@ function closeNursery(): void {
   setWord(HeapState.nurseryEnd, 0);
   setWord(HeapState.nurseryPages, 0);
   setWord(HeapState.youngBytes, 0);
-  setWord(HeapState.newSlots, 0);
+  setWord(HeapState.slotWork, 0);
 }
 
 /** @inline */

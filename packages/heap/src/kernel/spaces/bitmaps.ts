@@ -57,9 +57,13 @@ export function rememberSlot(slot: i32, chunks: i32): void {
   setBits(entryAddress(slot, chunks), 1 << (slot >>> CHUNK_SHIFT));
 }
 
-/** As `rememberSlot`, and says whether the slot is new. @inline */
-export function rememberNewSlot(slot: i32, chunks: i32): boolean {
-  setBits(entryAddress(slot, chunks), 1 << (slot >>> CHUNK_SHIFT));
+/** One half of `rememberSlot`. Says whether the slot's chunk is new. @inline */
+export function claimChunk(slot: i32, chunks: i32): boolean {
+  return claimBits(entryAddress(slot, chunks), 1 << (slot >>> CHUNK_SHIFT));
+}
+
+/** The other half. Says whether the slot is new. @inline */
+export function claimSlot(slot: i32): boolean {
   return claimBits(slotWordOf(slot), bitOf(slot));
 }
 
