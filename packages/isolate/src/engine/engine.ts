@@ -280,10 +280,9 @@ export class Engine implements KernelClient {
   }
 
   callHost(index: number, address: number, count: number): Value {
-    const values: Value[] = [];
-    for (let at = 0; at < count; at++) values.push(this.view.loadAt(address + 4 * at));
+    const given = (at: number): Value => (at < count ? this.view.loadAt(address + 4 * at) : UNDEFINED);
     try {
-      return this.hostFunctions[index](this, ...values);
+      return this.hostFunctions[index](this, given(0), given(1), given(2), given(3));
     } catch (error) {
       return sentinelFor(this, error);
     } finally {

@@ -5,11 +5,11 @@ import * as exits from "../exits/index.ts";
 import type { Engine } from "./engine.ts";
 import { type LeafValue, Refusal } from "./values.ts";
 
-export type Exit = (engine: Engine, ...values: Value[]) => Value;
+/** No exit or leaf takes more than four values, and naming them spares every call its arrays. */
+export type Exit = (engine: Engine, first: Value, second: Value, third: Value, fourth: Value) => Value;
 
-/** No leaf takes more than four values, and naming them spares every call two arrays. */
 function asExit(leaf: (...values: LeafValue[]) => LeafValue): Exit {
-  return ({ values, limits }, first = UNDEFINED, second = UNDEFINED, third = UNDEFINED, fourth = UNDEFINED) =>
+  return ({ values, limits }, first, second, third, fourth) =>
     values.write(leaf.call(limits, values.read(first), values.read(second), values.read(third), values.read(fourth)));
 }
 
@@ -17,7 +17,8 @@ const resolved = new WeakMap<Linkage, Exit[]>();
 
 /** CallHost's targets, in the linker's order. */
 export function hostFunctionsOf(linkage: Linkage): readonly Exit[] {
-  const find = (name: string): Exit => Reflect.get(exits, name) ?? asExit(Reflect.get(leaves, name));
+  const named: Record<string, Exit | undefined> = exits;
+  const find = (name: string): Exit => named[name] ?? asExit(Reflect.get(leaves, name));
   if (!resolved.has(linkage)) resolved.set(linkage, linkage.hostFunctions.map(find));
   return resolved.get(linkage)!;
 }

@@ -125,7 +125,7 @@ export class Meter {
 
   /** After host code, whose time the budget knows nothing of. A safepoint is due if the time is up. */
   glance(): void {
-    if (performance.now() >= this.deadline) this.check();
+    if (this.deadline !== Number.POSITIVE_INFINITY && performance.now() >= this.deadline) this.check();
   }
 
   refill(): void {
