@@ -16,6 +16,8 @@ const BYTES_PER_SLOT = 40;
 const MIN_OCCUPANCY_TO_TENURE = 0.75;
 /** With fewer survivors than this, waking the helpers costs more than they save. */
 const MIN_SHARED_BYTES = 256 * 1024;
+/** A scavenge that remembered slots brought forward says nothing of survival with less allocated than this. */
+const MIN_MEASURED_BYTES = AREA_BYTES / 4;
 
 /** Sizes the young generation, and picks how to empty it, by how much of it survived last time. */
 export class YoungGeneration {
@@ -77,7 +79,7 @@ export class YoungGeneration {
     }
     heap.kernel.stopPretenuring();
     const [allocated, oldBefore, survivorsBefore] = [heap.get("youngBytes"), heap.get("oldBytes"), this.survivorBytes];
-    const wasCutShort = heap.get("slotWork") >= MAX_SLOT_WORK && allocated > AREA_BYTES / 4;
+    const wasCutShort = heap.get("slotWork") >= MAX_SLOT_WORK && allocated > MIN_MEASURED_BYTES;
     const isWorthSharing = heap.stress || this.survival * allocated + survivorsBefore > MIN_SHARED_BYTES;
     const inParallel = isWorthSharing && heap.helpers?.invite() === true;
     this.survivorBytes = heap.kernel.scavenge(Number(promoteAll), Number(inParallel));

@@ -20,6 +20,7 @@ let firstTick: Tick | undefined;
 let lastTick: Tick | undefined;
 /** Whether a drain is sure to come. */
 let willDrain = false;
+/** One flag for both keeps `drainIfNeeded` small enough to inline. */
 let hasTicksOrRejections = false;
 let rejections: typeof import("./rejections.ts") | undefined;
 

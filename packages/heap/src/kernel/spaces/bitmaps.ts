@@ -51,15 +51,20 @@ function slotWordOf(slot: i32): i32 {
   return entryAt(slot, PageEntry.slots) + offsetInBitmap(slot);
 }
 
+/** @inline */
+function chunkBitOf(slot: i32): i32 {
+  return 1 << (slot >>> CHUNK_SHIFT);
+}
+
 /** `chunks` is PageEntry.youngChunks or PageEntry.candidateChunks. @inline */
 export function rememberSlot(slot: i32, chunks: i32): void {
   setBits(slotWordOf(slot), bitOf(slot));
-  setBits(entryAddress(slot, chunks), 1 << (slot >>> CHUNK_SHIFT));
+  setBits(entryAddress(slot, chunks), chunkBitOf(slot));
 }
 
 /** One half of `rememberSlot`. Says whether the slot's chunk is new. @inline */
 export function claimChunk(slot: i32, chunks: i32): boolean {
-  return claimBits(entryAddress(slot, chunks), 1 << (slot >>> CHUNK_SHIFT));
+  return claimBits(entryAddress(slot, chunks), chunkBitOf(slot));
 }
 
 /** The other half. Says whether the slot is new. @inline */
@@ -74,9 +79,7 @@ export function forgetSlot(slot: i32): void {
 }
 
 export function isRemembered(slot: i32, chunks: i32): boolean {
-  return (
-    (load32(slotWordOf(slot)) & bitOf(slot)) !== 0 && (entryAt(slot, chunks) & (1 << (slot >>> CHUNK_SHIFT))) !== 0
-  );
+  return (load32(slotWordOf(slot)) & bitOf(slot)) !== 0 && (entryAt(slot, chunks) & chunkBitOf(slot)) !== 0;
 }
 
 /**
